@@ -11,11 +11,15 @@ use crate::{Behaviour, Transform};
 /// To spawn many, write a function that returns one.
 ///
 /// ```
-/// # use meanwhile_scene::{Behaviour, Prefab, glam::Vec3};
+/// # use meanwhile_scene::{Behaviour, PlayerLoop, Prefab, glam::Vec3};
 /// # struct Spin; impl Behaviour for Spin {}
 /// fn windmill(position: Vec3) -> Prefab {
 ///     Prefab::new("windmill").at(position).child(Prefab::new("sails").at(Vec3::Y * 4.0).with(Spin))
 /// }
+///
+/// let mut player = PlayerLoop::new(());
+/// player.with(|scene| [Vec3::X, Vec3::Z].map(|position| scene.spawn(windmill(position))));
+/// assert_eq!(player.scene().find_all::<Spin>().count(), 2);
 /// ```
 #[must_use = "a prefab does nothing until it is spawned"]
 pub struct Prefab<G = ()> {

@@ -1,6 +1,7 @@
 //! Sampling and blending the clips on one object.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::value::Value;
 use super::{Clip, Outcome, Playback};
@@ -26,7 +27,7 @@ impl Layer {
         scene: &Scene<G>,
         object: ObjectId,
         clip: &Clip,
-        fade: f32,
+        fade: Duration,
     ) -> Result<Self, String> {
         let find = |name: &str| {
             let mut descendants = scene.objects.subtree(object).skip(1);
@@ -42,7 +43,7 @@ impl Layer {
             bindings: bindings.collect::<Result<_, String>>()?,
             first_frame: scene.time.frame,
             time: 0.0,
-            fade: fade.into(),
+            fade: fade.as_secs_f64(),
         })
     }
 

@@ -1,6 +1,9 @@
 //! Starting and stopping clips, and the frame's step that runs them.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use meanwhile::Seconds;
 
 use super::animator::{Animator, Layer};
 use super::{Clip, Outcome, Playback};
@@ -80,14 +83,17 @@ impl<G: 'static> Object<'_, G> {
     /// changes, and the playback is already interrupted.
     #[track_caller]
     pub fn play(&mut self, clip: &Clip) -> Playback {
-        self.cross_fade(clip, 0.0)
+        self.cross_fade(clip, Duration::ZERO)
     }
 
-    /// Like [`play`](Self::play), but blends in over `seconds`: from what was playing, which goes on
-    /// moving meanwhile, or else from the present pose.
+    /// Like [`play`](Self::play), but blends in over `time`: from what was playing, which goes on
+    /// moving meanwhile, or else from the present pose. An infinite time is refused.
+    ///
+    /// # Panics
+    /// If `time` is NaN. A negative one counts as zero.
     #[track_caller]
-    pub fn cross_fade(&mut self, clip: &Clip, seconds: f32) -> Playback {
-        let why = match self.try_cross_fade(clip, seconds) {
+    pub fn cross_fade(&mut self, clip: &Clip, time: impl Seconds) -> Playback {
+        let why = match self.try_cross_fade(clip, time.to_duration()) {
             Ok(playback) => return playback,
             Err(why) => why,
         };
@@ -99,9 +105,9 @@ impl<G: 'static> Object<'_, G> {
         playback
     }
 
-    fn try_cross_fade(&mut self, clip: &Clip, seconds: f32) -> Result<Playback, String> {
-        if !(seconds.is_finite() && seconds >= 0.0) {
-            return Err(format!("a fade must be finite, and zero or more, but is {seconds}"));
+    fn try_cross_fade(&mut self, clip: &Clip, fade: Duration) -> Result<Playback, String> {
+        if fade == Duration::MAX {
+            return Err("a fade cannot take an infinite time".to_owned());
         }
         if !self.is_active() {
             return Err("it is not active".to_owned());
@@ -109,12 +115,12 @@ impl<G: 'static> Object<'_, G> {
         if let Some(animator) = self.scene.animations.get_mut(self.id)
             && animator.playback().clip() == clip
         {
-            if seconds == 0.0 {
+            if fade.is_zero() {
                 animator.skip_fade();
             }
             return Ok(animator.playback().clone());
         }
-        let layer = Layer::bind(self.scene, self.id, clip, seconds)?;
+        let layer = Layer::bind(self.scene, self.id, clip, fade)?;
         Ok(self.scene.animations.begin(self.id, layer))
     }
 

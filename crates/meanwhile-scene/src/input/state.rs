@@ -33,9 +33,8 @@ pub struct Input {
     pub(super) mouse: super::mouse::Mouse,
 }
 
-/// Nothing held, no pointer, and a screen of 1280 by 720.
-impl Default for Input {
-    fn default() -> Self {
+impl Input {
+    pub(crate) fn new() -> Self {
         Self {
             queue: Vec::new(),
             arrivals: Vec::new(),
@@ -49,9 +48,7 @@ impl Default for Input {
             mouse: Default::default(),
         }
     }
-}
 
-impl Input {
     /// Is the key down?
     pub fn key_held(&self, key: Key) -> bool {
         self.keys.held.contains(&key)

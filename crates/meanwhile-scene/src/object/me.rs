@@ -14,7 +14,7 @@ use crate::{Behaviour, Object, ObjectId, Scene, type_name};
 /// that it starts are given a `Me`. [`co`](Self::co) has the plain forms.
 ///
 /// ```
-/// # use meanwhile_scene::{Behaviour, Me, Object};
+/// # use meanwhile_scene::{Behaviour, Me, Object, PlayerLoop, Prefab};
 /// struct Blink { is_lit: bool }
 ///
 /// impl Blink {
@@ -32,6 +32,13 @@ use crate::{Behaviour, Object, ObjectId, Scene, type_name};
 ///         cx.start(|me| Self::flash(me, 3));
 ///     }
 /// }
+///
+/// let mut player = PlayerLoop::new(());
+/// let lamp = player.with(|scene| scene.spawn(Prefab::new("lamp").with(Blink { is_lit: false })));
+/// assert!(player.scene().get::<Blink>(lamp)?.is_lit);
+/// player.with(|scene| scene.object(lamp).map(|mut lamp| lamp.set_active(false)))?;
+/// assert!(!player.scene().get::<Blink>(lamp)?.is_lit);
+/// # Ok::<(), meanwhile_scene::Error>(())
 /// ```
 pub struct Me<B, G = ()> {
     co: Co<Scene<G>>,

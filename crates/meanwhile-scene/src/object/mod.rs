@@ -20,6 +20,21 @@ use crate::{Error, ObjectId, Prefab, Scene};
 ///
 /// A value that makes no sense, such as a NaN position, is refused: it is reported with the caller's
 /// line, and nothing changes.
+///
+/// ```
+/// # use meanwhile_scene::{PlayerLoop, Prefab, glam::Vec3};
+/// PlayerLoop::new(()).with(|scene| {
+///     let id = scene.spawn(Prefab::new("tower"));
+///     let mut tower = scene.object(id)?;
+///     tower.spawn_child(Prefab::new("bell").at(Vec3::Y));
+///     tower.translate(Vec3::X);
+///     tower.set_active(false);
+///     let bell = tower.child("bell").unwrap();
+///     assert_eq!((bell.position(), bell.is_active()), (Vec3::X + Vec3::Y, false));
+///     Ok::<(), meanwhile_scene::Error>(())
+/// })?;
+/// # Ok::<(), meanwhile_scene::Error>(())
+/// ```
 pub struct Object<'a, G = ()> {
     /// The whole scene.
     pub scene: &'a mut Scene<G>,

@@ -62,9 +62,6 @@ pub(crate) use parts::Parts;
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
 pub use rays::RayHit;
 
-/// The mask with all 32 layers in it. Layer `n` is the bit `1 << n`.
-pub const ALL_LAYERS: u32 = u32::MAX;
-
 #[derive(Default)]
 pub(crate) struct Physics {
     world: PhysicsWorld,

@@ -77,7 +77,7 @@ impl<G: 'static> Scene<G> {
     /// and `max_distance` can be infinite. A ray that makes no sense is reported, and hits nothing.
     ///
     /// ```
-    /// # use meanwhile_scene::{PlayerLoop, Prefab, glam::Vec3, physics::{ALL_LAYERS, Collider}};
+    /// # use meanwhile_scene::{ALL_LAYERS, PlayerLoop, Prefab, glam::Vec3, physics::Collider};
     /// # PlayerLoop::new(()).with(|scene| {
     /// let rock = scene.spawn(Prefab::new("rock").collider(Collider::sphere(1.0)));
     /// let hit = scene.raycast(Vec3::Y * 5.0, Vec3::NEG_Y, 10.0, ALL_LAYERS).unwrap();
@@ -90,12 +90,12 @@ impl<G: 'static> Scene<G> {
         origin: Vec3,
         direction: Vec3,
         max_distance: f32,
-        layers: u32,
+        layer_mask: u32,
     ) -> Option<RayHit> {
         match checked_ray(origin, direction, max_distance) {
             Ok(ray) => {
                 self.sync_physics();
-                self.physics.cast(&ray, max_distance, layers)
+                self.physics.cast(&ray, max_distance, layer_mask)
             }
             Err(why) => {
                 self.remote.report_error(format!("a ray was not cast: {why}"));
@@ -111,10 +111,10 @@ impl<G: 'static> Scene<G> {
         origin: Vec3,
         direction: Vec3,
         max_distance: f32,
-        layers: u32,
+        layer_mask: u32,
     ) -> Option<ObjectId> {
         checked_ray(origin, direction, max_distance).ok()?;
-        self.raycast(origin, direction, max_distance, layers).map(|hit| hit.object())
+        self.raycast(origin, direction, max_distance, layer_mask).map(|hit| hit.object())
     }
 }
 
@@ -137,7 +137,7 @@ fn pose_of(world: &PhysicsWorld, collider: &Collider) -> Pose {
 }
 
 impl Physics {
-    fn cast(&mut self, ray: &Ray, max_distance: f32, layers: u32) -> Option<RayHit> {
+    fn cast(&mut self, ray: &Ray, max_distance: f32, layer_mask: u32) -> Option<RayHit> {
         let (world, max_distance) = (&self.world, max_distance.min(FURTHEST).next_up());
         for index in std::mem::take(&mut self.recent.waiting) {
             if let Some((collider, _)) = world.colliders.get_unknown_gen(index) {
@@ -148,7 +148,7 @@ impl Physics {
         let test = |index, nearest| {
             let (collider, _) = world.colliders.get_unknown_gen(index)?;
             let (shape, pose) = (collider.shape(), pose_of(world, collider));
-            let is_wanted = collider.collision_groups().memberships.bits() & layers != 0;
+            let is_wanted = collider.collision_groups().memberships.bits() & layer_mask != 0;
             let is_seen = is_wanted && !shape.contains_point(&pose, ray.origin);
             is_seen.then(|| shape.cast_ray_and_get_normal(&pose, ray, nearest, true))?
         };

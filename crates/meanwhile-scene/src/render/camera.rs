@@ -2,6 +2,8 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
+use crate::ALL_LAYERS;
+
 /// A rectangle on the screen, where +Y is down.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Rect {
@@ -71,7 +73,7 @@ impl Camera {
             near: 0.1,
             far: 1000.0,
             depth: 0,
-            layer_mask: u32::MAX,
+            layer_mask: ALL_LAYERS,
             viewport: Rect::new(0.0, 0.0, 1.0, 1.0),
             is_enabled: true,
         }

@@ -67,7 +67,7 @@ impl<G: 'static> Scene<G> {
             physics: Default::default(),
             rendering: Default::default(),
             animations: Default::default(),
-            input: Default::default(),
+            input: crate::input::Input::new(),
             levels: levels::Levels::new(),
             doomed: Vec::new(),
             timer_scope: None,

@@ -2,9 +2,9 @@
 
 pub(crate) use meanwhile_scene::glam::{Quat, Vec3, vec3};
 pub(crate) use meanwhile_scene::physics::{
-    ALL_LAYERS, Body, BodyKind, BodyMut, BodyRef, Collider, Collision, Overlap,
+    Body, BodyKind, BodyMut, BodyRef, Collider, Collision, Overlap,
 };
-pub(crate) use meanwhile_scene::{Behaviour, ObjectId, PlayerLoop};
+pub(crate) use meanwhile_scene::{ALL_LAYERS, Behaviour, ObjectId, PlayerLoop};
 
 pub(crate) type Log = Vec<String>;
 pub(crate) type Object<'a> = meanwhile_scene::Object<'a, Log>;

@@ -1,5 +1,7 @@
 //! Rule 20: cross-fades.
 
+use std::time::Duration;
+
 use meanwhile_scene::animation::{Clip, Outcome, Track};
 use meanwhile_scene::glam::Vec3;
 use meanwhile_scene::{ObjectId, Prefab};
@@ -34,6 +36,17 @@ fn with_nothing_playing_it_fades_evenly_from_the_pose_and_finishes_when_that_is_
     let playback = rig.on(a, |cx| cx.cross_fade(&slide([(0.0, 0.0)]), 1.0));
     assert_eq!((path(&mut rig, a), playback.outcome()), ([6.0, 4.0, 2.0], None));
     assert_eq!((path(&mut rig, a), playback.outcome()), ([0.0], Some(Outcome::Finished)));
+}
+
+#[test]
+fn a_fade_takes_any_kind_of_seconds_and_a_negative_one_is_a_cut() {
+    let (mut rig, a) = playing(&pose(0.0));
+    rig.on(a, |cx| cx.cross_fade(&pose(8.0), Duration::from_millis(500)));
+    assert_eq!(path(&mut rig, a), [4.0, 8.0]);
+    rig.on(a, |cx| cx.cross_fade(&pose(0.0), 1));
+    assert_eq!(path(&mut rig, a), [6.0, 4.0, 2.0, 0.0]);
+    rig.on(a, |cx| cx.cross_fade(&pose(8.0), -1.0));
+    assert_eq!(path(&mut rig, a), [8.0]);
 }
 
 #[test]

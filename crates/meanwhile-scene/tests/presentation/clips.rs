@@ -211,7 +211,7 @@ fn a_refused_play_is_reported_and_changes_nothing() {
     let playing = rig.on(a, |cx| cx.play(&slide([(0.0, 0.0), (1.0, 4.0)])));
     let refused = [
         rig.on(a, |cx| cx.play(&wag)),
-        rig.on(a, |cx| cx.cross_fade(&slide([(0.0, 0.0)]), f32::NAN)),
+        rig.on(a, |cx| cx.cross_fade(&slide([(0.0, 0.0)]), f32::INFINITY)),
         rig.on(asleep, |cx| cx.play(playing.clip())),
     ];
     assert_eq!(refused.map(|it| it.outcome()), [Some(Outcome::Interrupted); 3]);
@@ -219,7 +219,7 @@ fn a_refused_play_is_reported_and_changes_nothing() {
         rig.errors(file!()),
         [
             "the clip `wag` was not played on `a`: it has no descendant named `tail`",
-            "the clip `slide` was not played on `a`: a fade must be finite, and zero or more, but is NaN",
+            "the clip `slide` was not played on `a`: a fade cannot take an infinite time",
             "the clip `slide` was not played on `asleep`: it is not active",
         ]
     );
