@@ -103,7 +103,7 @@ impl Machine {
     /// The ticks, and the time, up to the next tick in which something may happen.
     fn leap(&self, most: u128) -> (u128, Duration) {
         let Some(deadline) = self.cpu.sleeps_until() else { return (1, TICK) };
-        let asleep = deadline.saturating_sub(self.cpu.time()).as_nanos() / TICK.as_nanos();
+        let asleep = deadline.saturating_sub(self.cpu.now()).as_nanos() / TICK.as_nanos();
         let count = asleep.clamp(1, most);
         (count, Duration::from_nanos_u128(count * TICK.as_nanos()))
     }

@@ -6,7 +6,6 @@
 //! [`SharedCpu`].
 //!
 //! ```
-//! use std::time::Duration;
 //! use meanwhile_script::{Cpu, Host, Program, Status};
 //!
 //! struct Tank { level: f64, is_draining: bool }
@@ -18,7 +17,7 @@
 //!
 //! let (mut cpu, mut tank) = (Cpu::new(&host), Tank { level: 0.0, is_draining: false });
 //! cpu.start(&mut tank, &program, &[])?;
-//! while cpu.tick(&mut tank, Duration::from_millis(20))? == Status::Running {
+//! while cpu.tick(&mut tank, 0.02)? == Status::Running {
 //!     tank.level += 1.0;
 //! }
 //! assert_eq!((tank.level, tank.is_draining), (10.0, true));

@@ -3,6 +3,8 @@
 mod cases;
 mod check;
 mod programs;
+#[path = "../../../meanwhile-script/tests/recorded/mod.rs"]
+mod recorded;
 mod repl;
 mod run;
 

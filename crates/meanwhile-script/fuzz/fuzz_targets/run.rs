@@ -12,7 +12,7 @@ fn trace(program: &Program, is_stressed: bool) -> (String, Result<Status, Error>
     (limits.memory, limits.file_size, limits.call_depth) = (256 << 10, 16 << 10, 100);
     let (mut cpu, terminal) = (Cpu::with_limits(&Host::new(), limits), MemoryTerminal::new());
     cpu.set_terminal(terminal.clone());
-    cpu.set_collect_always(is_stressed);
+    cpu.__collect_always(is_stressed);
     terminal.press('a');
     let mut status = cpu.start(&mut (), program, &[]).map(|()| Status::Running);
     for _ in 0..TICKS {

@@ -44,7 +44,7 @@ pub enum Status {
     Ended,
     /// Its program said SHUTDOWN.
     ShutDown,
-    /// Its program said REBOOT.
+    /// Its program said REBOOT. See [`Cpu::tick`](crate::Cpu::tick).
     Rebooting,
 }
 

@@ -3,6 +3,30 @@
 use super::{Object, Value};
 
 /// A type that a script's value can become. Implement it to take your own types as arguments.
+///
+/// ```
+/// use meanwhile_script::{Cpu, FromValue, Host, Program, Value};
+///
+/// struct Percent(u8);
+///
+/// impl FromValue for Percent {
+///     fn from_value(value: Value) -> Result<Self, String> {
+///         match u8::from_value(value)? {
+///             number @ 0..=100 => Ok(Self(number)),
+///             number => Err(format!("expected 0 to 100, but found {number}")),
+///         }
+///     }
+/// }
+///
+/// let mut host = Host::new();
+/// host.function("dim", |lamp: &mut u8, Percent(level): Percent| *lamp = level);
+/// let (mut cpu, mut lamp) = (Cpu::new(&host), 0);
+/// cpu.start(&mut lamp, &Program::compile("lamp.ks", "dim(40). dim(140).")?, &[])?;
+/// let error = cpu.tick(&mut lamp, 0.02).unwrap_err();
+/// assert_eq!(lamp, 40);
+/// assert!(error.message().ends_with("argument 1: expected 0 to 100, but found 140"));
+/// # Ok::<(), meanwhile_script::Error>(())
+/// ```
 pub trait FromValue: Sized {
     /// The error says what was expected, and what was found.
     fn from_value(value: Value) -> Result<Self, String>;

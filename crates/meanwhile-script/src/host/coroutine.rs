@@ -126,7 +126,7 @@ impl<W: 'static> SharedCpu<W> {
                 let status = cpu.tick(world, delta);
                 (
                     status,
-                    cpu.sleeps_until().filter(|it| it.saturating_sub(cpu.time()) >= SHORTEST_WAIT),
+                    cpu.sleeps_until().filter(|it| it.saturating_sub(cpu.now()) >= SHORTEST_WAIT),
                 )
             });
             if matches!(status?, Status::Ended | Status::ShutDown) {
@@ -156,7 +156,7 @@ impl<W: 'static> SharedCpu<W> {
 
     /// Returns whether there was time for one.
     async fn nap(&self, co: Co<W>, step: Duration) -> bool {
-        let (deadline, now) = self.with(|cpu| (cpu.sleeps_until(), cpu.time()));
+        let (deadline, now) = self.with(|cpu| (cpu.sleeps_until(), cpu.now()));
         let left = deadline.unwrap_or_default().saturating_sub(now);
         let scale = if co.delta_real() > 0.0 { co.delta() / co.delta_real() } else { 1.0 };
         let frame = Duration::try_from_secs_f32((LONGEST_FRAME * scale.max(1.0)).max(co.delta()));

@@ -15,7 +15,6 @@ use crate::{Error, Limits, Program, Status, Terminal, Volume, memory};
 /// Runs one program, a budget of instructions in each tick.
 ///
 /// ```
-/// use std::time::Duration;
 /// use meanwhile_script::{Cpu, Host, Program, Status};
 ///
 /// let mut host = Host::new();
@@ -24,7 +23,7 @@ use crate::{Error, Limits, Program, Status, Terminal, Volume, memory};
 ///
 /// let (mut cpu, mut total, mut ticks) = (Cpu::new(&host), 0, 0);
 /// cpu.start(&mut total, &program, &[7.into()])?;
-/// while cpu.tick(&mut total, Duration::from_millis(20))? == Status::Running {
+/// while cpu.tick(&mut total, 0.02)? == Status::Running {
 ///     ticks += 1;
 /// }
 /// assert_eq!((total, ticks), (7, 50));
@@ -101,9 +100,10 @@ impl<W: 'static> Cpu<W> {
         Ok(())
     }
 
-    /// Makes the CPU collect its garbage after every allocation. It is slow: use it in tests of a
-    /// host, to find a fault that depends on when collections happen.
-    pub fn set_collect_always(&mut self, always: bool) {
+    /// Not public API: this crate's tests use it to collect garbage after every allocation. A host
+    /// holds only copies of values, so it has nothing that a collection could break.
+    #[doc(hidden)]
+    pub fn __collect_always(&mut self, always: bool) {
         self.core.collect_always = always;
     }
 
@@ -166,12 +166,12 @@ impl<W: 'static> Cpu<W> {
         self.core.status()
     }
 
-    /// The time of the last tick.
-    pub fn time(&self) -> Duration {
+    /// The CPU's time, as of its last tick.
+    pub fn now(&self) -> Duration {
         self.time.unwrap_or_default()
     }
 
-    /// The [`time`](Self::time) before which ticks would do nothing, if the CPU only waits for one.
+    /// The [time](Self::now) before which ticks would do nothing, if the CPU only waits for one.
     pub fn sleeps_until(&self) -> Option<Duration> {
         self.core.sleeps_until().filter(|_| !self.core.system.devices.is_watched())
     }
@@ -228,7 +228,7 @@ impl<W: 'static> Cpu<W> {
 
     /// Shows a function that is called between ticks how much time the CPU has slept through.
     pub(super) fn assume_slept(&mut self, span: Duration) {
-        self.core.system.now = self.time().saturating_add(span);
+        self.core.system.now = self.now().saturating_add(span);
     }
 
     /// Garbage included.
@@ -324,7 +324,7 @@ impl<W: 'static> fmt::Debug for Cpu<W> {
         f.debug_struct("Cpu")
             .field("id", &self.id)
             .field("status", &self.status())
-            .field("time", &self.time())
+            .field("now", &self.now())
             .field("at", &self.describe())
             .finish_non_exhaustive()
     }

@@ -11,11 +11,11 @@ use super::{FromValue, HostFunction, Reply, Suspension, Value};
 /// The variables, functions, controls and objects that a game gives its scripts. `W` is its world.
 ///
 /// Build one, and make any number of [`Cpu`](crate::Cpu)s from it: they share it. A name ignores
-/// case, and hides one of the library's. Adding a name again replaces it. An `Err` or a panic in any
-/// closure is a script error.
+/// case, and hides one of the library's, except `mod` and `floor`. Adding a name again replaces it. An
+/// `Err` or a panic in any closure is a script error.
 ///
 /// ```
-/// use meanwhile_script::{Host, Object, This, Value};
+/// use meanwhile_script::{Cpu, Host, Object, Program, This, Value};
 ///
 /// struct Ship { altitude: f64, throttle: f64, thrusts: Vec<f64> }
 ///
@@ -28,6 +28,14 @@ use super::{FromValue, HostFunction, Reply, Suspension, Value};
 ///     })
 ///     .suffix("Engine", "thrust", |ship, id| ship.thrusts[id as usize])
 ///     .method("Engine", "shutdown", |ship: &mut Ship, This(id): This| ship.thrusts[id as usize] = 0.0);
+///
+/// let program = Program::compile("hop.ks", "climb(5). ship:engines[1]:shutdown().")?;
+/// let mut ship = Ship { altitude: 0.0, throttle: 0.0, thrusts: vec![8.0, 8.0] };
+/// let mut cpu = Cpu::new(&host);
+/// cpu.start(&mut ship, &program, &[])?;
+/// cpu.tick(&mut ship, 0.02)?;
+/// assert_eq!((ship.altitude, ship.thrusts), (5.0, vec![8.0, 0.0]));
+/// # Ok::<(), meanwhile_script::Error>(())
 /// ```
 ///
 /// # Panics

@@ -5,6 +5,17 @@ use std::sync::Arc;
 /// A copy of a script's value, or a value for a script. Changing it changes nothing in the CPU.
 ///
 /// `From` makes one, and [`FromValue`](crate::FromValue) takes one apart.
+///
+/// ```
+/// use meanwhile_script::{Cpu, Host, Program, Value};
+///
+/// let mut cpu = Cpu::new(&Host::new());
+/// cpu.set_global("cargo", vec!["ore"])?;
+/// cpu.start(&mut (), &Program::compile("load.ks", "cargo:add(2).")?, &[])?;
+/// cpu.tick(&mut (), 0.02)?;
+/// assert_eq!(cpu.global::<Value>("cargo")?, Value::List(vec!["ore".into(), 2.into()]));
+/// # Ok::<(), meanwhile_script::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Debug)]
 #[non_exhaustive]
 pub enum Value {
@@ -68,9 +79,5 @@ impl Object {
     /// Which one of its class it is.
     pub fn id(&self) -> u64 {
         self.id
-    }
-
-    pub(crate) fn type_name(&self) -> &str {
-        &self.class
     }
 }

@@ -132,7 +132,7 @@ pub(super) fn type_of(heap: &Heap, value: Value) -> &'static Type {
 
 pub(crate) fn type_name(heap: &Heap, value: Value) -> &str {
     match Object::of(heap, value) {
-        Some(Object::Host(host)) => host.type_name(),
+        Some(Object::Host(host)) => host.class(),
         _ if value.is_delegate() => delegate::type_name(heap, value),
         _ => type_of(heap, value).name,
     }

@@ -34,11 +34,10 @@ const CHECKSUM: usize = 4;
 /// sit inside the game's own save.
 ///
 /// ```
-/// use std::time::Duration;
 /// use meanwhile_script::{Cpu, SavedCpu, Host, Program};
 ///
 /// let program = Program::compile("count.ks", "set n to 0. until false { wait 1. set n to n + 1. }")?;
-/// let (host, step) = (Host::new(), Duration::from_millis(500));
+/// let (host, step) = (Host::new(), 0.5);
 /// let mut cpu = Cpu::new(&host);
 /// cpu.start(&mut (), &program, &[])?;
 /// (0..4).try_for_each(|_| cpu.tick(&mut (), step).map(drop))?;

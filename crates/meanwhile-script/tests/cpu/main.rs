@@ -8,6 +8,8 @@ mod hosting;
 mod limits;
 mod memory;
 mod programs;
+#[path = "../recorded/mod.rs"]
+mod recorded;
 mod rig;
 mod scopes;
 mod statements;

@@ -19,7 +19,7 @@ impl Rig {
     /// It collects after every allocation.
     pub(crate) fn new() -> Self {
         let mut rig = Self::limited(|_| {});
-        rig.cpu.set_collect_always(true);
+        rig.cpu.__collect_always(true);
         rig
     }
 

@@ -128,7 +128,7 @@ fn it_is_not_ticked_while_it_sleeps() {
     let mut times = Vec::new();
     for _ in 0..5001 {
         game.frames(1, 0.02);
-        times.push(game.cpu.with(|cpu| cpu.time()));
+        times.push(game.cpu.with(|cpu| cpu.now()));
     }
     assert_eq!((&*game.log(), times[2500]), ("5001", Duration::ZERO));
     times.dedup();

@@ -11,7 +11,7 @@ fn time_begins_at_zero_and_a_second_is_50_ticks() {
     let mut rig = Rig::new(&Host::new());
     rig.start("print time:seconds.\nwait 1. print time:seconds.");
     assert_eq!((rig.ticks(50), &*rig.printed()), (Status::Running, "0"));
-    assert_eq!((rig.cpu.time(), rig.cpu.sleeps_until()), (STEP * 49, Some(Duration::from_secs(1))));
+    assert_eq!((rig.cpu.now(), rig.cpu.sleeps_until()), (STEP * 49, Some(Duration::from_secs(1))));
     assert_eq!(rig.cpu.describe(), "test.ks:2: waiting until 1 s");
     assert_eq!((rig.ticks(1), &*rig.printed()), (Status::Ended, "1"));
 }

@@ -27,7 +27,7 @@ impl Rig {
     pub(crate) fn with_limits(host: &Host<World>, limits: Limits) -> Self {
         let (mut cpu, terminal) = (Cpu::with_limits(host, limits), MemoryTerminal::new());
         cpu.set_terminal(terminal.clone());
-        cpu.set_collect_always(true);
+        cpu.__collect_always(true);
         Self { cpu, world: World::default(), terminal }
     }
 

@@ -15,7 +15,7 @@ pub(crate) fn run(limits: Limits, source: &str) -> Run {
     let (mut cpu, terminal) = (Cpu::with_limits(&Host::new(), limits), MemoryTerminal::new());
     cpu.set_terminal(terminal.clone());
     // Under the default limits the scripts are small, and this shows that each structure keeps its parts alive.
-    cpu.set_collect_always(limits == Limits::default());
+    cpu.__collect_always(limits == Limits::default());
     cpu.start(&mut (), &program, &[]).unwrap();
     for ticks in 1..1_000_000 {
         match cpu.tick(&mut (), Duration::from_millis(20)) {

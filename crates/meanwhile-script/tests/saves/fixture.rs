@@ -30,7 +30,7 @@ pub(crate) fn everything() -> Rig {
 
 /// All that happens from here on, with its tick, and then the error that it ends in.
 fn rest(mut rig: Rig) -> String {
-    let mut trace = format!("{} at {:?}: {}\n", rig.cpu.id(), rig.cpu.time(), rig.cpu.describe());
+    let mut trace = format!("{} at {:?}: {}\n", rig.cpu.id(), rig.cpu.now(), rig.cpu.describe());
     rig.log.clear();
     for tick in 0..1_000 {
         let status = rig.tick();

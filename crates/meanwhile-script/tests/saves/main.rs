@@ -4,6 +4,8 @@ mod cases;
 mod detectors;
 mod fixture;
 mod mutation;
+#[path = "../recorded/mod.rs"]
+mod recorded;
 mod refusals;
 mod rig;
 mod runner;

@@ -32,13 +32,13 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
 /// All that a host can do with a CPU. Errors are expected.
 fn exercise(cpu: &mut Cpu<Log>, collect_always: bool) {
     let mut log = Log::new();
-    cpu.set_collect_always(collect_always);
+    cpu.__collect_always(collect_always);
     let _ = (cpu.describe(), cpu.sleeps_until(), cpu.global::<meanwhile_script::Value>("words"));
     let _ = (cpu.call::<f64>(&mut log, "count", &[]), cpu.interrupt("sum", &[1.into()]));
     for _ in 0..45 {
         let _ = cpu.tick(&mut log, STEP).map_err(|error| error.to_string());
     }
-    cpu.set_collect_always(true);
+    cpu.__collect_always(true);
     let _ = (cpu.stop(&mut log), cpu.start_line("line", "print words. print others. reboot."));
     let _ = (cpu.tick(&mut log, STEP), cpu.save());
 }

@@ -46,6 +46,16 @@ fn foreign_newer_short_and_altered_bytes_are_told_apart() {
 }
 
 #[test]
+fn contents_that_are_cut_short_are_refused_even_if_the_checksum_matches() {
+    let mut rig = Rig::empty();
+    for length in 14..FORMAT_1.len() {
+        let error = rig.cpu.load(&resealed(FORMAT_1[..length].to_vec()).unwrap()).unwrap_err();
+        let expected = "the CPU's save is damaged: its contents cannot be read";
+        assert_eq!(error.message(), expected, "{length}");
+    }
+}
+
+#[test]
 fn a_save_cannot_raise_the_limits() {
     let mut limits = Limits::default();
     limits.nesting = 101;

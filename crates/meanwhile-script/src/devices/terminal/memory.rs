@@ -9,6 +9,18 @@ use super::{Key, Terminal};
 /// are the same terminal.
 ///
 /// `print at` is kept as a line, and `clearscreen` empties it.
+///
+/// ```
+/// use meanwhile_script::{Cpu, Host, MemoryTerminal, Program};
+///
+/// let (mut cpu, terminal) = (Cpu::new(&Host::new()), MemoryTerminal::new());
+/// cpu.set_terminal(terminal.clone());
+/// cpu.start(&mut (), &Program::compile("echo.ks", "print terminal:input:getchar().")?, &[])?;
+/// terminal.press('y');
+/// cpu.tick(&mut (), 0.02)?;
+/// assert_eq!(terminal.output(), "y\n");
+/// # Ok::<(), meanwhile_script::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct MemoryTerminal(Rc<RefCell<Buffers>>);
 

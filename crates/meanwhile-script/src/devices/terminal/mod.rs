@@ -10,6 +10,26 @@ pub(super) use structures::{INPUT, TERMINAL, on_terminal};
 pub(crate) use structures::{Screen, resize_watchers, take_key, take_resize};
 
 /// A CPU's screen and keyboard. Only [`print`](Self::print) is required. An error is a script error.
+///
+/// ```
+/// use std::{io, sync::mpsc};
+/// use meanwhile_script::{Cpu, Host, Program, Terminal};
+///
+/// struct Chat(mpsc::Sender<String>);
+///
+/// impl Terminal for Chat {
+///     fn print(&mut self, line: &str) -> io::Result<()> {
+///         self.0.send(format!("<drone> {line}")).map_err(io::Error::other)
+///     }
+/// }
+///
+/// let (mut cpu, (sender, chat)) = (Cpu::new(&Host::new()), mpsc::channel());
+/// cpu.set_terminal(Chat(sender));
+/// cpu.start(&mut (), &Program::compile("drone.ks", r#"print "ready"."#)?, &[])?;
+/// cpu.tick(&mut (), 0.02)?;
+/// assert_eq!(chat.try_recv()?, "<drone> ready");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[allow(unused_variables)]
 pub trait Terminal {
     /// Writes `line`, and then ends the line. It may have line breaks of its own.

@@ -14,6 +14,20 @@ use super::{Entry, Usage, Volume, check_path, read_only, split};
 ///
 /// Its capacity is how much scripts may add to what the folder held when it was opened. They may also
 /// add no more than 10,000 files and folders.
+///
+/// ```
+/// use meanwhile_script::{Cpu, FolderVolume, Host, Program, Status};
+///
+/// # let folder = std::env::temp_dir().join(format!("meanwhile-example-{}", std::process::id()));
+/// # std::fs::create_dir_all(&folder)?;
+/// let mut cpu = Cpu::new(&Host::new());
+/// cpu.add_volume("Archive", FolderVolume::new(&folder)?);
+/// cpu.start(&mut (), &Program::compile("a.ks", r#"log "landed" to "flight.txt"."#)?, &[])?;
+/// while cpu.tick(&mut (), 0.02)? == Status::Running {}
+/// assert_eq!(std::fs::read_to_string(folder.join("flight.txt"))?, "landed\n");
+/// # std::fs::remove_dir_all(&folder)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct FolderVolume(Rc<Folder>);
 

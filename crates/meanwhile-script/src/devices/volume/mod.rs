@@ -17,6 +17,32 @@ pub(super) const MOST_ENTRIES: usize = 10_000;
 /// A path is names joined by `/`, such as `lib/orbit.ks`, and the root is `""`. The CPU has already
 /// dealt with `..` and letter case, and makes a file's folders before the file. No name is empty, `.` or
 /// `..`, or has a backslash, a colon or a character below the space. An error is a script error.
+///
+/// ```
+/// use std::io;
+/// use meanwhile_script::{Cpu, Entry, Host, Program, Status, Volume};
+///
+/// /// Files that are built into the game, with no folders.
+/// struct Rom(&'static [(&'static str, &'static str)]);
+///
+/// impl Volume for Rom {
+///     fn list(&mut self, _folder: &str) -> io::Result<Vec<Entry>> {
+///         Ok(self.0.iter().map(|(name, text)| Entry::file(*name, text.len() as u64)).collect())
+///     }
+///
+///     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+///         let (_, text) = self.0.iter().find(|it| it.0 == path).ok_or(io::ErrorKind::NotFound)?;
+///         Ok(text.as_bytes().to_vec())
+///     }
+/// }
+///
+/// let mut cpu = Cpu::new(&Host::new());
+/// cpu.add_volume("Rom", Rom(&[("units.ks", "global km is 1000.")]));
+/// cpu.start(&mut (), &Program::compile("main.ks", "run units. set goal to 80 * km.")?, &[])?;
+/// while cpu.tick(&mut (), 0.02)? == Status::Running {}
+/// assert_eq!(cpu.global::<u32>("goal")?, 80_000);
+/// # Ok::<(), meanwhile_script::Error>(())
+/// ```
 #[allow(unused_variables)]
 pub trait Volume {
     /// What is in a folder, in any order.

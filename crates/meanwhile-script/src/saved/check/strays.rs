@@ -28,7 +28,7 @@ fn a_register_that_was_not_set_holds_no_freed_value() {
     *ops.find(|op| matches!(op, Op::Number { number: 123.0, .. })).unwrap() = Op::Jump { by: 0 };
 
     let mut cpu = Cpu::new(&Host::new());
-    cpu.set_collect_always(true);
+    cpu.__collect_always(true);
     cpu.start(&mut (), &program, &[]).unwrap();
     cpu.tick(&mut (), Duration::ZERO).unwrap();
     let Some(Value::List(seen)) = cpu.core.global("seen") else { panic!("it is a list") };

@@ -19,7 +19,7 @@ fn the_cpu_agrees_with_a_tree_walker() {
             each([0, 0, 95, 100][seed as usize % 4], "", |n| format!("local u{n} is 0. "));
         // A small budget ends ticks in odd places, where a trigger cuts in.
         let mut rig = Rig::limited(|limits| limits.instructions_per_tick = 12 + seed as u32 % 40);
-        rig.cpu.set_collect_always(seed % 3 == 0);
+        rig.cpu.__collect_always(seed % 3 == 0);
         let source = format!("when \"\" + \"\" then {{ }} {padding}\n{}", tree::Block(&program));
         let outcome = rig.run(&source);
         let printed = outcome.split_inclusive('!').next().unwrap_or_default();
