@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use crate::runtime::Runtime;
-use crate::{Handle, Scope};
+use crate::{Handle, Scope, raw};
 
 impl Runtime {
     pub(crate) fn name(&self, handle: Handle, name: Cow<'static, str>) {
@@ -12,6 +12,19 @@ impl Runtime {
         if tasks.exists(handle) {
             tasks.extras_mut(handle.index()).name = Some(name);
         }
+    }
+
+    /// Is the unwinding under way the quiet one of
+    /// [`set_ends_on_close`](crate::Scheduler::set_ends_on_close), rather than a panic?
+    #[cold]
+    pub(crate) fn unwinds_quietly() -> bool {
+        raw::with_active(|active| {
+            active.filter(|it| it.ends_on_close.get() && it.in_coroutine()).is_some_and(|runtime| {
+                let state = runtime.peek();
+                let scope = state.scopes.id(state.tasks[runtime.current().index()].scope);
+                state.scopes.get(scope).is_none()
+            })
+        })
     }
 
     pub(crate) fn name_scope(&self, scope: Scope, name: Cow<'static, str>) {

@@ -10,7 +10,7 @@ use std::task::{Context, Poll, ready};
 
 use super::primitives::{Gate, Ticket};
 use crate::ids::Site;
-use crate::runtime::{Placement, running};
+use crate::runtime::{Placement, Runtime, running};
 use crate::{Co, Handle};
 
 /// The future of an awaited [`Handle`].
@@ -101,6 +101,23 @@ impl std::error::Error for Unfinished {}
 /// What a task's result would be if it ended now.
 type Outcome<T> = Rc<RefCell<Result<T, Unfinished>>>;
 
+/// Runs a part of a task's body, and notes a panic that leaves it.
+#[inline]
+fn watch<T, R>(outcome: &Outcome<T>, part: impl FnOnce() -> R) -> R {
+    struct Unwinding<'a, T>(&'a Outcome<T>);
+    impl<T> Drop for Unwinding<'_, T> {
+        fn drop(&mut self) {
+            if !Runtime::unwinds_quietly() {
+                *self.0.borrow_mut() = Err(Unfinished::Panicked);
+            }
+        }
+    }
+    let unwinding = Unwinding(outcome);
+    let result = part();
+    std::mem::forget(unwinding);
+    result
+}
+
 /// A coroutine that gives a value, made by [`Co::start_task`]. Dropping it does not stop it.
 ///
 /// ```
@@ -168,16 +185,8 @@ impl<W: 'static> Co<W> {
         let outcome = Rc::new(RefCell::new(Err(Unfinished::Stopped)));
         let shared = outcome.clone();
         let handle = self.start_at(placement, at, async move |co| {
-            // Whenever the body has control, the only way out that skips us is a panic.
-            *shared.borrow_mut() = Err(Unfinished::Panicked);
-            let mut body = pin!(body(co));
-            let watched = poll_fn(|cx| {
-                *shared.borrow_mut() = Err(Unfinished::Panicked);
-                let poll = body.as_mut().poll(cx);
-                *shared.borrow_mut() = Err(Unfinished::Stopped);
-                poll
-            });
-            let value = watched.await;
+            let mut body = pin!(watch(&shared, || body(co)));
+            let value = poll_fn(|cx| watch(&shared, || body.as_mut().poll(cx))).await;
             *shared.borrow_mut() = Ok(value);
         });
         Task { handle, outcome }

@@ -211,3 +211,25 @@ fn an_ended_machine_lets_go_of_its_subject() {
     assert_eq!(std::rc::Rc::strong_count(&subject), 1);
     host.expect_end("0 cleanup");
 }
+
+#[test]
+fn a_body_that_closes_its_own_scope_leaves_the_machine_running() {
+    let blueprint = build(|b| {
+        b.coroutine("a", async |co, _| {
+            co.next_frame().await;
+            co.with(|world| world.remote.close(co.scope()));
+            co.next_frame().await;
+            Next::Finish
+        });
+        b.state("b", quiet("b"));
+        b.default("a");
+        b.from("a").to("b").on("go");
+    });
+    for ends_on_close in [false, true] {
+        let (mut host, _) = Host::in_scope(&blueprint);
+        host.scheduler.set_ends_on_close(ends_on_close);
+        host.after(2, "");
+        host.send("go");
+        host.after(1, "3 +b");
+    }
+}

@@ -358,3 +358,25 @@ fn a_scheduler_can_end_a_coroutine_as_soon_as_its_scope_closes() {
     });
     host.expect_end("0 another scope has closed, 0 inner cleanup, 0 outer cleanup");
 }
+
+#[test]
+fn a_task_that_ends_with_its_scope_was_stopped_and_has_not_panicked() {
+    for (ends_on_close, closes, outcome) in
+        [(true, true, "Stopped"), (true, false, "Panicked"), (false, true, "Panicked")]
+    {
+        let mut host = Host::new();
+        host.scheduler.set_ends_on_close(ends_on_close);
+        let (scope, (send, task)) = (host.scope(), std::sync::mpsc::channel());
+        host.start_in(scope, async move |co| {
+            _ = send.send(co.start_task(async move |co| {
+                co.next_frame().await;
+                co.with(|world| closes.then(|| world.remote.close(scope)));
+                panic!("boom");
+            }));
+        });
+        host.start(async move |co| co.say(format!("{:?}", task.try_recv().unwrap().await)));
+        host.frames(1);
+        assert_eq!(host.panics().len(), usize::from(outcome == "Panicked"));
+        host.expect_end(&format!("1 Err({outcome})"));
+    }
+}

@@ -71,7 +71,7 @@ impl<K: Key, W, S> Drop for BodyEnding<K, W, S> {
         if machine.link().is_loading.get() {
             return;
         }
-        if std::thread::panicking() {
+        if std::thread::panicking() && !Runtime::unwinds_quietly() {
             machine.progress_mut().has_ended = true;
         } else if let Err(error) = machine.note_wish(self.state, next, true) {
             raw::with_active(|active| active.map(|it| report(it, it.current(), &error)));
