@@ -7,8 +7,41 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::frames::next_frame;
 use super::primitives::Gate;
 use crate::runtime::Runtime;
-use crate::time::horizon;
+use crate::time::{Nanos, horizon};
 use crate::{Co, Seconds};
+
+/// The share of a tween that has passed, before easing, or `None` once it is over.
+#[inline]
+pub(crate) fn share_of(span: Nanos, elapsed: Nanos) -> Option<f32> {
+    (horizon(elapsed) < span).then(|| (elapsed as f64 / span as f64) as f32)
+}
+
+/// The seconds that a typewriter takes for each grapheme.
+#[track_caller]
+pub(crate) fn typing_period(per_second: f64) -> f64 {
+    assert!(per_second > 0.0, "a typewriter's rate must be above zero, not {per_second}");
+    1.0 / per_second
+}
+
+/// A typewriter's loop, on a plain beat or a durable one.
+pub(crate) async fn type_out<B>(
+    text: &str,
+    period: f64,
+    begin_beat: impl FnOnce() -> B,
+    tick: impl AsyncFn(&mut B) -> u32,
+    mut show: impl FnMut(&str),
+) {
+    if period < 1e-9 {
+        return show(text);
+    }
+    show("");
+    let (mut beat, mut graphemes, mut shown) = (begin_beat(), text.graphemes(true), 0);
+    while shown < text.len() {
+        let due = tick(&mut beat).await as usize;
+        shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
+        show(&text[..shown]);
+    }
+}
 
 impl<W: 'static> Co<W> {
     /// Calls `apply` now and then every frame, with the share of `time` that has passed, put through
@@ -36,8 +69,7 @@ impl<W: 'static> Co<W> {
             Gate::new(at).await;
             let began = self.runtime(Runtime::frame_time);
             let mut elapsed = 0;
-            while horizon(elapsed) < span {
-                let share = ease((elapsed as f64 / span as f64) as f32);
+            while let Some(share) = share_of(span, elapsed).map(&ease) {
                 self.with_at(at, |world| apply(world, share));
                 next_frame(at).await;
                 elapsed = self.runtime(Runtime::frame_time).saturating_sub(began);
@@ -69,22 +101,17 @@ impl<W: 'static> Co<W> {
         per_second: f64,
         mut show: impl FnMut(&mut W, &str),
     ) -> impl Future<Output = ()> {
-        assert!(per_second > 0.0, "a typewriter's rate must be above zero, not {per_second}");
-        let (at, period) = (Location::caller(), 1.0 / per_second);
+        let (at, period) = (Location::caller(), typing_period(per_second));
         async move {
             Gate::new(at).await;
-            let text = text.as_ref();
-            if period < 1e-9 {
-                return self.with_at(at, |world| show(world, text));
-            }
-            self.with_at(at, |world| show(world, ""));
-            let (mut beat, mut graphemes, mut shown) =
-                (self.interval(period), text.graphemes(true), 0);
-            while shown < text.len() {
-                let due = beat.tick_at(at).await as usize;
-                shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
-                self.with_at(at, |world| show(world, &text[..shown]));
-            }
+            type_out(
+                text.as_ref(),
+                period,
+                || self.interval(period),
+                async |beat| beat.tick_at(at).await,
+                |part| self.with_at(at, |world| show(world, part)),
+            )
+            .await;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Everything a coroutine can await. Each file adds its methods to [`Co`](crate::Co), and all are
 //! built from the futures in [`primitives`].
 
-mod animation;
+pub(crate) mod animation;
 #[cfg(feature = "threads")]
 pub(crate) mod background;
 pub(crate) mod combinators;

@@ -3,19 +3,17 @@
 use std::panic::Location;
 use std::task::{Poll, ready};
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::durable::DurableCo;
 use crate::durable::journal::Op;
 use crate::durable::recorded::{gate, recorded};
 use crate::ids::Site;
 use crate::runtime::Runtime;
-use crate::time::horizon;
+use crate::waits::animation::{share_of, type_out, typing_period};
 use crate::waits::interval::Beat;
 use crate::{Pass, Seconds};
 
-/// The durable [`Interval`](crate::Interval). Each tick is an entry in the journal, so keep a long beat as the value of a
-/// [`checkpoint`](DurableCo::checkpoint).
+/// The durable [`Interval`](crate::Interval). Each tick is an entry in the journal, so keep a long
+/// beat as the value of a [`checkpoint`](DurableCo::checkpoint).
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
 #[must_use = "an interval does nothing until its `tick` is awaited"]
 pub struct DurableInterval(Beat);
@@ -65,10 +63,9 @@ impl<W: 'static> DurableCo<W> {
                     ready!(progress.ticket.poll(cx));
                 }
                 let elapsed = runtime.frame_time().saturating_sub(began);
-                let is_over = horizon(elapsed) >= span;
-                let share = if is_over { 1.0 } else { ease((elapsed as f64 / span as f64) as f32) };
-                self.0.with_at(at, |world| apply(world, share));
-                if is_over {
+                let share = share_of(span, elapsed).map(&ease);
+                self.0.with_at(at, |world| apply(world, share.unwrap_or(1.0)));
+                if share.is_none() {
                     return Poll::Ready(());
                 }
                 // A wait for each frame, so that it takes its turn where a plain tween does.
@@ -88,24 +85,17 @@ impl<W: 'static> DurableCo<W> {
         per_second: f64,
         show: impl Fn(&mut W, &str),
     ) -> impl Future<Output = ()> {
-        assert!(per_second > 0.0, "a typewriter's rate must be above zero, not {per_second}");
-        let (at, period) = (Location::caller(), 1.0 / per_second);
+        let (at, period) = (Location::caller(), typing_period(per_second));
         async move {
             gate(at).await;
-            let text = text.as_ref();
-            let show =
-                |part| self.observe(Op::With, || self.0.with_at(at, |world| show(world, part)));
-            if period < 1e-9 {
-                return show(text);
-            }
-            show("");
-            let (mut beat, mut graphemes, mut shown) =
-                (self.interval(period), text.graphemes(true), 0);
-            while shown < text.len() {
-                let due = beat.tick_at(at).await as usize;
-                shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
-                show(&text[..shown]);
-            }
+            type_out(
+                text.as_ref(),
+                period,
+                || self.interval(period),
+                async |beat| beat.tick_at(at).await,
+                |part| self.observe(Op::With, || self.0.with_at(at, |world| show(world, part))),
+            )
+            .await;
         }
     }
 }
