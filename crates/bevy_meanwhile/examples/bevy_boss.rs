@@ -157,7 +157,7 @@ fn show_boss_state(
     game: Res<Time<Virtual>>,
 ) {
     for state in &bosses {
-        print(&real, &game, format!("the boss is now in {:?}", state.get()));
+        print(&real, &game, format!("the boss is now in {:?}", state.current()));
     }
 }
 
@@ -205,7 +205,7 @@ async fn player(co: Co) {
 }
 
 async fn key(co: Co, wanted: Key) {
-    let mut keys = co.messages::<Key>();
+    let keys = co.messages::<Key>();
     while keys.next().await != wanted {}
 }
 

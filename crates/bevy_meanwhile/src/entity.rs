@@ -18,6 +18,18 @@ pub(crate) struct EntityScope(pub(crate) Scope);
 ///
 /// Insert it again to change it. A change applies from the next frame, even to a sleep under way,
 /// and does not reach the entity's children. At 0, frame waits and `sleep_real` go on.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// let mut frozen = app.world_mut().spawn(TimeScale::new(0.0));
+/// let nap = frozen.start_coroutine(|co| co.sleep(0.25));
+/// # let step = std::time::Duration::from_millis(100);
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::ManualDuration(step));
+/// (0..100).for_each(|_| app.update());
+/// assert!(nap.is_running());
+/// ```
 #[derive(Component, Clone, Copy, PartialEq, Debug)]
 #[component(immutable, on_insert = rescale, on_remove = rescale)]
 pub struct TimeScale(f64);

@@ -14,6 +14,22 @@ use crate::host::Owner;
 /// `BevyError`, from which `downcast_ref` gives it back.
 ///
 /// Its severity is at most `Error`, so Bevy's default handler logs it and the app goes on.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// # use bevy_meanwhile::Failure;
+/// # use std::sync::Mutex;
+/// static CULPRIT: Mutex<Option<Entity>> = Mutex::new(None);
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// app.set_error_handler(|error, _| {
+///     *CULPRIT.lock().unwrap() = error.downcast_ref::<Failure>().and_then(Failure::entity);
+/// });
+/// let mut turret = app.world_mut().spawn_empty();
+/// turret.try_start_coroutine(async |_| Err("no ammo".into()));
+/// assert_eq!(*CULPRIT.lock().unwrap(), Some(turret.id()));
+/// ```
 #[derive(Debug)]
 pub struct Failure {
     entity: Option<Entity>,
@@ -29,7 +45,7 @@ impl Failure {
         self.entity
     }
 
-    /// The line that started the coroutine.
+    /// The line that started the coroutine or the machine.
     pub fn started_at(&self) -> &'static Location<'static> {
         self.started_at
     }

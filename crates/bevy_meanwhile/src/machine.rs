@@ -22,6 +22,20 @@ use crate::{Blueprint, Co, Machine, MachineHandle, Site, WorldAccess};
 ///
 /// It is inserted afresh after each transition, so `Changed` and `On<Insert<..>>` see them, and is
 /// removed when the machine ends.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// let mut door = app.world_mut().spawn_empty();
+/// door.start_machine(|| {
+///     Blueprint::build("door", |b| {
+///         b.state("shut", ());
+///         b.default("shut");
+///     })
+/// });
+/// assert_eq!(door.get::<ActiveState<&str>>().unwrap().current(), &"shut");
+/// ```
 #[derive(Component, Debug)]
 #[component(immutable)]
 pub struct ActiveState<K: Send + Sync + 'static> {
@@ -32,7 +46,7 @@ pub struct ActiveState<K: Send + Sync + 'static> {
 
 impl<K: Key + Send + Sync> ActiveState<K> {
     /// The innermost active state.
-    pub fn get(&self) -> &K {
+    pub fn current(&self) -> &K {
         &self.current
     }
 

@@ -63,6 +63,8 @@ impl<W: 'static> Co<W> {
     /// Lends the world to `f`. The borrow cannot escape, so it never crosses an `await`.
     ///
     /// Starts, stops and changes to scopes made inside `f` are queued, and apply when it returns.
+    /// If they close this coroutine's scope, it runs on to its next wait, unless the scheduler
+    /// [ends it here](crate::Scheduler::set_ends_on_close).
     ///
     /// # Panics
     /// If the world is already on loan: inside another `with`, a condition or a cleanup.
@@ -138,7 +140,8 @@ impl<W: 'static> Co<W> {
         self.runtime(|runtime| runtime.name(runtime.current(), name));
     }
 
-    /// The rest of the scheduler: other scopes, slots and signals.
+    /// The rest of the scheduler: making, changing and closing scopes, slots and signals, and starting
+    /// in other scopes.
     #[track_caller]
     pub fn remote(self) -> Remote<W> {
         Remote::new(self.runtime(Runtime::shared))

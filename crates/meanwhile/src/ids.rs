@@ -113,7 +113,7 @@ impl Default for Scope {
 }
 
 /// A place for one coroutine at a time: each `replace` stops the previous one, cleanup and all,
-/// before the new one starts.
+/// before the new one starts. The default slot is closed.
 ///
 /// ```
 /// # use meanwhile::Scheduler;
@@ -128,7 +128,7 @@ impl Default for Scope {
 /// }
 /// assert_eq!(log, ["play calm", "stop calm", "play battle"]);
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Debug)]
 pub struct Slot(pub(crate) Scope);
 
 impl Slot {

@@ -25,6 +25,9 @@
 //! - [`machine`] has state machines, and a [`Trigger`] runs a body when something comes to pass.
 //! - [`inspect`] says what everything is waiting for, and a [`Harness`] steps a scheduler in tests.
 //!
+//! A wait's type is `impl Future`. Whether it is also `Unpin`, `Send` or `Sync` may change between
+//! versions, so pin it before polling it by hand.
+//!
 //! # Features
 //!
 //! | Feature | Adds |

@@ -138,7 +138,7 @@ fn signals_allocate_nothing() {
     repeat(&mut game, root, move |_, _| signal.into_future());
     repeat(&mut game, root, move |co, _| co.timeout(0.01, signal));
     game.start(&mut 0, async move |co| {
-        let mut values = co.subscribe(signal);
+        let values = co.subscribe(signal);
         loop {
             values.next().await;
         }

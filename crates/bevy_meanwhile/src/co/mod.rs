@@ -19,6 +19,25 @@ use crate::{Co, Coroutine};
 /// Each method but `entity` and `stop_coroutine` borrows the world as [`Co::with`] does, so none can
 /// be called inside another's closure or a cleanup. Like `with`, each of those ends the coroutine on
 /// the spot, quietly and with its cleanups, if it leaves the coroutine's entity despawned.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// #[derive(Component)]
+/// struct Health(i32);
+///
+/// #[derive(Resource)]
+/// struct Poison(i32);
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// app.insert_resource(Poison(3));
+/// let mut hero = app.world_mut().spawn(Health(10));
+/// hero.start_coroutine(async |co| {
+///     let damage = co.resource(|poison: &Poison| poison.0);
+///     co.component_mut(|health: &mut Health| health.0 -= damage);
+/// });
+/// assert_eq!(hero.get::<Health>().unwrap().0, 7);
+/// ```
 pub trait WorldAccess: Sealed {
     /// The entity that this coroutine belongs to. Its branches and states share it.
     ///

@@ -10,6 +10,27 @@ use crate::Co;
 /// A system with state of its own, made by [`system`](crate::WorldAccess::system).
 ///
 /// `Local`, `Changed` and `MessageReader` carry over from one run of this value to the next.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// #[derive(Resource)]
+/// struct Wave(u32);
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// app.try_start_coroutine(async |co| {
+///     let mut next_wave = co.system(|mut count: Local<u32>, mut commands: Commands| {
+///         *count += 1;
+///         commands.insert_resource(Wave(*count));
+///     });
+///     loop {
+///         next_wave.run()?;
+///         co.next_frame().await;
+///     }
+/// });
+/// app.update();
+/// assert_eq!(app.world().resource::<Wave>().0, 2);
+/// ```
 #[must_use = "a system does nothing until it is run"]
 pub struct CoSystem<I: SystemInput = (), O = ()> {
     pub(super) co: Co,

@@ -105,14 +105,13 @@ impl<M: Message + Clone> MessageSubscription<M> {
     /// Waits for the oldest message not yet taken. Abandoning the wait loses nothing.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
-    #[allow(clippy::should_implement_trait, reason = "the name that streams use")]
-    pub fn next(&mut self) -> impl Future<Output = M> {
+    pub fn next(&self) -> impl Future<Output = M> {
         self.unread.next()
     }
 
     /// Takes the oldest message, if there is one. This borrows the world.
     #[track_caller]
-    pub fn try_next(&mut self) -> Option<M> {
+    pub fn try_next(&self) -> Option<M> {
         self.co.with(|world| self.relay.forward(world));
         self.unread.try_next()
     }

@@ -16,6 +16,25 @@ use crate::Co;
 use crate::sealed::Sealed;
 
 /// Gives [`Co`] waits for Bevy's messages, events, states and assets.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+/// #[derive(Message, Clone)]
+/// struct Coin(u32);
+///
+/// #[derive(Resource)]
+/// struct Purse(u32);
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// app.add_message::<Coin>().start_coroutine(async |co| {
+///     let Coin(value) = co.message().await;
+///     co.with(|world| world.insert_resource(Purse(value)));
+/// });
+/// app.world_mut().write_message(Coin(5));
+/// app.update();
+/// assert_eq!(app.world().resource::<Purse>().0, 5);
+/// ```
 pub trait BevyWaits: Sealed {
     /// Waits for the next message of this type that is written after the wait begins. Every waiter
     /// gets it, in the next Update pass at the latest.
@@ -60,7 +79,7 @@ pub trait BevyWaits: Sealed {
     fn loaded<A: bevy_asset::Asset>(
         self,
         asset: &bevy_asset::Handle<A>,
-    ) -> impl Future<Output = Result<(), std::sync::Arc<bevy_asset::AssetLoadError>>>;
+    ) -> impl Future<Output = Result<(), std::sync::Arc<bevy_asset::AssetLoadError>>> + use<Self, A>;
 }
 
 impl BevyWaits for Co {
@@ -88,7 +107,7 @@ impl BevyWaits for Co {
     fn loaded<A: bevy_asset::Asset>(
         self,
         asset: &bevy_asset::Handle<A>,
-    ) -> impl Future<Output = Result<(), std::sync::Arc<bevy_asset::AssetLoadError>>> {
+    ) -> impl Future<Output = Result<(), std::sync::Arc<bevy_asset::AssetLoadError>>> + use<A> {
         let (asset, at) = (asset.clone(), std::panic::Location::caller());
         self.until_some(move |world| asset::outcome(world, &asset, at))
     }

@@ -57,7 +57,9 @@ fn outcome_of(path: &'static str) -> String {
     let mut app = app_with_pages();
     let loading = app.start_coroutine(async move |co| {
         let page: Handle<Page> = co.resource(|server: &AssetServer| server.load(path));
-        match co.loaded(&page).await {
+        // The wait does not borrow the handle that it was given.
+        let wait = co.loaded(&page.clone());
+        match wait.await {
             Ok(()) => say(co, co.resource(Assets::<Page>::len)),
             Err(error) => say(co, error),
         }

@@ -59,7 +59,7 @@ fn app_with_guard() -> (App, Entity, Coroutine) {
                 mut removed: RemovedComponents<ActiveState<Guard>>,
                 mut log: ResMut<Log>| {
         removed.read().for_each(|_| log.push("removed"));
-        states.iter().for_each(|state| log.push(format!("{:?}", state.get())));
+        states.iter().for_each(|state| log.push(format!("{:?}", state.current())));
     };
     app.add_systems(PostUpdate, show);
     let mut commands = app.world_mut().commands();
@@ -128,7 +128,7 @@ fn a_second_machine_with_the_same_keys_replaces_the_first_and_others_run_beside_
     step(&mut app, 2);
     for name in ["calm", "angry"] {
         app.world_mut().entity_mut(entity).start_machine(mood(name));
-        assert_eq!(app.world().get::<ActiveState<&str>>(entity).unwrap().get(), &name);
+        assert_eq!(app.world().get::<ActiveState<&str>>(entity).unwrap().current(), &name);
     }
     assert!(first.is_running());
     app.world_mut().entity_mut(entity).start_machine(guard);

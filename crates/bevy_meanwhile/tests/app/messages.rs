@@ -62,7 +62,7 @@ fn a_subscription_misses_nothing_while_it_sleeps_is_paused_or_times_out() {
     let mut app = app_with_coins();
     let mut purse = app.world_mut().spawn_empty();
     purse.start_coroutine(async |co| {
-        let mut coins = co.messages::<Coin>();
+        let coins = co.messages::<Coin>();
         assert!(co.timeout(0.25, coins.next()).await.is_none());
         co.sleep(2.0).await;
         loop {
@@ -98,7 +98,7 @@ fn a_subscription_misses_nothing_while_the_update_pass_is_switched_off() {
 fn try_next_sees_what_was_just_written() {
     let mut app = app_with_coins();
     app.start_coroutine(async |co| {
-        let mut coins = co.messages::<Coin>();
+        let coins = co.messages::<Coin>();
         co.with(|world| world.write_message(Coin(8)));
         say(co, format!("{:?}", [(); 2].map(|()| coins.try_next().map(|coin| coin.0))));
     });

@@ -36,7 +36,7 @@ type PlayFrame<'a, W> = Box<dyn Fn(&mut Scheduler<W>, &mut W, u64) + 'a>;
 pub struct SaveCheck<'a, W> {
     register: Register<'a, W>,
     play_frame: PlayFrame<'a, W>,
-    look_ahead: usize,
+    look_ahead: u64,
 }
 
 impl<'a, W: 'static> SaveCheck<'a, W> {
@@ -59,7 +59,7 @@ impl<'a, W: 'static> SaveCheck<'a, W> {
 
     /// Sets how many frames each copy is played for, which the cost follows. The default of 4 is usually
     /// enough, as what one load gets wrong the next does too.
-    pub fn look_ahead(mut self, frames: usize) -> Self {
+    pub fn look_ahead(mut self, frames: u64) -> Self {
         self.look_ahead = frames.max(1);
         self
     }
@@ -132,7 +132,7 @@ impl<'a, W: 'static> SaveCheck<'a, W> {
                     copy.fail(frame, format_args!("{difference}\n\nnever stopped, at {dump}"));
                 }
             }
-            if copies.len() > self.look_ahead {
+            if copies.len() as u64 > self.look_ahead {
                 copies.pop_front();
             }
         }

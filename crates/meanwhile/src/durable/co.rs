@@ -16,6 +16,26 @@ use crate::{Co, Defer, Handle, Remote, Scope, Signal};
 ///
 /// A load does not call closures again. So they are `Fn`, and all that a body learns from one must be in
 /// its result. Anything else that the body does must come out the same each time it is run.
+///
+/// ```
+/// # use meanwhile::Scheduler;
+/// # use meanwhile::durable::{DurableCo, Routine};
+/// const LOAN: Routine = Routine::new("loan", 1);
+///
+/// async fn loan(co: DurableCo<u32>, (): ()) {
+///     let lent = co.with(std::mem::take);
+///     co.sleep(0.25).await;
+///     co.with(|gold| *gold += 2 * lent);
+/// }
+///
+/// let (mut scheduler, mut gold) = (Scheduler::new(), 50);
+/// scheduler.register(LOAN, loan);
+/// scheduler.start_routine(scheduler.root(), &mut gold, LOAN, ());
+/// scheduler.load(&scheduler.save()?)?; // `lent` comes back from the journal
+/// scheduler.frame(&mut gold, 0.25);
+/// assert_eq!(gold, 100);
+/// # Ok::<(), meanwhile::durable::Error>(())
+/// ```
 pub struct DurableCo<W>(pub(super) Co<W>);
 
 impl<W: 'static> DurableCo<W> {
@@ -97,6 +117,9 @@ impl<W: 'static> DurableCo<W> {
     }
 
     /// Starts a routine in this one's scope. It outlives its starter.
+    ///
+    /// # Panics
+    /// As [`Scheduler::start_routine`](crate::Scheduler::start_routine) does.
     #[track_caller]
     pub fn start<A: Data + 'static>(self, routine: Routine<A>, arguments: A) -> Handle {
         let at = Location::caller();

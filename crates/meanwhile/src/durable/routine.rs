@@ -23,6 +23,17 @@ use crate::{Handle, Remote, Scheduler, Scope, Slot, raw};
 ///
 /// Raise the version whenever the body, or anything that it awaits, changes what it does. Moving code to
 /// another line or file is no change.
+///
+/// ```
+/// # use meanwhile::Scheduler;
+/// # use meanwhile::durable::Routine;
+/// const HEAL: Routine<u32> = Routine::new("heal", 1);
+///
+/// let (mut scheduler, mut hp) = (Scheduler::<u32>::new(), 10);
+/// scheduler.register(HEAL, async |co, amount| co.with(|hp| *hp += amount));
+/// scheduler.start_routine(scheduler.root(), &mut hp, HEAL, 5);
+/// assert_eq!(hp, 15);
+/// ```
 pub struct Routine<A = ()> {
     name: &'static str,
     version: u32,
@@ -108,6 +119,22 @@ impl<W: 'static> Scheduler<W> {
         self.runtime
             .enter(world, |runtime| routine.start(runtime, Placement::In(scope), at, arguments))
     }
+
+    /// Like [`replace`](Self::replace), with a durable routine.
+    ///
+    /// # Panics
+    /// As [`start_routine`](Self::start_routine) does.
+    #[track_caller]
+    pub fn replace_routine<A: Data + 'static>(
+        &mut self,
+        slot: Slot,
+        world: &mut W,
+        routine: Routine<A>,
+        arguments: A,
+    ) -> Handle {
+        let (placement, at) = (Placement::Replacing(slot), Location::caller());
+        self.runtime.enter(world, |runtime| routine.start(runtime, placement, at, arguments))
+    }
 }
 
 impl<W: 'static> Remote<W> {
@@ -122,7 +149,7 @@ impl<W: 'static> Remote<W> {
         routine.start(&self.runtime, Placement::In(scope), Location::caller(), arguments)
     }
 
-    /// Like [`replace`](Self::replace), with a durable routine.
+    /// See [`Scheduler::replace_routine`].
     #[track_caller]
     pub fn replace_routine<A: Data + 'static>(
         &self,

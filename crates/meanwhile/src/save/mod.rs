@@ -26,6 +26,16 @@ const CHECKSUM: usize = 4;
 /// All that a scheduler was running, made by [`Scheduler::save`](crate::Scheduler::save).
 ///
 /// It is bytes for a file, and also a serde value that can sit inside the game's own save.
+///
+/// ```
+/// # use meanwhile::Scheduler;
+/// # use meanwhile::durable::{ErrorKind, Save};
+/// let save = Scheduler::<u32>::new().save_with(&7_u32)?;
+/// let file = save.as_bytes();
+/// assert_eq!(Save::from_bytes(file)?.game::<u32>()?, 7);
+/// assert_eq!(Save::from_bytes(&file[..20]).unwrap_err().kind(), ErrorKind::Truncated);
+/// # Ok::<(), meanwhile::durable::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Save {
     /// With a header and a checksum that have been checked.

@@ -5,7 +5,8 @@ use super::{NEVER, Nanos};
 /// A span of time: seconds as `f32`, `f64` or `i32`, or a [`Duration`].
 ///
 /// Negative spans count as zero. NaN panics at the caller's line.
-pub trait Seconds: sealed::Sealed + Copy + 'static {
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait Seconds: Span + Copy + 'static {
     /// The span as the scheduler counts it, with `Duration::MAX` for one that never ends.
     #[track_caller]
     fn to_duration(self) -> Duration {
@@ -16,15 +17,14 @@ pub trait Seconds: sealed::Sealed + Copy + 'static {
     }
 }
 
-mod sealed {
-    pub trait Sealed {
-        /// Saturates at zero and at "never".
-        #[track_caller]
-        fn nanos(self) -> u64;
+/// Private, and not merely out of reach: code that is generic over [`Seconds`] could call its methods.
+pub(crate) trait Span {
+    /// Saturates at zero and at "never".
+    #[track_caller]
+    fn nanos(self) -> Nanos;
 
-        /// Nanoseconds, before rounding.
-        fn exact(self) -> f64;
-    }
+    /// Nanoseconds, before rounding.
+    fn exact(self) -> f64;
 }
 
 impl Seconds for f64 {}
@@ -32,7 +32,7 @@ impl Seconds for f32 {}
 impl Seconds for i32 {}
 impl Seconds for Duration {}
 
-impl sealed::Sealed for f64 {
+impl Span for f64 {
     #[inline]
     fn nanos(self) -> Nanos {
         assert!(!self.is_nan(), "this time is NaN: look for a 0/0 in what computed it");
@@ -45,7 +45,7 @@ impl sealed::Sealed for f64 {
     }
 }
 
-impl sealed::Sealed for f32 {
+impl Span for f32 {
     #[inline]
     fn nanos(self) -> Nanos {
         f64::from(self).nanos()
@@ -56,7 +56,7 @@ impl sealed::Sealed for f32 {
     }
 }
 
-impl sealed::Sealed for i32 {
+impl Span for i32 {
     #[inline]
     fn nanos(self) -> Nanos {
         Nanos::try_from(self).map_or(0, |seconds| seconds * 1_000_000_000)
@@ -67,7 +67,7 @@ impl sealed::Sealed for i32 {
     }
 }
 
-impl sealed::Sealed for Duration {
+impl Span for Duration {
     #[inline]
     fn nanos(self) -> Nanos {
         Nanos::try_from(self.as_nanos()).unwrap_or(NEVER)

@@ -24,7 +24,8 @@ use crate::runtime::{Describe, Kind, Runtime, WaitKey, push_pruning, running};
 /// Waiters cost nothing while idle, wake in the order they began, and see only what is fired after
 /// that. To miss nothing between waits, [subscribe](Co::subscribe). The id means nothing to another
 /// scheduler. A signal belongs to no scope: it lasts until it is
-/// [closed](crate::Scheduler::close_signal).
+/// [closed](crate::Scheduler::close_signal). A coroutine makes and closes one through [`Co::remote`].
+/// The default signal is closed.
 ///
 /// ```
 /// # use meanwhile::Scheduler;
@@ -140,31 +141,31 @@ impl<T: Clone + 'static> Signal<T> {
         let count = if subscribes { &channel.subscriptions } else { &channel.listeners };
         count.set(count.get() + 1);
         let next = channel.next_number.get();
-        Reader { next, end: if subscribes { u64::MAX } else { next + 1 }, channel }
+        Reader { next: Cell::new(next), end: if subscribes { u64::MAX } else { next + 1 }, channel }
     }
 }
 
 /// A claim on the values numbered `next..end`.
 pub(crate) struct Reader<T> {
     channel: Rc<Channel<T>>,
-    next: u64,
+    next: Cell<u64>,
     end: u64,
 }
 
 impl<T: Clone + 'static> Reader<T> {
-    pub(crate) fn take(&mut self) -> Option<T> {
-        let number = self.next;
+    pub(crate) fn take(&self) -> Option<T> {
+        let number = self.next.get();
         if number >= self.end.min(self.channel.next_number.get()) {
             return None;
         }
-        self.next += 1;
+        self.next.set(number + 1);
         self.channel.release(number).or_else(|| {
             let unread = self.channel.unread.borrow();
             Some(unread[unread.partition_point(|fired| fired.number < number)].value.clone())
         })
     }
 
-    fn poll_take(&mut self, gate: &mut Gate, ticket: &mut Ticket, cx: &Context<'_>) -> Poll<T> {
+    fn poll_take(&self, gate: &mut Gate, ticket: &mut Ticket, cx: &Context<'_>) -> Poll<T> {
         ready!(gate.poll_open(cx));
         ready!(ticket.poll(cx));
         if let Some(value) = self.take() {
@@ -212,7 +213,7 @@ impl<T> Drop for Reader<T> {
         } else if self.end > fired {
             channel.listeners.set(channel.listeners.get() - 1);
         }
-        (self.next..self.end.min(fired)).for_each(|number| drop(channel.release(number)));
+        (self.next.get()..self.end.min(fired)).for_each(|number| drop(channel.release(number)));
     }
 }
 
@@ -257,7 +258,7 @@ impl<T: Clone + 'static> Future for Listen<T> {
 /// let (mut scheduler, mut shown) = (Scheduler::<Vec<&str>>::new(), vec![]);
 /// let toast = scheduler.new_signal();
 /// scheduler.start(&mut shown, async move |co| {
-///     let mut toasts = co.subscribe(toast);
+///     let toasts = co.subscribe(toast);
 ///     loop {
 ///         let text = toasts.next().await;
 ///         co.with(|shown| shown.push(text));
@@ -276,14 +277,13 @@ impl<T: Clone + 'static> Subscription<T> {
     /// Waits for the oldest value not yet taken. Abandoning the wait loses nothing.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
-    #[allow(clippy::should_implement_trait, reason = "the name that streams use")]
-    pub fn next(&mut self) -> impl Future<Output = T> {
+    pub fn next(&self) -> impl Future<Output = T> {
         let (mut gate, mut ticket) = (Gate::new(Location::caller()), Ticket::OVER);
         poll_fn(move |cx| self.0.poll_take(&mut gate, &mut ticket, cx))
     }
 
     /// Takes the oldest value, if there is one.
-    pub fn try_next(&mut self) -> Option<T> {
+    pub fn try_next(&self) -> Option<T> {
         self.0.take()
     }
 }
@@ -310,6 +310,12 @@ impl<T> Clone for Signal<T> {
 }
 
 impl<T> Copy for Signal<T> {}
+
+impl<T> Default for Signal<T> {
+    fn default() -> Self {
+        Self { id: Id::NONE, value: PhantomData }
+    }
+}
 
 impl<T> PartialEq for Signal<T> {
     fn eq(&self, other: &Self) -> bool {

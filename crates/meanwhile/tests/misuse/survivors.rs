@@ -104,7 +104,7 @@ fn a_token_outlives_its_scheduler() {
 fn a_subscription_outlives_its_scheduler_and_hears_no_other() {
     let (mut scheduler, mut log) = setup();
     let signal = scheduler.new_signal();
-    let mut heard = smuggle(&mut scheduler, &mut log, async move |co| co.subscribe(signal));
+    let heard = smuggle(&mut scheduler, &mut log, async move |co| co.subscribe(signal));
     scheduler.fire(signal, "own");
     drop(scheduler);
 

@@ -44,7 +44,7 @@ fn a_subscription_misses_nothing_between_waits_or_in_a_lost_race() {
     let signal = host.scheduler.new_signal::<u32>();
     host.scheduler.fire(signal, 0);
     host.start(async move |co| {
-        let mut values = co.subscribe(signal);
+        let values = co.subscribe(signal);
         co.race((co.next_frame(), values.next())).await;
         loop {
             co.say(values.next().await);
@@ -77,7 +77,7 @@ fn two_coroutines_that_signal_each_other_for_ever_cannot_hang_a_frame() {
     let [ping, pong] = [(); 2].map(|()| host.scheduler.new_signal::<()>());
     for (hear, answer) in [(ping, pong), (pong, ping)] {
         host.start(async move |co| {
-            let mut heard = co.subscribe(hear);
+            let heard = co.subscribe(hear);
             loop {
                 heard.next().await;
                 co.with(|world| world.count += 1);
@@ -108,4 +108,34 @@ fn a_closed_signal_does_not_reach_the_one_made_after_it() {
     host.scheduler.fire(new, "new");
     host.frames(1);
     host.expect("1 new");
+}
+
+#[test]
+fn two_waits_on_one_subscription_take_a_value_each() {
+    let mut host = Host::new();
+    let signal = host.scheduler.new_signal::<u32>();
+    host.start(async move |co| {
+        let values = co.subscribe(signal);
+        co.say(format!("{:?}", co.all((values.next(), values.next())).await));
+    });
+    for value in [1, 2] {
+        host.scheduler.fire(signal, value);
+        host.frames(1);
+    }
+    host.expect_end("2 (1, 2)");
+}
+
+#[test]
+fn the_default_signal_and_slot_are_closed() {
+    let mut host = Host::new();
+    let (first, nobody) = (host.scheduler.new_signal(), meanwhile::Signal::default());
+    for signal in [first, nobody] {
+        host.start(async move |co| co.say(signal.await));
+    }
+    host.scheduler.fire(nobody, "default");
+    host.scheduler.close_signal(nobody);
+    host.scheduler.fire(first, "first");
+    host.world.remote.replace(meanwhile::Slot::default(), async |co| co.say("in no slot"));
+    host.frames(1);
+    host.expect("1 first");
 }

@@ -122,8 +122,7 @@ fn a_slot_remembers_its_occupant() {
     let input = |game: &mut Game, world: &mut World| {
         if let frame @ (1 | 3) = world.frame {
             let name = if frame == 1 { "calm" } else { "battle" };
-            game.remote().replace_routine(world.stage.slot, TRACK, name.into());
-            game.flush(world);
+            game.replace_routine(world.stage.slot, world, TRACK, name.into());
         }
     };
     let world = SaveCheck::new(|game| game.register(TRACK, track))

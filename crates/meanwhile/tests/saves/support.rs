@@ -200,7 +200,7 @@ pub(crate) fn durable_trace(
 ) -> String {
     let check = SaveCheck::new(|game| game.register(MAIN, async move |co, ()| body(co).await))
         .each_frame(|game, world, part| play_part(game, world, part, &input))
-        .look_ahead(PARTS as usize + 1);
+        .look_ahead(PARTS + 1);
     let world = check.run(frames * PARTS, World::new(&mut Game::new()), |game, world| {
         *world = World::new(game);
         world.main = game.start_routine(world.stage.inner, world, MAIN, ());

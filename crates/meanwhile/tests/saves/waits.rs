@@ -174,13 +174,12 @@ fn listeners_wake_in_the_order_they_began() {
 }
 
 #[test]
-#[allow(unused_mut, reason = "only a plain subscription needs it")]
 fn a_subscription_misses_nothing() {
     assert_both!(
         6,
         hitting,
         |co| {
-            let mut hits = co.subscribe(co.stage().hit);
+            let hits = co.subscribe(co.stage().hit);
             co.say(hits.next().await);
             co.sleep(0.3).await;
             while let Some(hit) = hits.try_next() {
@@ -195,14 +194,13 @@ fn a_subscription_misses_nothing() {
 }
 
 #[test]
-#[allow(unused_mut, reason = "only a plain subscription needs it")]
 fn a_closed_signal_keeps_what_it_had_fired_and_gives_no_more() {
     assert_both!(
         5,
         no_input,
         |co| {
             let ping = co.stage().ping;
-            let mut pings = co.subscribe(ping);
+            let pings = co.subscribe(ping);
             co.fire(ping, ());
             co.fire(ping, ());
             co.control(|remote| remote.close_signal(ping));

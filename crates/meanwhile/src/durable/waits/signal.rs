@@ -20,13 +20,13 @@ struct Mailbox<T> {
     /// What had been fired by the time of a save.
     backlog: RefCell<VecDeque<T>>,
     /// `None` in a replay, if it was dropped before the save.
-    reader: RefCell<Option<Reader<T>>>,
+    reader: Option<Reader<T>>,
 }
 
 impl<T: Clone + Data + 'static> Extra for Mailbox<T> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         let mut backlog = self.backlog.borrow_mut();
-        backlog.extend(std::iter::from_fn(|| self.reader.borrow_mut().as_mut()?.take()));
+        backlog.extend(std::iter::from_fn(|| self.reader.as_ref()?.take()));
         // A byte for each value, as a count of values that take none could be any number.
         backlog.iter().try_for_each(|value| saver.out.value(&Some(value)))
     }
@@ -49,7 +49,7 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
         let backlog: VecDeque<T> = saved.map(|(_, backlog)| backlog).unwrap_or_default();
         let wants_more = is_open && (subscribes || backlog.is_empty());
         let reader = journal.muted(|| wants_more.then(|| signal.reader(runtime, subscribes)));
-        let mailbox = Rc::new(Self { backlog: backlog.into(), reader: reader.into() });
+        let mailbox = Rc::new(Self { backlog: backlog.into(), reader });
         let extra = Some(Rc::downgrade(&mailbox) as Weak<dyn Extra>);
         journal.hold(runtime, Open { ordinal, holds: Holds::Nothing, extra });
         mailbox
@@ -57,20 +57,20 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
 
     fn take(&self) -> Option<T> {
         let saved = self.backlog.borrow_mut().pop_front();
-        saved.or_else(|| self.reader.borrow_mut().as_mut()?.take())
+        saved.or_else(|| self.reader.as_ref()?.take())
     }
 
     async fn next(&self, at: Site) -> T {
         gate(at).await;
         let (mut wait, restored) = Recorded::begin_with(Op::Signal, at, None, |_, _| ());
-        if let (Some(()), Some(reader)) = (restored, &*self.reader.borrow()) {
+        if let (Some(()), Some(reader)) = (restored, &self.reader) {
             running(at, |runtime| reader.enlist_restored(runtime, wait.progress.ticket.key()));
         }
         poll_fn(|cx| {
             wait.poll(|runtime, progress| {
                 ready!(progress.ticket.poll(cx));
                 self.take().map(Poll::Ready).unwrap_or_else(|| {
-                    if let Some(reader) = &*self.reader.borrow() {
+                    if let Some(reader) = &self.reader {
                         progress.open(runtime, reader.open_wait(runtime, at), cx);
                     }
                     Poll::Pending

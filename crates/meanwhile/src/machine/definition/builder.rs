@@ -21,6 +21,23 @@ pub(super) struct Declared<K, W, S> {
 ///
 /// Transitions are checked in the order declared, outer machines first, before any state runs. So
 /// declare the most urgent first.
+///
+/// ```
+/// # use meanwhile::machine::Blueprint;
+/// let guard = Blueprint::<&str, i32>::build("guard", |b| {
+///     b.nested("alive", (), |b| {
+///         b.state("walk", ());
+///         b.state("rest", ());
+///         b.default("walk");
+///         b.from("walk").to("rest").after(5.0);
+///     });
+///     b.state("dead", ());
+///     b.default("alive");
+///     b.from("alive").to("dead").when(|hp, _| *hp <= 0);
+/// })?;
+/// assert_eq!(guard.start(&mut 10, ())?.path(), [&"alive", &"walk"]);
+/// # Ok::<(), meanwhile::machine::Error>(())
+/// ```
 pub struct Builder<K, W, S = ()> {
     pub(super) graph: Graph<K, W, S>,
     pub(super) transitions: Vec<Declared<K, W, S>>,
@@ -71,7 +88,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
 
     /// Adds a plain state.
     #[track_caller]
-    pub fn state(&mut self, key: K, state: impl State<K, W, S>) -> StateOptions<'_> {
+    pub fn state(&mut self, key: K, state: impl State<K, W, S>) -> StateOptions<'_, K, W, S> {
         let index = self.add(key, state);
         self.options(index)
     }
@@ -85,7 +102,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         &mut self,
         key: K,
         body: impl AsyncFn(Co<W>, MachineHandle<K, W, S>) -> Next<K> + 'static,
-    ) -> StateOptions<'_> {
+    ) -> StateOptions<'_, K, W, S> {
         let shared = Rc::new(body);
         let body: Body<K, W, S> = Box::new(move |co, machine| {
             let body = shared.clone();
@@ -104,7 +121,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         key: K,
         state: impl State<K, W, S>,
         declare: impl FnOnce(&mut Self),
-    ) -> StateOptions<'_> {
+    ) -> StateOptions<'_, K, W, S> {
         let index = self.add(key, state);
         self.graph.nodes[index as usize].is_machine = true;
         let outer = std::mem::replace(&mut self.machine, index);
@@ -164,23 +181,20 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         (index as Index, &mut self.graph.nodes[index])
     }
 
-    pub(in crate::machine) fn options(&mut self, index: Index) -> StateOptions<'_> {
-        StateOptions { holds: &mut self.graph.nodes[index as usize].holds }
+    pub(in crate::machine) fn options(&mut self, index: Index) -> StateOptions<'_, K, W, S> {
+        StateOptions(&mut self.graph.nodes[index as usize])
     }
 }
 
 /// The options of a state that has just been added.
-#[derive(Debug)]
-pub struct StateOptions<'a> {
-    holds: &'a mut bool,
-}
+pub struct StateOptions<'a, K, W, S = ()>(&'a mut Node<K, W, S>);
 
-impl StateOptions<'_> {
+impl<K, W, S> StateOptions<'_, K, W, S> {
     /// Holds off leaving until the state is [ready](crate::machine::Machine::ready), returns a change,
     /// or has finished. Forced transitions and pushes do not wait. Beneath a pushed state it still
     /// holds, except against that state's own transitions and requests.
     pub fn holds(self) -> Self {
-        *self.holds = true;
+        self.0.holds = true;
         self
     }
 }
@@ -188,5 +202,11 @@ impl StateOptions<'_> {
 impl<K, W, S> fmt::Debug for Builder<K, W, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Builder").field(&self.graph.name()).finish()
+    }
+}
+
+impl<K, W, S> fmt::Debug for StateOptions<'_, K, W, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("StateOptions").field(&self.0.name).finish()
     }
 }

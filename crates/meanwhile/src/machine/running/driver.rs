@@ -26,6 +26,24 @@ use crate::time::Nanos;
 use crate::{Co, Handle, Remote, Scheduler, Scope, raw};
 
 /// A [`Machine`] that runs in a scope. Clones are the same machine, and dropping them stops nothing.
+///
+/// ```
+/// # use meanwhile::{Scheduler, machine::Blueprint};
+/// let trap = Blueprint::<&str, ()>::build("trap", |b| {
+///     b.state("set", ());
+///     b.state("sprung", ());
+///     b.default("set");
+///     b.from("set").to("sprung").on("step");
+/// })?;
+/// let mut scheduler = Scheduler::new();
+/// let machine = scheduler.start_machine(scheduler.root(), &mut (), &trap, ());
+/// machine.send("step");
+/// scheduler.frame(&mut (), 0.02);
+/// assert!(machine.is_in(&"sprung"));
+/// scheduler.stop(&mut (), machine.handle());
+/// assert!(machine.has_ended());
+/// # Ok::<(), meanwhile::machine::Error>(())
+/// ```
 pub struct MachineHandle<K, W, S = ()>(pub(super) Rc<Machine<K, W, S>>);
 
 /// A machine's way to its scheduler.

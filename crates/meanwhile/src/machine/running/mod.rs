@@ -43,6 +43,23 @@ use shortcut::Shortcut;
 ///
 /// Changes and events are queued. They apply before any state next runs: by hand, in the next `tick`
 /// or `flush`; in a scope, as soon as the coroutine that asked has suspended, or in the next frame.
+///
+/// ```
+/// # use meanwhile::machine::{Blueprint, Next};
+/// let hero = Blueprint::<&str, ()>::build("hero", |b| {
+///     b.state("run", ());
+///     b.state("stunned", ());
+///     b.default("run");
+///     b.from("stunned").pop().after(1.0);
+/// })?;
+/// let mut machine = hero.start(&mut (), ())?;
+/// machine.change(Next::Push("stunned"))?;
+/// machine.flush(&mut ())?;
+/// assert_eq!(machine.current(), Some(&"stunned"));
+/// machine.tick(&mut (), 1.0)?;
+/// assert_eq!(machine.current(), Some(&"run"));
+/// # Ok::<(), meanwhile::machine::Error>(())
+/// ```
 pub struct Machine<K, W, S = ()> {
     graph: Rc<Graph<K, W, S>>,
     shortcut: Shortcut<K, W, S>,

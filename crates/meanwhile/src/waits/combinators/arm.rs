@@ -1,6 +1,4 @@
 //! One arm of a race, and the branches that end if it loses.
-#![allow(unreachable_pub, missing_debug_implementations, private_interfaces)]
-// The sealed traits in `sets` name these items, which makes them nominally public.
 
 use std::pin::Pin;
 use std::rc::Weak;
@@ -28,7 +26,7 @@ impl Drop for Branches {
 }
 
 pin_project! {
-    pub struct Arm<F: Future> {
+    pub(super) struct Arm<F: Future> {
         branches: Branches,
         #[pin]
         future: Option<F>,
@@ -47,7 +45,7 @@ impl<F: Future> Arm<F> {
 }
 
 /// An [`Arm`] of any output.
-pub trait AnyArm {
+pub(crate) trait AnyArm {
     /// Keeps the output, and is ready from then on.
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()>;
 

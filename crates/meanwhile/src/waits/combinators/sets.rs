@@ -1,6 +1,4 @@
 //! Tuples, arrays and vectors as sets of arms.
-#![allow(unreachable_pub, missing_debug_implementations)]
-// The sealed traits here are supertraits of a public one, which makes them nominally public.
 
 use std::convert::Infallible;
 use std::pin::Pin;
@@ -11,6 +9,7 @@ use super::arm::{AnyArm, Arm};
 
 /// What [`race`](crate::Co::race) and [`all`](crate::Co::all) take: a tuple of two to six things that
 /// can be awaited, or an array or `Vec` of one kind. Only tuples allocate nothing.
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Arms: IntoSet<Set: ArmSet<Winner = Self::Winner, All = Self::All>> {
     /// What a race gives.
     type Winner;
@@ -30,14 +29,14 @@ pub enum Winner<A, B, C = Infallible, D = Infallible, E = Infallible, F = Infall
     Sixth(F),
 }
 
-pub trait IntoSet {
+pub(crate) trait IntoSet {
     type Set;
 
     #[track_caller]
     fn into_set(self) -> Self::Set;
 }
 
-pub trait ArmSet {
+pub(crate) trait ArmSet {
     type Winner;
     type All;
 
@@ -50,7 +49,7 @@ pub trait ArmSet {
 macro_rules! tuple_arms {
     ($set:ident: $($index:tt $field:ident $type:ident $variant:ident),+) => {
         pin_project! {
-            pub struct $set<$($type: Future),+> {
+            pub(crate) struct $set<$($type: Future),+> {
                 $(#[pin] $field: Arm<$type>),+
             }
         }
@@ -107,7 +106,7 @@ tuple_arms!(Six: 0 a A First, 1 b B Second, 2 c C Third, 3 d D Fourth, 4 e E Fif
 type BoxedArm<F> = Pin<Box<Arm<F>>>;
 
 /// Arms of one kind, and how to gather their values.
-pub struct Many<F: Future, C> {
+pub(crate) struct Many<F: Future, C> {
     arms: Vec<BoxedArm<F>>,
     gather: fn(&mut [BoxedArm<F>]) -> C,
 }

@@ -33,7 +33,7 @@ fn a_save_between_any_two_passes_changes_nothing() {
     for_programs(40, |program| {
         SaveCheck::new(|game| register(game, Mode::Full))
             .each_frame(|game, world, part| program.play(game, world, part))
-            .look_ahead(PARTS as usize + 1)
+            .look_ahead(PARTS + 1)
             .run(parts(program), World::new(&mut Game::new()), |game, world| {
                 *world = program.start_durable(game);
             });

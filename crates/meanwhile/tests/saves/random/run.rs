@@ -34,7 +34,6 @@ fn apply(act: Act, remote: &Remote<World>, stage: Stage, latest: Handle, value: 
 macro_rules! interpreter {
     ($name:ident, $co:ty, $start:expr, $replace:expr) => {
         fn $name(co: $co, steps: &[Step], mode: Mode) -> Pin<Box<dyn Future<Output = ()> + '_>> {
-            #[allow(unused_mut, reason = "only a plain subscription needs it")]
             async fn wait(co: $co, wait: Wait, size: u8) -> u64 {
                 let (time, size) = (f32::from(size % 8) * 0.05, size % 8);
                 let lucky = move |world: &mut World| roll(world) % 8 >= size.into();
@@ -60,8 +59,7 @@ macro_rules! interpreter {
                     Wait::Listen => return co.hear(co.stage().hit).await.into(),
                     Wait::Subscribe => {
                         let stage = co.stage();
-                        let (mut hits, mut pings) =
-                            (co.subscribe(stage.hit), co.subscribe(stage.ping));
+                        let (hits, pings) = (co.subscribe(stage.hit), co.subscribe(stage.ping));
                         co.sleep(time).await;
                         pings.next().await;
                         return u64::from(hits.next().await) + u64::from(hits.try_next().is_some());

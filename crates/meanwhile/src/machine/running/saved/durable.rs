@@ -35,7 +35,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         key: K,
         version: u32,
         body: impl AsyncFn(DurableCo<W>, DurableMachine<K, W, S>) -> Next<K> + 'static,
-    ) -> StateOptions<'_> {
+    ) -> StateOptions<'_, K, W, S> {
         self.coroutine(key, async move |_, machine| {
             body(DurableCo::NEW, DurableMachine(machine)).await
         });
@@ -65,7 +65,8 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
             .key(state.unwrap_or_else(|| stray(format!("it saw a state `{name}`, which has gone"))))
     }
 
-    /// See [`Machine::subject`](crate::machine::Machine::subject). It must not change, as it could through a `Cell`.
+    /// See [`Machine::subject`](crate::machine::Machine::subject). It must not change, as it could
+    /// through a `Cell`.
     pub fn subject(&self) -> &S {
         self.0.subject()
     }

@@ -1,0 +1,7 @@
+fn nanos(time: impl meanwhile::Seconds) -> u64 {
+    time.nanos()
+}
+
+fn main() {
+    nanos(1);
+}
