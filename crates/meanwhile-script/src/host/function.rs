@@ -1,4 +1,5 @@
 //! Turns a closure with typed arguments into a function that a script can call.
+#![expect(private_bounds, reason = "the public traits are sealed")]
 
 use std::fmt::Display;
 
@@ -34,45 +35,58 @@ impl<T: sealed::Reply> Reply for T {}
 
 /// What a function that suspends its caller returns: a [`Detector`] that is `Clone` and gives a
 /// [`Reply`], or a `Result` of one. `Kind` is inferred.
-pub trait Suspension<W, Kind>: sealed::Suspension<W, Kind> {}
-impl<W, Kind, T: sealed::Suspension<W, Kind>> Suspension<W, Kind> for T {}
+pub trait Suspension<W, Kind>: sealed::Suspension<W, Kind> {
+    /// The detector, without any `Result` around it.
+    type Detector: Detector<W, Output: Reply> + Clone + 'static;
+}
+
+impl<W, D: Detector<W, Output: Reply> + Clone + 'static> Suspension<W, ()> for D {
+    type Detector = D;
+}
+
+impl<W, D, E: Display> Suspension<W, Result<(), E>> for Result<D, E>
+where
+    D: Detector<W, Output: Reply> + Clone + 'static,
+{
+    type Detector = D;
+}
 
 /// A closure that takes `&mut W` and then up to eight of [`Argument`]. Write out their types.
 pub trait HostFunction<W, Args, Output>: sealed::Function<W, Args, Output> + 'static {}
 impl<W, Args, R, F: sealed::Function<W, Args, R> + 'static> HostFunction<W, Args, R> for F {}
 
+/// These are private to the crate, or a user's generic code could call their methods.
 mod sealed {
     use super::{Value, WaitTime};
 
     #[derive(Debug)]
-    pub struct Arguments {
+    pub(crate) struct Arguments {
         pub(crate) values: std::iter::Enumerate<std::vec::IntoIter<Value>>,
         pub(crate) caller: u64,
         pub(crate) this: u64,
     }
 
-    pub trait Argument: Sized {
+    pub(crate) trait Argument: Sized {
         /// The fewest and the most of the script's arguments that it takes.
         const TAKES: (usize, usize);
         fn take(arguments: &mut Arguments) -> Result<Self, String>;
     }
 
-    pub trait Reply {
+    pub(crate) trait Reply {
         fn into_result(self) -> Result<Value, String>;
     }
 
-    pub trait Function<W, Args, Output> {
+    pub(crate) trait Function<W, Args, Output> {
         const TAKES: (usize, usize);
         fn invoke(&self, world: &mut W, arguments: Arguments) -> Result<Output, String>;
     }
 
-    pub trait Suspension<W, Kind> {
-        type Detector: Pending<W>;
+    pub(crate) trait Suspension<W, Kind> {
         fn into_pending(self) -> Result<Box<dyn Pending<W>>, String>;
     }
 
     /// A detector of any type.
-    pub trait Pending<W>: std::any::Any {
+    pub(crate) trait Pending<W>: std::any::Any {
         fn begin(&mut self, world: &mut W, time: WaitTime);
         fn check(&mut self, world: &mut W, time: WaitTime) -> Option<Result<Value, String>>;
         fn cancel(&mut self, world: &mut W);
@@ -163,8 +177,6 @@ impl<W, D: Detector<W, Output: Reply> + Clone + 'static> Pending<W> for D {
 }
 
 impl<W, D: Detector<W, Output: Reply> + Clone + 'static> sealed::Suspension<W, ()> for D {
-    type Detector = D;
-
     fn into_pending(self) -> Result<Box<dyn Pending<W>>, String> {
         Ok(Box::new(self))
     }
@@ -174,8 +186,6 @@ impl<W, D, E: Display> sealed::Suspension<W, Result<(), E>> for Result<D, E>
 where
     D: Detector<W, Output: Reply> + Clone + 'static,
 {
-    type Detector = D;
-
     fn into_pending(self) -> Result<Box<dyn Pending<W>>, String> {
         Ok(Box::new(self.map_err(|error| error.to_string())?))
     }
