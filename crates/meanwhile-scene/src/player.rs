@@ -11,9 +11,6 @@ use crate::render::Host;
 /// How many rounds of Starts, or of OnDestroys, may each cause the next at one point in the frame.
 pub(crate) const ROUND_LIMIT: usize = 1_000;
 
-/// The most fixed steps in one frame, as in [`Scheduler::frame`].
-const STEP_LIMIT: usize = 10_000;
-
 /// How far the host's being paused has got.
 #[derive(Clone, Copy, PartialEq)]
 enum Suspension {
@@ -48,7 +45,6 @@ pub struct PlayerLoop<G = ()> {
     is_focused: bool,
     was_focused: bool,
     has_warned: bool,
-    has_warned_of_steps: bool,
 }
 
 impl<G: 'static> PlayerLoop<G> {
@@ -68,7 +64,6 @@ impl<G: 'static> PlayerLoop<G> {
             is_focused: true,
             was_focused: true,
             has_warned: false,
-            has_warned_of_steps: false,
         }
     }
 
@@ -111,8 +106,7 @@ impl<G: 'static> PlayerLoop<G> {
         self.send_became_invisible();
         self.send_starts();
 
-        let mut steps = 0;
-        while steps < STEP_LIMIT && self.scheduler.next_fixed_step() {
+        while self.scheduler.next_fixed_step() {
             self.read_clocks();
             #[cfg(feature = "physics")]
             self.scene.begin_fixed_step();
@@ -120,13 +114,6 @@ impl<G: 'static> PlayerLoop<G> {
             #[cfg(feature = "physics")]
             self.step_physics();
             self.checkpoint(Pass::Fixed);
-            steps += 1;
-        }
-        if steps == STEP_LIMIT && !std::mem::replace(&mut self.has_warned_of_steps, true) {
-            self.scene.remote.report_error(format_args!(
-                "{STEP_LIMIT} fixed steps in one frame; the rest is moved to the next frame. \
-                 Check the fixed step, the time scale and the cap on a frame's time"
-            ));
         }
         self.read_clocks();
         #[cfg(feature = "physics")]

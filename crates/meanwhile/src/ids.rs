@@ -69,6 +69,20 @@ pub struct Handle(pub(crate) Id);
 impl Handle {
     pub(crate) const NONE: Self = Self(Id::NONE);
 
+    /// The handle as a number, to keep in an atomic or hand to another language. It is never zero.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.0.0.get()
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Any other number is as harmless as another
+    /// scheduler's handle.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Self {
+        let generation = NonZeroU32::new((bits >> 32) as u32);
+        generation.map_or(Self::NONE, |generation| Self(Id::new(bits as u32, generation)))
+    }
+
     #[inline(always)]
     pub(crate) fn index(self) -> u32 {
         self.0.index()

@@ -93,6 +93,9 @@ impl fmt::Display for Panic {
 
 impl std::error::Error for Panic {}
 
+/// The payload of an unwinding that is no failure.
+pub(crate) struct ScopeClosed;
+
 /// Runs user code, and turns its panic into the message.
 #[inline(always)]
 pub(crate) fn catch<R>(f: impl FnOnce() -> R) -> Result<R, String> {

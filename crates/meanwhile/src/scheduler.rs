@@ -59,8 +59,7 @@ impl<W: 'static> Scheduler<W> {
     where
         F: Future<Output = ()> + 'static,
     {
-        let at = Location::caller();
-        self.runtime.enter(world, |runtime| runtime.start(Placement::In(scope), at, Co::bind(body)))
+        self.start_at(Location::caller(), scope, world, body)
     }
 
     /// See [`Remote::start_at`].
@@ -75,8 +74,7 @@ impl<W: 'static> Scheduler<W> {
     where
         F: Future<Output = ()> + 'static,
     {
-        let (placement, body) = (Placement::In(scope), Co::bind(body));
-        self.runtime.enter(world, move |runtime| runtime.start(placement, at, body))
+        self.runtime.enter(world, move |runtime| runtime.start_outermost(scope, at, Co::bind(body)))
     }
 
     /// Like [`start`](Self::start), for a body that uses `?`. Its error is reported as a panic is.
@@ -201,8 +199,18 @@ impl<W: 'static> Scheduler<W> {
 
     /// The panics and errors since the last call, oldest first. All are logged when they happen; the
     /// first 256 are kept.
+    #[inline]
     pub fn take_panics(&mut self) -> Vec<Panic> {
+        if self.runtime.peek().panics.is_empty() {
+            return Vec::new();
+        }
         std::mem::take(&mut self.runtime.state().panics)
+    }
+
+    /// Turn this off in a host that shows what [`take_panics`](Self::take_panics) gives, so that
+    /// nothing is logged twice. Those that there is no room to keep are still logged.
+    pub fn set_logs_panics(&mut self, logs: bool) {
+        self.runtime.logs_panics.set(logs);
     }
 
     /// A way to reach this scheduler from code that cannot borrow it.
@@ -237,15 +245,14 @@ impl<W: 'static> Scheduler<W> {
 /// scheduler.run_pass(&mut world, Pass::EndOfFrame);
 /// ```
 impl<W: 'static> Scheduler<W> {
-    /// Advances the clocks by `real_delta` and runs every pass. It takes at most 10,000 fixed steps,
-    /// and owes the rest to later frames.
+    /// Advances the clocks by `real_delta` and runs every pass.
     ///
     /// # Panics
     /// If `real_delta` is NaN or infinite. A negative one counts as zero.
     #[track_caller]
     pub fn frame(&mut self, world: &mut W, real_delta: impl Seconds) {
-        let real_delta = finite(real_delta);
-        self.runtime.enter(world, |runtime| runtime.run_frame(real_delta));
+        let (real_delta, at) = (finite(real_delta), Location::caller());
+        self.runtime.enter(world, |runtime| runtime.run_frame(real_delta, at));
     }
 
     /// Begins a frame. The game clock gains `real_delta`, capped and then scaled.
@@ -270,9 +277,12 @@ impl<W: 'static> Scheduler<W> {
 
     /// Begins a fixed step if one is due, and says whether it did. Until the Fixed pass has run,
     /// `now` and `delta` are the fixed clock's.
+    ///
+    /// A frame has at most 10,000 steps. More are logged, and owed to later frames.
     #[must_use = "run the Fixed pass once for each step"]
+    #[track_caller]
     pub fn next_fixed_step(&mut self) -> bool {
-        self.runtime.state().clock.next_fixed_step()
+        self.runtime.next_fixed_step(Location::caller())
     }
 
     /// Begins a fixed step of exactly `step`, for a host that decides when steps are due.

@@ -84,8 +84,4 @@ fn a_frame_takes_ten_thousand_fixed_steps_at_most_and_owes_the_rest() {
         player.with(|scene| std::mem::take(&mut scene.game))
     });
     assert_eq!(steps, [10_000, 10_000, 5_000]);
-    let reports = player.take_panics();
-    assert_eq!(reports.len(), 1);
-    assert!(reports[0].message().starts_with("10000 fixed steps in one frame"));
-    assert_eq!(reports[0].started_at().file(), file!());
 }

@@ -3,18 +3,18 @@
 //! Everything that must end is *doomed* first, which runs no user code. Each is then *finished* as
 //! soon as it is off the call stack and its branches have gone.
 
+use std::cell::RefMut;
 use std::task::Waker;
 
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
 use super::{Runtime, State};
+use crate::panic::ScopeClosed;
 use crate::{Handle, Scope};
-
-/// The payload of an unwinding that is no failure.
-pub(super) const SCOPE_CLOSED: &str = "meanwhile: the coroutine's scope has closed";
 
 impl State {
     fn doom(&mut self, handle: Handle) {
+        self.tasks.unseat(handle.index());
         let task = &mut self.tasks[handle.index()];
         task.status = match task.status {
             Status::Live if task.body.is_none() => Status::Stopping,
@@ -66,7 +66,7 @@ impl Runtime {
                 && state.tasks.extras(index).is_none_or(|extras| extras.machine.is_none())
         };
         if self.ends_on_close.get() && self.can_act() && is_closed() {
-            std::panic::resume_unwind(Box::new(SCOPE_CLOSED));
+            std::panic::resume_unwind(Box::new(ScopeClosed));
         }
     }
 
@@ -78,13 +78,15 @@ impl Runtime {
     }
 
     /// The same, for one whose body has returned and been dropped.
-    #[inline]
-    pub(super) fn end_returned(&self, handle: Handle) {
-        let leaves_nothing = {
-            let task = &self.state().tasks[handle.index()];
-            task.is_bare() && task.wait.kind == Kind::Closed
-        };
-        if leaves_nothing { self.vacate(handle) } else { self.end(handle) }
+    #[inline(always)]
+    pub(super) fn end_returned(&self, state: RefMut<'_, State>, handle: Handle) {
+        let task = &state.tasks[handle.index()];
+        if task.is_bare() && task.wait.kind == Kind::Closed {
+            self.vacate(state, handle);
+        } else {
+            drop(state);
+            self.end(handle);
+        }
     }
 
     fn end_family(&self, handle: Handle) {
@@ -140,7 +142,7 @@ impl Runtime {
             task.status = Status::Finishing;
             task.body.take()
         };
-        self.on_behalf_of(handle, || drop(body));
+        self.on_behalf_of(handle, || body.into_iter().for_each(|it| self.boxes.recycle(it)));
         loop {
             if self.has_commands() {
                 self.settle();
@@ -168,7 +170,7 @@ impl Runtime {
             }
         }
         let parent = self.release_dependants(index);
-        self.vacate(handle);
+        self.vacate(self.state(), handle);
         parent
     }
 
@@ -184,11 +186,10 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn vacate(&self, handle: Handle) {
-        let mut guard = self.state();
+    fn vacate(&self, mut guard: RefMut<'_, State>, handle: Handle) {
         let state = &mut *guard;
         let scope = state.tasks[handle.index()].scope;
-        let frees_slot = state.scopes.unlink(&mut state.tasks, handle);
+        let frees_slot = state.scopes.unlink(&mut state.tasks.slots, handle);
         state.tasks.free(handle.index());
         if frees_slot {
             let slot = state.scopes.id(scope);

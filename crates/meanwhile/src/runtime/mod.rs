@@ -8,6 +8,7 @@ mod cleanup;
 mod commands;
 mod ending;
 mod inbox;
+mod lanes;
 mod passes;
 pub(crate) mod renewal;
 mod scopes;
@@ -71,15 +72,17 @@ pub(crate) struct Runtime {
     current: Cell<Handle>,
     /// The wait that was just served, so that its future need not look it up.
     serving: Cell<WaitKey>,
-    /// The pass whose hot loop is polling a coroutine, for as long as the state lags behind it.
-    run: Cell<Option<Pass>>,
+    /// The pass that has a wait on [offer](renewal), for as long as the state lags behind it.
+    offering: Cell<Option<Pass>>,
     pending: Cell<u8>,
     /// How many starts, endings and batches of commands are nested on the call stack.
     depth: Cell<u32>,
     arm: Cell<ArmContext>,
     inbox: Arc<Inbox>,
+    boxes: raw::Boxes,
     this: Weak<Self>,
     pub(crate) ends_on_close: Cell<bool>,
+    pub(crate) logs_panics: Cell<bool>,
     /// That of the innermost durable body being polled.
     #[cfg(feature = "serde")]
     pub(crate) journal: RefCell<Option<Rc<crate::durable::Journal>>>,
@@ -146,13 +149,15 @@ impl Runtime {
             world_type: TypeId::of::<W>(),
             current: Cell::new(Handle::NONE),
             serving: Cell::new(WaitKey::NONE),
-            run: Cell::new(None),
+            offering: Cell::new(None),
             pending: Cell::new(0),
             depth: Cell::new(0),
             arm: Cell::new(ArmContext::NONE),
             inbox: Arc::default(),
+            boxes: raw::Boxes::new(),
             this: this.clone(),
             ends_on_close: Cell::new(false),
+            logs_panics: Cell::new(true),
             #[cfg(feature = "serde")]
             journal: RefCell::default(),
             #[cfg(feature = "serde")]
@@ -162,12 +167,12 @@ impl Runtime {
 
     #[inline(always)]
     pub(crate) fn state(&self) -> RefMut<'_, State> {
-        self.interrupt_run();
+        self.withdraw_offer();
         self.state.borrow_mut()
     }
 
-    /// For clocks and scopes, which bodies read every frame. No run lags behind in those, so this
-    /// interrupts none.
+    /// For clocks and scopes, which bodies read every frame. No offer leaves those out of date, so
+    /// this withdraws none.
     #[inline(always)]
     pub(crate) fn peek(&self) -> Ref<'_, State> {
         self.state.borrow()
@@ -199,12 +204,14 @@ impl Runtime {
     #[inline(always)]
     fn activate<W: 'static, R>(&self, world: Option<&mut W>, f: impl FnOnce() -> R) -> R {
         // A scheduler that is driven from another's coroutine needs the thread-locals for itself.
-        raw::with_active(|outer| outer.map(Self::interrupt_run));
+        raw::with_active(|outer| {
+            outer.inspect(|_| std::hint::cold_path()).map(Self::withdraw_offer)
+        });
         raw::activate(self, world, f)
     }
 
     /// The way in for every call that takes the world. Nothing is left queued before or after `f`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enter<W: 'static, R>(&self, world: &mut W, f: impl FnOnce(&Self) -> R) -> R {
         self.activate(Some(world), || {
             self.settle_fully();
@@ -261,7 +268,9 @@ impl Runtime {
 
     #[cold]
     pub(crate) fn keep(&self, panic: Panic) {
-        log::warn(format_args!("{panic}"));
+        if self.logs_panics.get() || self.state().panics.len() >= PANIC_LIMIT {
+            log::warn(format_args!("{panic}"));
+        }
         let panics = &mut self.state().panics;
         if panics.len() < PANIC_LIMIT {
             panics.push(panic);
@@ -269,11 +278,11 @@ impl Runtime {
     }
 
     #[cold]
-    fn warn_of_fixed_steps(&self) {
-        if self.state().runaways.insert(std::panic::Location::caller()) {
+    fn warn_of_fixed_steps(&self, at: Site) {
+        if self.state().runaways.insert(at) {
             log::warn(format_args!(
-                "{RUNAWAY_LIMIT} fixed steps in one frame; the rest is moved to the next frame. \
-                 Check the fixed step, the root's scale and the cap on a frame's time"
+                "{at}: {RUNAWAY_LIMIT} fixed steps in one frame; the rest is moved to the next frame. \
+                 Check the fixed step, the time scale and the cap on a frame's time"
             ));
         }
     }

@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
+use super::lanes::Lane;
 use super::tasks::{Body, Status};
 use super::wait::{Kind, Wait, WaitKey, flag};
 use super::{RUNAWAY_LIMIT, Runtime, State, pending};
+use crate::Handle;
+use crate::ids::Site;
 use crate::panic::{Cause, catch};
 use crate::time::{Base, Nanos};
-use crate::{Handle, log};
 
 /// A point in the frame at which coroutines resume, in the order of the frame.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -26,22 +28,6 @@ pub enum Pass {
 
 impl Pass {
     pub(crate) const ALL: [Self; 4] = [Self::Fixed, Self::Update, Self::Late, Self::EndOfFrame];
-}
-
-/// The waits of one kind of pass, in the order they began.
-#[derive(Default)]
-pub(super) struct Lane {
-    pub(super) waiting: Vec<WaitKey>,
-    spare: Vec<WaitKey>,
-    out_of_order: bool,
-}
-
-impl Lane {
-    /// Adds a wait that began before others already here.
-    pub(super) fn put_back(&mut self, key: WaitKey) {
-        self.waiting.push(key);
-        self.out_of_order = true;
-    }
 }
 
 /// Packed, as a frame sorts many of them.
@@ -100,9 +86,14 @@ impl Queues {
         }
     }
 
+    /// The first order that is too new for this pass, in a wait of this kind.
+    pub(super) fn first_new(&self, kind: Kind) -> u64 {
+        if kind.skips_its_frame() { self.frame_order } else { self.pass_order }
+    }
+
     /// Did a wait in this pass's lane begin early enough for it?
     pub(super) fn is_ripe(&self, wait: &Wait) -> bool {
-        wait.order < if wait.kind.skips_its_frame() { self.frame_order } else { self.pass_order }
+        wait.order < self.first_new(wait.kind)
     }
 }
 
@@ -112,36 +103,13 @@ impl State {
         chosen.or(self.tasks.wait(index).kind.lane())
     }
 
-    fn take_lane(&mut self, pass: Pass) -> Vec<WaitKey> {
-        let lane = &mut self.queues.lanes[pass as usize];
-        if take(&mut lane.out_of_order) {
-            lane.waiting.retain(|&key| self.tasks.is_open(key));
-            lane.waiting.sort_unstable_by_key(|key| self.tasks.wait(key.index()).order);
-        }
-        std::mem::replace(&mut lane.waiting, take(&mut lane.spare))
-    }
-
-    /// `kept` began before anything that the pass has added to the lane.
-    fn return_lane(&mut self, pass: Pass, mut kept: Vec<WaitKey>) {
-        let lane = &mut self.queues.lanes[pass as usize];
-        if !kept.is_empty() {
-            kept.append(&mut lane.waiting);
-            std::mem::swap(&mut kept, &mut lane.waiting);
-        }
-        lane.spare = kept;
-    }
-
-    /// The short way through [`Runtime::serve`] for a coroutine's own first wait, if that is served
-    /// once and nothing is in the way: closes it, and gives the body to poll.
+    /// The short way through [`Runtime::serve`] for a timer in a coroutine's slot, if nothing is in
+    /// the way: closes it, and gives the body to poll.
     #[inline(always)]
-    pub(super) fn take_plain(
-        &mut self,
-        key: WaitKey,
-        is_expected: impl FnOnce(Kind) -> bool,
-    ) -> Option<(Handle, Body)> {
+    fn take_plain_timer(&mut self, key: WaitKey) -> Option<(Handle, Body)> {
         let task = self.tasks.slot_mut(key.index())?;
         if !key.has_stamp_of(&task.wait)
-            || !is_expected(task.wait.kind)
+            || !task.wait.kind.is_timer()
             || task.wait.has(flag::ATTACHED)
             || task.status != Status::Live
             || self.scopes.needs_care(task.scope)
@@ -161,15 +129,29 @@ impl State {
 }
 
 impl Runtime {
-    pub(crate) fn run_frame(&self, real_delta: Nanos) {
-        self.state().advance(real_delta, None);
-        let mut steps = 0;
-        while steps < RUNAWAY_LIMIT && self.state().clock.next_fixed_step() {
-            self.run_pass(Pass::Fixed);
-            steps += 1;
+    /// Begins a fixed step if one is due. `at` is blamed if the frame has had too many.
+    #[inline]
+    pub(crate) fn next_fixed_step(&self, at: Site) -> bool {
+        let mut state = self.state();
+        let clock = &mut state.clock;
+        clock.in_fixed_step = false;
+        if !clock.owes_fixed_step() {
+            return false;
         }
-        if steps == RUNAWAY_LIMIT {
-            self.warn_of_fixed_steps();
+        if clock.steps_this_frame == RUNAWAY_LIMIT {
+            drop(state);
+            self.warn_of_fixed_steps(at);
+            return false;
+        }
+        clock.steps_this_frame += 1;
+        clock.take_fixed_step(clock.fixed_step);
+        true
+    }
+
+    pub(crate) fn run_frame(&self, real_delta: Nanos, at: Site) {
+        self.state().advance(real_delta, None);
+        while self.next_fixed_step(at) {
+            self.run_pass(Pass::Fixed);
         }
         self.run_pass(Pass::Update);
         self.run_pass(Pass::Late);
@@ -218,58 +200,6 @@ impl Runtime {
         self.set_pending(pending::WOKEN, false);
     }
 
-    #[inline]
-    fn serve_lane(&self, pass: Pass) {
-        if !self.state().queues.lanes[pass as usize].waiting.is_empty() {
-            self.serve_busy_lane(pass);
-        }
-    }
-
-    #[inline(never)]
-    fn serve_busy_lane(&self, pass: Pass) {
-        let (mut batch, ripe) = {
-            let mut state = self.state();
-            let batch = state.take_lane(pass);
-            // Waits that began in this pass, or this frame, are last, and may have to sit it out.
-            let Queues { frame_order, pass_order, .. } = state.queues;
-            let first_new = if pass == Pass::Update { frame_order } else { pass_order };
-            let is_old =
-                |&key: &WaitKey| state.tasks.find_wait(key).is_some_and(|it| it.order < first_new);
-            let ripe = batch.iter().rposition(is_old).map_or(0, |last| last + 1);
-            (batch, ripe)
-        };
-        let (mut next, mut kept) = (0, 0);
-        loop {
-            if next < ripe && !log::traces_resumes() {
-                next += self.serve_plain_waits(pass, &batch[next..ripe]);
-            }
-            let Some(&key) = batch.get(next) else { break };
-            next += 1;
-            if self.serve_from_lane(key) {
-                batch[kept] = key;
-                kept += 1;
-            }
-            self.catch_up();
-        }
-        batch.truncate(kept);
-        self.state().return_lane(pass, batch);
-    }
-
-    /// Returns whether the wait stays in the lane.
-    #[inline(never)]
-    fn serve_from_lane(&self, key: WaitKey) -> bool {
-        {
-            let state = self.state();
-            let Some(wait) = state.tasks.find_wait(key) else { return false };
-            let had_its_turn = wait.kind.repeats() && wait.value == state.queues.epoch;
-            if had_its_turn || !state.queues.is_ripe(wait) {
-                return true;
-            }
-        }
-        self.serve(key);
-        self.state().tasks.find_wait(key).is_some_and(|wait| !wait.has(flag::PARKED))
-    }
-
     fn serve_timers(&self) {
         let mut due = take(&mut self.state().queues.due_timers);
         due.sort_unstable_by_key(|timer| timer.rank);
@@ -277,7 +207,7 @@ impl Runtime {
             let plain = {
                 let mut state = self.state();
                 state.queues.timer = Some(timer.moment());
-                state.take_plain(timer.key, Kind::is_timer)
+                state.take_plain_timer(timer.key)
             };
             match plain {
                 Some((handle, body)) => {
@@ -336,7 +266,7 @@ impl Runtime {
 
     /// Ends a wait whose time has come, or gives a repeating one its turn, and resumes its coroutine.
     #[inline(never)]
-    fn serve(&self, key: WaitKey) {
+    pub(super) fn serve(&self, key: WaitKey) {
         if self.peek().scopes.has_supervisors {
             let owner = self.state().tasks.owner_of(key);
             self.consult_supervisors(owner);

@@ -1,10 +1,11 @@
 //! The tree of scopes, and the list of coroutines in each.
 
 use std::borrow::Cow;
+use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use super::storage::Slab;
-use super::tasks::{Status, Tasks, UNLINKED};
+use super::tasks::{Status, Task, Tasks, UNLINKED};
 use crate::ids::NIL;
 use crate::time::ScopeClock;
 use crate::{Handle, Scope};
@@ -209,33 +210,33 @@ impl Scopes {
 
     /// Makes a reserved coroutine a live member of the scope at `index`.
     #[inline(always)]
-    pub(super) fn link(&mut self, tasks: &mut Tasks, index: u32, member: u32) {
+    pub(super) fn link(&mut self, slots: &mut [Task], index: u32, member: u32) {
         let older = std::mem::replace(&mut self[index].newest_task, member);
-        let task = &mut tasks[member];
+        let task = &mut slots[member as usize];
         (task.scope, task.older, task.newer, task.status) = (index, older, NIL, Status::Live);
-        if let Some(older) = tasks.slot_mut(older) {
+        if let Some(older) = slots.get_mut(older as usize) {
             older.newer = member;
         }
     }
 
     /// Returns whether the coroutine was the occupant of a slot that has a successor.
     #[inline(always)]
-    pub(super) fn unlink(&mut self, tasks: &mut Tasks, member: Handle) -> bool {
-        let task = &tasks[member.index()];
-        let (index, older, newer) = (task.scope, task.older, task.newer);
+    pub(super) fn unlink(&mut self, slots: &mut [Task], member: Handle) -> bool {
+        let Task { scope: index, older, newer, .. } = slots[member.index() as usize];
         if older == UNLINKED {
             return false;
         }
-        if let Some(older) = tasks.slot_mut(older) {
+        if let Some(older) = slots.get_mut(older as usize) {
             older.newer = newer;
         }
         let node = &mut self[index];
-        match tasks.slot_mut(newer) {
+        match slots.get_mut(newer as usize) {
             Some(newer) => newer.older = older,
             None => node.newest_task = older,
         }
         let vacates = node.successor.index() != NIL && node.occupant == member;
         if !node.open {
+            cold_path();
             self.free_if_spent(index);
         }
         vacates

@@ -1,11 +1,16 @@
 //! Starting coroutines, and polling them.
 
+use std::any::Any;
+use std::cell::RefMut;
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Context;
+use std::thread;
 
 use super::tasks::{Body, Spent, Status};
 use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, push_pruning};
 use crate::ids::{NIL, Site};
-use crate::panic::{Cause, catch};
+use crate::panic::{Cause, ScopeClosed, message_of};
 use crate::{Handle, Scope, Slot, raw};
 
 /// Starts nested deeper than this are queued rather than recursed.
@@ -29,6 +34,15 @@ enum Admission {
 }
 
 impl State {
+    /// Gives a live coroutine a slot in `scope`, if that is open.
+    #[inline(always)]
+    fn enrol(&mut self, scope: Scope, at: Site) -> Option<Handle> {
+        let index = self.scopes.find(scope)?;
+        let handle = self.tasks.reserve(at, Spent::default());
+        self.scopes.link(&mut self.tasks.slots, index, handle.index());
+        Some(handle)
+    }
+
     fn adopt(&mut self, parent: Handle, branch: Handle) {
         let order = self.tasks.take_order();
         let extras = self.tasks.extras_mut(branch.index());
@@ -52,7 +66,31 @@ impl Runtime {
     where
         F: Future<Output = ()> + 'static,
     {
-        self.start_with(placement, at, body, |body| Box::pin(body))
+        self.start_with(placement, at, body, |body| self.boxes.pin(body))
+    }
+
+    /// The same for the host, which is in no coroutine and has just applied what was queued.
+    #[inline(always)]
+    pub(crate) fn start_outermost<F>(
+        &self,
+        scope: Scope,
+        at: Site,
+        body: impl FnOnce() -> F + 'static,
+    ) -> Handle
+    where
+        F: Future<Output = ()> + 'static,
+    {
+        if std::thread::panicking() {
+            return self.start_seldom(scope, at, Box::pin(async move { body().await }));
+        }
+        let Some(handle) = self.state.borrow_mut().enrol(scope, at) else { return Handle::NONE };
+        self.nested(|| self.drive_from(Handle::NONE, handle, || self.boxes.pin(body)));
+        handle
+    }
+
+    #[cold]
+    fn start_seldom(&self, scope: Scope, at: Site, body: Body) -> Handle {
+        self.start_with(Placement::In(scope), at, || body, |body| body())
     }
 
     /// The same, for a body that is boxed already.
@@ -63,26 +101,27 @@ impl Runtime {
         at: Site,
         body: impl FnOnce() -> Body + 'static,
     ) -> Handle {
-        self.start_with(placement, at, body, |body| body)
+        self.start_with(placement, at, body, |body| body())
     }
 
     #[inline(always)]
-    fn start_with<F: Future<Output = ()> + 'static>(
+    fn start_with<B: FnOnce() -> F + 'static, F: Future<Output = ()> + 'static>(
         &self,
         placement: Placement,
         at: Site,
-        body: impl FnOnce() -> F + 'static,
-        boxed: impl FnOnce(F) -> Body,
+        body: B,
+        boxed: impl FnOnce(B) -> Body,
     ) -> Handle {
         match self.admit(placement, at) {
             Admission::Refused => Handle::NONE,
             Admission::Now(handle) => {
-                self.nested(|| self.drive(handle, || boxed(body())));
+                self.nested(|| self.drive(handle, || boxed(body)));
                 self.settle_if_able();
                 handle
             }
             Admission::Queued(handle, scope) => {
-                self.queue_start(handle, scope, placement, Box::pin(async move { body().await }));
+                let body = self.boxes.pin(|| async move { body().await });
+                self.queue_start(handle, scope, placement, body);
                 handle
             }
         }
@@ -120,7 +159,7 @@ impl Runtime {
         if !may_nest || !self.can_act() || matches!(placement, Placement::Replacing(_)) {
             return Admission::Queued(handle, scope);
         }
-        state.scopes.link(&mut state.tasks, index, handle.index());
+        state.scopes.link(&mut state.tasks.slots, index, handle.index());
         Admission::Now(handle)
     }
 
@@ -140,7 +179,7 @@ impl Runtime {
         let state = &mut *guard;
         match (state.tasks.status(handle), state.scopes.find(scope)) {
             (Status::Reserved, Some(index)) => {
-                state.scopes.link(&mut state.tasks, index, handle.index());
+                state.scopes.link(&mut state.tasks.slots, index, handle.index());
                 true
             }
             (Status::Reserved, None) => {
@@ -205,7 +244,10 @@ impl Runtime {
     pub(super) fn resume(&self, handle: Handle) {
         let body = {
             let tasks = &mut self.state().tasks;
-            (tasks.status(handle) == Status::Live).then(|| tasks[handle.index()].body.take())
+            (tasks.status(handle) == Status::Live).then(|| {
+                tasks.unseat(handle.index());
+                tasks[handle.index()].body.take()
+            })
         };
         if let Some(body) = body.flatten() {
             self.drive(handle, || body);
@@ -215,15 +257,22 @@ impl Runtime {
     /// Polls a body once as the coroutine `handle`, then puts it back in its slot or ends it.
     #[inline(always)]
     pub(super) fn drive(&self, handle: Handle, body: impl FnOnce() -> Body) {
+        self.drive_from(self.current(), handle, body);
+    }
+
+    #[inline(always)]
+    fn drive_from(&self, outer: Handle, handle: Handle, body: impl FnOnce() -> Body) {
         #[cfg(feature = "tracing")]
         let _span = crate::log::traces_resumes().then(|| self.resume_span(handle).entered());
-        let outer = self.current.replace(handle);
+        self.current.set(handle);
         let polled = raw::with_waker(&self.inbox, |seed, cx| {
             seed.aim_at(handle);
-            catch(|| poll(body(), cx))
+            catch_unwind(AssertUnwindSafe(|| self.poll(body(), cx)))
         });
-        self.current.set(outer);
-        self.conclude(handle, polled);
+        self.conclude(handle, polled, || {
+            self.current.set(outer);
+            self.state.borrow_mut()
+        });
     }
 
     #[cfg(feature = "tracing")]
@@ -238,29 +287,47 @@ impl Runtime {
         tracing::trace_span!(target: "meanwhile", "resume", coroutine, %started_at)
     }
 
-    /// Acts on the result of [`poll`].
+    /// Gives the body back unless it has returned.
     #[inline(always)]
-    pub(super) fn conclude(&self, handle: Handle, polled: Result<Option<Body>, String>) {
+    pub(super) fn poll(&self, mut body: Body, cx: &mut Context<'_>) -> Option<Body> {
+        if body.as_mut().poll(cx).is_pending() {
+            return Some(body);
+        }
+        self.boxes.recycle(body);
+        None
+    }
+
+    /// Acts on the result of [`poll`](Self::poll), after `leave` has undone what was set up for it.
+    #[inline(always)]
+    pub(super) fn conclude<'a>(
+        &'a self,
+        handle: Handle,
+        polled: thread::Result<Option<Body>>,
+        leave: impl FnOnce() -> RefMut<'a, State>,
+    ) {
         match polled {
             Ok(Some(body)) => {
-                let is_live = self.state().tasks[handle.index()].put_back(body);
+                // Nothing here can fail, and this spares it the code to drop the body if it did.
+                let body = ManuallyDrop::new(body);
+                let is_live =
+                    leave().tasks[handle.index()].put_back(ManuallyDrop::into_inner(body));
                 if !is_live {
                     self.end(handle);
                 }
             }
-            Ok(None) => self.end_returned(handle),
-            Err(message) => {
-                if message != super::ending::SCOPE_CLOSED {
-                    self.report(handle, Cause::Body, message);
-                }
-                self.end(handle);
+            Ok(None) => self.end_returned(leave(), handle),
+            Err(payload) => {
+                drop(leave());
+                self.end_unwound(handle, payload);
             }
         }
     }
-}
 
-/// Gives the body back unless it has returned.
-#[inline(always)]
-pub(super) fn poll(mut body: Body, cx: &mut Context<'_>) -> Option<Body> {
-    body.as_mut().poll(cx).is_pending().then_some(body)
+    #[cold]
+    fn end_unwound(&self, handle: Handle, payload: Box<dyn Any + Send>) {
+        if !payload.is::<ScopeClosed>() {
+            self.report(handle, Cause::Body, message_of(payload));
+        }
+        self.end(handle);
+    }
 }

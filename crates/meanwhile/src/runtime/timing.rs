@@ -193,6 +193,9 @@ impl State {
         }
         self.scopes.paused = if paused { self.scopes.paused + 1 } else { self.scopes.paused - 1 };
         self.retime_later(top);
+        if paused && top == ROOT {
+            self.tasks.unseat_all();
+        }
         let mut events = Vec::new();
         let mut walk = std::mem::take(&mut self.scopes.walk);
         walk.push(top);
@@ -203,7 +206,9 @@ impl State {
             if std::mem::replace(&mut node.halted, halted) == halted {
                 continue;
             }
-            if !halted && std::mem::take(&mut node.has_parked) {
+            if halted && top != ROOT {
+                self.for_each_wait(index, |state, wait| state.tasks.unseat(wait));
+            } else if !halted && std::mem::take(&mut node.has_parked) {
                 self.unpark(index, &mut events);
             }
             if self.scopes[index].follows_real_time {

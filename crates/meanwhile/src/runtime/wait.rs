@@ -103,6 +103,8 @@ pub(super) mod flag {
     /// A journal holds it.
     #[cfg(feature = "serde")]
     pub(crate) const DURABLE: u8 = 32;
+    /// Its coroutine has a [`Seat`](crate::runtime::tasks::Seat).
+    pub(crate) const SEATED: u8 = 64;
 }
 
 /// Packed, because one sits in every coroutine's slot.
@@ -112,12 +114,12 @@ pub(crate) struct Wait {
     /// Counts up over all of a scheduler's waits: the order in which they began.
     pub(crate) order: u64,
     /// A timer's deadline: in its scope's time, and once due in the root's. For a repeating wait, the
-    /// last pass that gave it a turn. For an event, whatever identifies it.
+    /// last pass that gave it a turn, and for a plain one the last that saw it renewed. For an event, whatever identifies it.
     pub(crate) value: u64,
     pub(crate) at: Site,
     /// Tells this wait from others that have used the record.
     pub(super) stamp: u32,
-    /// Neighbours in a bucket of the wheel.
+    /// Neighbours in a bucket of the wheel. For a seated wait, `next` is its place in the row.
     pub(super) previous: u32,
     pub(super) next: u32,
     pub(crate) kind: Kind,
@@ -157,6 +159,8 @@ pub(crate) struct WaitKey(u64);
 
 impl WaitKey {
     pub(crate) const NONE: Self = Self(u64::MAX);
+    /// In a future that has not been polled yet.
+    pub(crate) const UNOPENED: Self = Self::marker(0);
 
     /// Names no wait, and differs from `NONE`.
     pub(super) const fn marker(which: u8) -> Self {

@@ -48,10 +48,8 @@ impl State {
     #[inline(always)]
     pub(super) fn open_in_lane(&mut self, owner: u32, kind: Kind, pass: Pass, at: Site) -> WaitKey {
         let key = self.tasks.open_wait(owner, kind, at);
-        // A run remembers a position in its lane, so nothing is swept out of that.
-        let (tasks, in_pass) = (&self.tasks, self.queues.pass == Some(pass));
         let waiting = &mut self.queues.lanes[pass as usize].waiting;
-        push_pruning(waiting, key, |&key| in_pass || tasks.is_open(key));
+        push_pruning(waiting, key, |&key| self.tasks.is_open(key));
         key
     }
 
@@ -137,7 +135,7 @@ impl Runtime {
     }
 
     /// Opens a wait for a single `pass`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn open_pass_wait(&self, pass: Pass, at: Site) -> WaitKey {
         self.state().open_in_lane(self.current().index(), Kind::next(pass), pass, at)
     }
@@ -237,6 +235,7 @@ impl Runtime {
         if state.tasks.status(self.current()) != Status::Live {
             return false;
         }
+        state.tasks.unseat(key.index());
         let Some(wait) = state.tasks.find_wait(key) else {
             let Some(&at) = state.orphans.get(&key) else { return true };
             drop(state);

@@ -22,6 +22,7 @@ pub(crate) struct Clock {
     pub(crate) fixed: Hand,
     /// From the start of a fixed step to the end of its pass.
     pub(crate) in_fixed_step: bool,
+    pub(crate) steps_this_frame: u16,
     pub(crate) fixed_step: Nanos,
     pub(crate) max_delta: Nanos,
 }
@@ -34,6 +35,7 @@ impl Clock {
             game: Hand::default(),
             fixed: Hand::default(),
             in_fixed_step: false,
+            steps_this_frame: 0,
             fixed_step: 20_000_000,
             max_delta: 333_333_333,
         }
@@ -55,17 +57,14 @@ impl Clock {
         self.frame += 1;
         self.real.advance(real_delta);
         self.game.advance(game_delta);
-        self.in_fixed_step = false;
+        (self.in_fixed_step, self.steps_this_frame) = (false, 0);
     }
 
-    /// Takes a fixed step if the game clock is a whole one ahead.
-    pub(crate) fn next_fixed_step(&mut self) -> bool {
-        let end = self.fixed.now.saturating_add(self.fixed_step);
-        self.in_fixed_step = false;
-        if self.game.delta > 0 && end <= horizon(self.game.now) {
-            self.take_fixed_step(self.fixed_step);
-        }
-        self.in_fixed_step
+    /// Is the game clock a whole fixed step ahead?
+    #[inline]
+    pub(crate) fn owes_fixed_step(&self) -> bool {
+        self.game.delta > 0
+            && self.fixed.now.saturating_add(self.fixed_step) <= horizon(self.game.now)
     }
 
     pub(crate) fn take_fixed_step(&mut self, step: Nanos) {

@@ -26,6 +26,7 @@ impl Clock {
             game,
             fixed,
             in_fixed_step: saved.byte()? != 0,
+            steps_this_frame: 0,
             fixed_step,
             max_delta,
         })

@@ -9,7 +9,7 @@ use crate::{Co, Pass, Seconds};
 
 #[inline(always)]
 pub(super) fn next_frame(at: Site) -> impl Future<Output = ()> {
-    NextPass::<{ Pass::Update as u8 }>::New(at)
+    NextPass::<{ Pass::Update as u8 }>::new(at)
 }
 
 impl<W: 'static> Co<W> {
@@ -26,7 +26,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn fixed_update(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::Fixed as u8 }>::New(Location::caller())
+        NextPass::<{ Pass::Fixed as u8 }>::new(Location::caller())
     }
 
     /// Resumes in the next Late pass, which may be in this frame.
@@ -34,7 +34,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn late_update(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::Late as u8 }>::New(Location::caller())
+        NextPass::<{ Pass::Late as u8 }>::new(Location::caller())
     }
 
     /// Resumes in the next EndOfFrame pass, which may be in this frame.
@@ -42,7 +42,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn end_of_frame(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::EndOfFrame as u8 }>::New(Location::caller())
+        NextPass::<{ Pass::EndOfFrame as u8 }>::new(Location::caller())
     }
 
     /// Resumes in the Update pass after `count` frames, not counting paused ones. Zero is no wait.

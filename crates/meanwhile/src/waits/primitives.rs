@@ -107,16 +107,28 @@ impl<O: Fn(&Runtime, Site) -> WaitKey + Unpin> Future for Suspend<O> {
 }
 
 /// A [`Suspend`] until the next pass of one kind, given as `Pass as u8`. It can be renewed.
-pub(crate) enum NextPass<const PASS: u8> {
-    New(Site),
-    Open(Ticket),
+pub(crate) struct NextPass<const PASS: u8> {
+    at: Site,
+    key: WaitKey,
 }
 
 impl<const PASS: u8> NextPass<PASS> {
-    /// What it replaces must own no wait. This spares the hot path the test for one to cancel.
+    const PASS: Pass = Pass::ALL[PASS as usize];
+
     #[inline(always)]
-    fn hold(&mut self, ticket: Ticket) {
-        std::mem::forget(std::mem::replace(self, Self::Open(ticket)));
+    pub(crate) fn new(at: Site) -> Self {
+        Self { at, key: WaitKey::UNOPENED }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn open(&mut self, cx: &Context<'_>) {
+        running(self.at, |runtime| {
+            self.key = runtime.open_pass_wait(Self::PASS, self.at);
+            if !raw::is_borrowed(cx.waker()) {
+                runtime.note_waker(self.key, cx.waker());
+            }
+        });
     }
 }
 
@@ -125,34 +137,35 @@ impl<const PASS: u8> Future for NextPass<PASS> {
 
     #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        #[cold]
-        #[inline(never)]
-        fn open(pass: Pass, at: Site, cx: &Context<'_>) -> Ticket {
-            running(at, |it| Ticket::new(it, it.open_pass_wait(pass, at), cx.waker()))
+        let Self { at, key } = *self;
+        if key == WaitKey::UNOPENED {
+            if raw::is_borrowed(cx.waker())
+                && let Some(key) = renewal::renew(Self::PASS, at)
+            {
+                self.key = key;
+            } else {
+                self.open(cx);
+            }
+            return Poll::Pending;
         }
-        let pass = Pass::ALL[PASS as usize];
-        match *self {
-            Self::Open(ref mut ticket) => {
-                if !renewal::claim(ticket.0, pass) && !is_served_or_over(ticket.0, cx) {
-                    return Poll::Pending;
-                }
-                ticket.0 = WaitKey::NONE;
-                Poll::Ready(())
+        if !renewal::is_offered(key) {
+            if !is_served_or_over(key, cx) {
+                return Poll::Pending;
             }
-            Self::New(at) => {
-                let ticket = if raw::is_borrowed(cx.waker())
-                    && let Some(key) = renewal::renew(pass, at)
-                {
-                    Ticket(key)
-                } else {
-                    std::hint::cold_path();
-                    // With `New` overwritten on every path, it is never written at all.
-                    self.hold(Ticket::OVER);
-                    open(pass, at, cx)
-                };
-                self.hold(ticket);
-                Poll::Pending
-            }
+            self.key = WaitKey::NONE;
+        }
+        Poll::Ready(())
+    }
+}
+
+impl<const PASS: u8> Drop for NextPass<PASS> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        match self.key {
+            WaitKey::NONE => {}
+            key if renewal::is_offered(key) => renewal::release(Self::PASS),
+            WaitKey::UNOPENED => {}
+            key => drop(Ticket(key)),
         }
     }
 }

@@ -44,12 +44,9 @@ fn memory_is_flat_after_the_first_hour_of_a_day() {
         assert!(world.count(event) >= 48, "too few of `{event}`: {:?}", world.counts);
     }
 
-    // Pooled records keep their buffers, and it takes some hours for each to have had every role.
-    let (first, noon, most) = (peaks[0], peaks[11], peaks.into_iter().max().unwrap());
-    assert!(most <= first + first / 6, "bytes by the hour: {peaks:?}");
-    // Leaking one 4-byte index for each enemy would exceed this.
-    let afternoons_enemies = world.count("spawned") as isize / 2;
-    assert!(most - noon < 4 * afternoons_enemies, "bytes by the hour: {peaks:?}");
+    // The first hour begins with an empty room, so its busiest moment is not quite the others'.
+    assert!(peaks[1] <= peaks[0] + peaks[0] / 100, "bytes by the hour: {peaks:?}");
+    assert_eq!(peaks[2..].iter().max(), Some(&peaks[1]), "bytes by the hour: {peaks:?}");
 
     scheduler.shutdown(world);
     assert_eq!((world.count("died"), world.active_states), (world.count("spawned"), 0));

@@ -86,7 +86,7 @@ async fn live(co: Co<World>, hit: Signal<String>) {
         co.sleep(seconds(co, 30)).await;
         note(co, "calmed");
     });
-    let mut hits = co.subscribe(hit);
+    let hits = co.subscribe(hit);
     loop {
         // The deadline outlasts the day, so only cancelling frees its timer.
         co.timeout(100_000, hits.next()).await;

@@ -47,6 +47,16 @@ fn a_panic_is_logged_with_the_name_and_the_line_of_the_start() {
 }
 
 #[test]
+fn a_host_that_shows_panics_itself_has_only_those_logged_that_are_not_kept() {
+    let log = log_of(|host| {
+        host.scheduler.set_logs_panics(false);
+        (1..=257).for_each(|number| host.world.remote.report_error(format!("fault {number}")));
+        assert_eq!(host.panics().len(), 256);
+    });
+    assert!(matches!(&log[..], [only] if only.ends_with("fault 257")), "{log:?}");
+}
+
+#[test]
 fn a_runaway_loop_is_logged_with_the_line_of_its_wait() {
     let (wait, line) = (|co: Co| co.until(|_| true), line!());
     let log = log_of(|host| {

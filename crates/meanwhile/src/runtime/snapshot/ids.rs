@@ -103,6 +103,7 @@ impl Tasks {
     }
 
     pub(super) fn take_bodies(&mut self) -> impl Iterator<Item = Body> {
+        self.unseat_all();
         self.slots.iter_mut().filter_map(|task| task.body.take())
     }
 }

@@ -147,7 +147,7 @@ impl Reading<'_> {
                 is_new && scopes.nodes.at(scope).is_some_and(|it| it.open),
                 "a coroutine is out of place",
             )?;
-            scopes.link(tasks, scope, index);
+            scopes.link(&mut tasks.slots, scope, index);
             tasks[index].body = Some(Box::pin(std::future::pending()));
 
             let bits = self.rest.byte()?;

@@ -7,7 +7,6 @@ use super::{Snapshot, reading};
 use crate::durable::Persistent;
 use crate::ids::Site;
 use crate::panic::catch;
-use crate::runtime::starting::poll;
 use crate::runtime::wait::flag;
 use crate::runtime::{Body, CleanupId, Kind, Pass, Runtime, State, WaitKey, pending};
 use crate::save::{Error, damaged};
@@ -176,7 +175,7 @@ impl Runtime {
     pub(crate) fn replay_task(&self, handle: Handle, body: Body, has_journal: bool) {
         self.current.set(handle);
         let body = match has_journal {
-            true => raw::with_waker(&self.inbox, |_, cx| poll(body, cx)),
+            true => raw::with_waker(&self.inbox, |_, cx| self.poll(body, cx)),
             false => Some(body),
         };
         self.current.set(Handle::NONE);

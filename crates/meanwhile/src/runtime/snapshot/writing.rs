@@ -16,6 +16,7 @@ fn bit(bit: u8, is_set: bool) -> u8 {
 impl Runtime {
     /// `routines` is how many are registered.
     pub(crate) fn write_snapshot(&self, out: &mut Writer, routines: usize) -> Result<(), Error> {
+        self.state().tasks.unseat_all();
         let members = self.peek().write_tables(out);
         let (mut waits, mut routines) = (Vec::new(), (vec![None; routines], 0));
         out.count(members.len());

@@ -11,6 +11,7 @@
 //! ```
 
 mod open_waits;
+mod seats;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -19,6 +20,9 @@ use std::ops::{Index, IndexMut};
 use std::pin::Pin;
 use std::rc::Weak;
 use std::sync::atomic::{AtomicU32, Ordering};
+
+use seats::Row;
+pub(super) use seats::{Seat, Seats};
 
 use super::cleanup::Cleanup;
 use super::storage::Pool;
@@ -59,7 +63,7 @@ pub(super) struct Spent {
 }
 
 pub(crate) struct Task {
-    /// Taken out while it is polled.
+    /// Taken out while it is polled or [seated](seats).
     pub(super) body: Option<Body>,
     pub(crate) started_at: Site,
     pub(super) wait: Wait,
@@ -140,6 +144,8 @@ pub(crate) struct Tasks {
     pub(super) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
+    /// Indexed by [`Pass`](super::Pass).
+    pub(super) rows: [Row; 4],
     /// The `order` of the next wait or cleanup.
     pub(super) next_order: u64,
 }
@@ -155,6 +161,7 @@ impl Tasks {
             len: 0,
             extras: Pool::default(),
             spills: Pool::default(),
+            rows: Default::default(),
             next_order: origin.into(),
         }
     }
@@ -251,13 +258,8 @@ impl Tasks {
 
     #[inline(never)]
     fn release_extras(&mut self, index: u32) {
-        let extras = &mut self.extras[index];
-        (extras.name, extras.machine, extras.parent) = (None, None, None);
-        extras.branches.clear();
-        #[cfg(feature = "serde")]
-        {
-            (extras.persistent, extras.is_transient, extras.is_revived) = (None, false, false);
-        }
+        // Its buffers go too. Kept, each record's would grow to suit the greediest coroutine.
+        self.extras[index] = Extras::default();
         self.extras.release(index);
     }
 

@@ -33,6 +33,7 @@ impl Tasks {
     /// The wait must be out of the wheel.
     #[inline]
     pub(in crate::runtime) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
+        self.unseat(index);
         let wait = self.wait_mut(index);
         wait.kind = Kind::Closed;
         let attached = wait.has(flag::ATTACHED);
@@ -102,6 +103,7 @@ impl Tasks {
     }
 
     pub(in crate::runtime) fn attachment_mut(&mut self, index: u32) -> &mut Attachment {
+        self.unseat(index);
         self.wait_mut(index).flags |= flag::ATTACHED;
         match index & SPILLED {
             0 => &mut self.extras_mut(index).attachment,

@@ -1,0 +1,62 @@
+//! All of the crate's `unsafe`.
+//!
+//! [`active`] and [`waker`] erase lifetimes, and are sound for the same reason. The pointer is
+//! installed by a function that holds the real reference, is removed before that function returns
+//! or unwinds, and is handed out only to a closure that cannot keep it. No guard is ever given to a
+//! caller, so there is nothing to leak.
+//!
+//! Like all scoped thread-locals, this needs calls on one thread to return in the order they were
+//! made. A library that switches stacks in the middle of a call breaks that, and must not be used so.
+//!
+//! The rest is for speed alone: [`boxes`] reuses memory, [`shelf`] lends bodies where they lie, and
+//! below are a hint and a downcast.
+#![allow(unsafe_code)]
+
+mod active;
+mod boxes;
+mod shelf;
+mod waker;
+
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+
+pub(crate) use active::{
+    activate, is_world_free, lend, lend_to_cleanup, note_command, with_active,
+};
+pub(crate) use boxes::Boxes;
+pub(crate) use shelf::Shelf;
+#[cfg(feature = "serde")]
+pub(crate) use waker::replace_waker_user;
+pub(crate) use waker::{Seed, is_borrowed, with_waker};
+
+/// Asks the processor to start loading `value`. It changes nothing but timing.
+#[inline(always)]
+pub(crate) fn prefetch<T: ?Sized>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// An `Rc<dyn Any>` whose downcast is a comparison rather than a call.
+#[derive(Clone)]
+pub(crate) struct Tagged {
+    type_id: TypeId,
+    value: Rc<dyn Any>,
+}
+
+impl Tagged {
+    pub(crate) fn new<T: 'static>(value: Rc<T>) -> Self {
+        Self { type_id: TypeId::of::<T>(), value }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
+        // SAFETY: `new` took the id from the value's own type.
+        (self.type_id == TypeId::of::<T>()).then(|| unsafe { &*Rc::as_ptr(&self.value).cast() })
+    }
+}
