@@ -1,13 +1,12 @@
 //! Errands from threads that hold the world, but are not the scheduler's.
 
-use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
 
 use super::Host;
 
-type Errand = Box<dyn FnOnce(&Rc<Host>, &mut World) + Send>;
+type Errand = Box<dyn FnOnce(&Host, &mut World) + Send>;
 
 #[derive(Resource, Clone, Default)]
 pub(super) struct Mailbox(Arc<Mutex<Vec<Errand>>>);

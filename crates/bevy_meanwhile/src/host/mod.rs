@@ -6,7 +6,7 @@
 mod mail;
 mod owners;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use bevy_ecs::world::{World, WorldId};
@@ -22,8 +22,8 @@ use owners::Owners;
 thread_local! {
     /// Found without touching non-send data, which would panic on another thread.
     static RESIDENTS: RefCell<Vec<(WorldId, Weak<Host>)>> = const { RefCell::new(Vec::new()) };
-    /// The innermost host whose scheduler is running.
-    static ACTIVE: RefCell<Option<Rc<Host>>> = const { RefCell::new(None) };
+    /// The innermost world whose scheduler is running.
+    static ACTIVE: Cell<Option<WorldId>> = const { Cell::new(None) };
 }
 
 /// Owned by the world, as non-send data. No coroutine may hold it across a wait: it owns them.
@@ -44,6 +44,7 @@ impl Host {
     pub(crate) fn install(world: &mut World) {
         let mut scheduler = Scheduler::new();
         scheduler.set_ends_on_close(true);
+        scheduler.set_logs_panics(false);
         let host = Rc::new(Self {
             remote: scheduler.remote(),
             owners: Owners::new(scheduler.remote()),
@@ -67,14 +68,19 @@ impl Host {
     /// The world's host, if it has one and this is its thread.
     #[inline]
     pub(crate) fn find(world: &World) -> Option<Rc<Self>> {
-        RESIDENTS.with_borrow(|all| all.iter().find(|(id, _)| *id == world.id())?.1.upgrade())
+        Self::resident(world.id())
+    }
+
+    #[inline]
+    fn resident(world: WorldId) -> Option<Rc<Self>> {
+        RESIDENTS.with_borrow(|all| all.iter().find(|(id, _)| *id == world)?.1.upgrade())
     }
 
     /// The host of the running coroutine.
     #[inline]
     #[track_caller]
     pub(crate) fn active() -> Rc<Self> {
-        ACTIVE.with_borrow(Clone::clone).expect(
+        ACTIVE.get().and_then(Self::resident).expect(
             "this works only in a coroutine that `MeanwhilePlugin` runs: start one with `start_coroutine`",
         )
     }
@@ -84,7 +90,7 @@ impl Host {
     #[inline]
     pub(crate) fn reach(
         world: &mut World,
-        errand: impl FnOnce(&Rc<Self>, &mut World) + Send + 'static,
+        errand: impl FnOnce(&Self, &mut World) + Send + 'static,
     ) -> bool {
         let Some(host) = Self::find(world) else {
             return world.get_resource::<Mailbox>().map(|it| it.post(Box::new(errand))).is_some();
@@ -105,7 +111,7 @@ impl Host {
     }
 
     /// Runs the errands that other threads have left.
-    pub(crate) fn read_mail(self: &Rc<Self>, world: &mut World) {
+    pub(crate) fn read_mail(&self, world: &mut World) {
         self.mailbox.take().into_iter().for_each(|errand| errand(self, world));
     }
 
@@ -118,28 +124,32 @@ impl Host {
     /// Calls `step` and then reports failures, unless the scheduler is running already.
     #[inline]
     pub(crate) fn drive(
-        self: &Rc<Self>,
+        &self,
         world: &mut World,
         step: impl FnOnce(&mut Scheduler<World>, &mut World),
     ) {
-        let panics = {
+        {
             let Ok(mut scheduler) = self.scheduler.try_borrow_mut() else { return };
-            let _outer = Restore(ACTIVE.replace(Some(self.clone())));
+            let _outer = Restore(ACTIVE.replace(Some(world.id())));
             step(&mut scheduler, world);
-            scheduler.take_panics()
-        };
-        if !panics.is_empty() || !self.failures.borrow().is_empty() {
-            self.report(world, panics);
+            for panic in scheduler.take_panics() {
+                self.fail_with(panic);
+            }
+        }
+        if !self.failures.borrow().is_empty() {
+            self.report(world);
         }
         self.owners.tidy();
     }
 
     #[cold]
-    fn report(&self, world: &mut World, panics: Vec<Panic>) {
-        let mut failures = self.failures.take();
-        failures
-            .extend(panics.iter().map(|it| Failure::of_panic(it, self.owners.find(it.scope()))));
-        failures.into_iter().for_each(|failure| failure.report(world));
+    fn report(&self, world: &mut World) {
+        self.failures.take().into_iter().for_each(|failure| failure.report(world));
+    }
+
+    #[cold]
+    fn fail_with(&self, panic: Panic) {
+        self.fail(Failure::of_panic(&panic, self.owners.find(panic.scope())));
     }
 
     /// Keeps a failure until the scheduler has stopped running, as Bevy's handler may panic.
@@ -148,11 +158,11 @@ impl Host {
     }
 }
 
-struct Restore(Option<Rc<Host>>);
+struct Restore(Option<WorldId>);
 
 impl Drop for Restore {
     #[inline]
     fn drop(&mut self) {
-        ACTIVE.replace(self.0.take());
+        ACTIVE.set(self.0);
     }
 }

@@ -1,7 +1,6 @@
 //! Hands a body to the scheduler, wrapped so that it keeps its handle informed.
 
 use std::pin::Pin;
-use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use bevy_ecs::prelude::*;
@@ -15,7 +14,7 @@ use crate::{Co, Site};
 
 #[inline]
 pub(super) fn launch<F: Future<Output = ()> + 'static>(
-    host: &Rc<Host>,
+    host: &Host,
     world: &mut World,
     at: Site,
     scope: Scope,

@@ -1,14 +1,16 @@
 //! The handle that a start gives back before the scheduler has heard of it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
 use std::pin::Pin;
-use std::sync::MutexGuard;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering;
 use std::task::{Context, Poll, Waker};
 
 use meanwhile::Handle;
 
-use super::record::{Record, Start};
+use super::record::{Record, Requests};
 use crate::host::Host;
 
 /// Names a coroutine or a machine, from the moment that its start is asked for.
@@ -35,38 +37,55 @@ impl Coroutine {
     }
 
     /// The scheduler's handle, which may be stale, or `None` while the coroutine is queued.
-    fn handle(self, start: &Start) -> Option<Handle> {
-        match start.latest {
-            Some((generation, handle)) if generation == self.generation => Some(handle),
-            _ => (!self.is_running()).then(Handle::default),
-        }
+    fn handle(self) -> Option<Handle> {
+        let begun = self.record.handle_of(self.generation);
+        begun.or_else(|| (!self.is_running()).then(Handle::default))
     }
 
-    /// Gives the scheduler's handle, or else sees to it that the coroutine never begins.
-    fn forestall(self) -> Option<Handle> {
-        let mut start = self.record.start();
-        let handle = self.handle(&start);
-        if handle.is_none() {
-            start.is_forestalled = true;
-            self.mark_ended();
-            wake_waiters(start);
-        }
-        handle
-    }
-
+    /// Stops it, or else sees to it that it never begins.
     pub(crate) fn stop(self, host: &Host) {
-        if let Some(handle) = self.forestall() {
-            host.remote.stop(handle);
+        let waiters = self.while_queued(|requests| {
+            requests.is_stopped = true;
+            self.mark_ended();
+            std::mem::take(&mut requests.waiters)
+        });
+        match waiters {
+            Ok(waiters) => waiters.into_iter().for_each(Waker::wake),
+            Err(handle) => _ = host.remote.stop(handle),
         }
+    }
+
+    /// Calls `f` if the coroutine is still queued, and else gives its handle.
+    fn while_queued<R>(self, f: impl FnOnce(&mut Requests) -> R) -> Result<R, Handle> {
+        let has_left = || self.handle().map_or(Ok(()), Err);
+        has_left()?;
+        self.record.with_requests(|requests| has_left().map(|()| f(requests)))
+    }
+
+    fn identity(self) -> (*const Record, u64) {
+        (self.record, self.generation)
     }
 }
 
-#[inline]
-fn wake_waiters(mut start: MutexGuard<'_, Start>) {
-    if !start.waiters.is_empty() {
-        let waiters = std::mem::take(&mut start.waiters);
-        drop(start);
-        waiters.into_iter().for_each(Waker::wake);
+/// Names no coroutine.
+impl Default for Coroutine {
+    fn default() -> Self {
+        static UNUSED: LazyLock<Record> = LazyLock::new(Record::default);
+        Self { record: &UNUSED, generation: 1 }
+    }
+}
+
+impl PartialEq for Coroutine {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Coroutine {}
+
+impl Hash for Coroutine {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
     }
 }
 
@@ -91,27 +110,33 @@ impl Ticket {
     /// Gives `None` if the coroutine was stopped while it was queued.
     #[inline]
     pub(super) fn begin(self, handle: Handle) -> Option<Tenure> {
-        let record = self.0;
-        let mut start = record.start();
-        if start.is_forestalled {
+        let record = ManuallyDrop::new(self).0;
+        if record.leave_queue() {
+            record.give_back();
             return None;
         }
-        start.latest = Some((occupant(record).generation, handle));
-        std::mem::forget(self);
-        wake_waiters(start);
+        record.note_handle(handle);
         Some(Tenure(record))
     }
 }
 
 impl Drop for Ticket {
+    #[inline(always)]
     fn drop(&mut self) {
-        let mut start = self.0.start();
-        if !std::mem::take(&mut start.is_forestalled) {
-            occupant(self.0).mark_ended();
-        }
-        wake_waiters(start);
-        self.0.give_back();
+        give_up(self.0);
     }
+}
+
+#[cold]
+fn give_up(record: &'static Record) {
+    // This may be on any thread, so it decides under the lock, as a stop does.
+    record.with_requests(|requests| {
+        if !requests.is_stopped {
+            occupant(record).mark_ended();
+        }
+    });
+    record.leave_queue();
+    record.give_back();
 }
 
 impl Drop for Tenure {
@@ -136,7 +161,7 @@ impl IntoFuture for Coroutine {
 
     #[track_caller]
     fn into_future(self) -> Ending {
-        let Some(handle) = self.handle(&self.record.start()) else {
+        let Some(handle) = self.handle() else {
             return Ending { coroutine: self, join: None };
         };
         Ending { coroutine: self, join: Some(handle.into_future()) }
@@ -151,12 +176,11 @@ impl Future for Ending {
         let join = match join {
             Some(join) => join,
             None => {
-                let mut start = coroutine.record.start();
-                let Some(handle) = coroutine.handle(&start) else {
-                    start.waiters.push(cx.waker().clone());
-                    return Poll::Pending;
-                };
-                join.insert(handle.into_future())
+                let waker = cx.waker().clone();
+                match coroutine.while_queued(|requests| requests.waiters.push(waker)) {
+                    Ok(()) => return Poll::Pending,
+                    Err(handle) => join.insert(handle.into_future()),
+                }
             }
         };
         Pin::new(join).poll(cx)

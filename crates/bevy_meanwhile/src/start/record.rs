@@ -4,7 +4,8 @@
 //! There are about as many as there have ever been coroutines at one time.
 
 use std::cell::RefCell;
-use std::sync::atomic::AtomicU64;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
 
@@ -17,18 +18,23 @@ const BATCH: usize = 256;
 pub(super) struct Record {
     /// Counts the coroutines that have ended here, and so numbers the one that has not.
     pub(super) generation: AtomicU64,
-    start: Mutex<Start>,
+    /// One more than the generation of the last coroutine to begin here, and its handle.
+    begun: AtomicU64,
+    handle: AtomicU64,
+    /// It may be in [`REQUESTS`]. Stops, waits and the start itself are all on the scheduler's thread,
+    /// so this needs no ordering, and spares most starts the lock.
+    has_requests: AtomicBool,
 }
 
+/// What has been asked of a coroutine while it was queued.
 #[derive(Default)]
-pub(super) struct Start {
-    /// The generation and the handle of the last coroutine to begin here.
-    pub(super) latest: Option<(u64, Handle)>,
-    /// The coroutine was stopped while it was queued.
-    pub(super) is_forestalled: bool,
-    /// Those who await a coroutine that is still queued.
+pub(super) struct Requests {
+    pub(super) is_stopped: bool,
     pub(super) waiters: Vec<Waker>,
 }
+
+/// By the address of the record.
+static REQUESTS: Mutex<BTreeMap<usize, Requests>> = Mutex::new(BTreeMap::new());
 
 /// A system takes records on any thread, and they come free on the app's.
 static SHARED: Mutex<Vec<&'static Record>> = Mutex::new(Vec::new());
@@ -50,15 +56,15 @@ impl Spares {
         self.0.pop().expect("a batch is not empty")
     }
 
-    #[cold]
-    fn share(&mut self, kept: usize) {
-        lock(&SHARED).extend(self.0.drain(kept..));
+    fn keep(&mut self, count: usize) {
+        lock(&SHARED).extend(self.0.drain(count.min(self.0.len())..));
+        self.0.reserve_exact(2 * count - self.0.len());
     }
 }
 
 impl Drop for Spares {
     fn drop(&mut self) {
-        self.share(0);
+        self.keep(0);
     }
 }
 
@@ -70,21 +76,67 @@ impl Record {
 
     #[inline]
     pub(super) fn give_back(&'static self) {
-        let kept = LOCAL.try_with(|spares| {
-            let mut spares = spares.borrow_mut();
-            spares.0.push(self);
-            if spares.0.len() >= 2 * BATCH {
-                spares.share(BATCH);
+        let is_kept = LOCAL.try_with(|spares| {
+            let spares = &mut spares.borrow_mut().0;
+            let has_room = spares.len() < spares.capacity();
+            if has_room {
+                spares.push(self);
             }
+            has_room
         });
-        if kept.is_err() {
-            lock(&SHARED).push(self);
+        if is_kept != Ok(true) {
+            self.share();
         }
     }
 
+    /// Gives it to the other threads, with the spares that this one can do without.
+    #[cold]
+    fn share(&'static self) {
+        let _ = LOCAL.try_with(|spares| spares.borrow_mut().keep(BATCH));
+        lock(&SHARED).push(self);
+    }
+
     #[inline]
-    pub(super) fn start(&self) -> MutexGuard<'_, Start> {
-        lock(&self.start)
+    pub(super) fn note_handle(&self, handle: Handle) {
+        self.begun.store(self.generation.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        self.handle.store(handle.to_bits(), Ordering::Release);
+    }
+
+    /// `None` unless `generation` is the last to have begun here.
+    pub(super) fn handle_of(&self, generation: u64) -> Option<Handle> {
+        // In this order, a later coroutine's handle is never taken for this one's.
+        let handle = Handle::from_bits(self.handle.load(Ordering::Acquire));
+        (self.begun.load(Ordering::Relaxed) == generation + 1).then_some(handle)
+    }
+
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// No other thread changes the requests, or gives up the start, while `f` runs.
+    pub(super) fn with_requests<R>(&self, f: impl FnOnce(&mut Requests) -> R) -> R {
+        let mut all = lock(&REQUESTS);
+        let mut requests = all.remove(&self.address()).unwrap_or_default();
+        let result = f(&mut requests);
+        let has_requests = requests.is_stopped || !requests.waiters.is_empty();
+        self.has_requests.store(has_requests, Ordering::Relaxed);
+        if has_requests {
+            all.insert(self.address(), requests);
+        }
+        result
+    }
+
+    /// Wakes those who wait for the coroutine to leave the queue. Returns whether it was stopped.
+    #[inline]
+    pub(super) fn leave_queue(&self) -> bool {
+        self.has_requests.load(Ordering::Relaxed) && self.answer_requests()
+    }
+
+    #[cold]
+    fn answer_requests(&self) -> bool {
+        let Requests { is_stopped, waiters } = self.with_requests(std::mem::take);
+        waiters.into_iter().for_each(Waker::wake);
+        is_stopped
     }
 }
 
