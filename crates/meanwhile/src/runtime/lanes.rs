@@ -316,7 +316,7 @@ impl Runtime {
             self.current.set(*handle);
             seed.aim_at(*handle);
             renewal::offer(key.get());
-            if body.as_mut().poll(cx).is_ready() {
+            if body.poll(cx).is_ready() {
                 cold_path();
                 return Break(Halt::Returned);
             }

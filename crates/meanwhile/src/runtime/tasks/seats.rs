@@ -25,7 +25,7 @@ pub(in crate::runtime) struct Seat {
     pub(in crate::runtime) at: Cell<Site>,
 }
 
-pub(in crate::runtime) type Seats = Shelf<Seat, Body>;
+pub(in crate::runtime) type Seats = Shelf<Seat, dyn Future<Output = ()>>;
 
 /// The orders of a row's waits. Those that are renewed one after another have consecutive orders, so
 /// only the first place and order of each such stretch is kept.
