@@ -8,23 +8,22 @@
 //! Like all scoped thread-locals, this needs calls on one thread to return in the order they were
 //! made. A library that switches stacks in the middle of a call breaks that, and must not be used so.
 //!
-//! The rest is for speed alone: [`boxes`] reuses memory, [`shelf`] lends bodies where they lie, and
-//! below are a hint and a downcast.
+//! The rest is for speed alone: [`boxes`] reuses memory, [`shelf`] lends bodies where they lie,
+//! [`switch`] calls without a vtable, and [`prefetch`] is a hint to the cache.
 #![allow(unsafe_code)]
 
 mod active;
 mod boxes;
 mod shelf;
+mod switch;
 mod waker;
-
-use std::any::{Any, TypeId};
-use std::rc::Rc;
 
 pub(crate) use active::{
     activate, is_world_free, lend, lend_to_cleanup, note_command, with_active,
 };
 pub(crate) use boxes::Boxes;
 pub(crate) use shelf::Shelf;
+pub(crate) use switch::{Method, Switch};
 #[cfg(feature = "serde")]
 pub(crate) use waker::replace_waker_user;
 pub(crate) use waker::{Seed, is_borrowed, with_waker};
@@ -40,23 +39,4 @@ pub(crate) fn prefetch<T: ?Sized>(value: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
-}
-
-/// An `Rc<dyn Any>` whose downcast is a comparison rather than a call.
-#[derive(Clone)]
-pub(crate) struct Tagged {
-    type_id: TypeId,
-    value: Rc<dyn Any>,
-}
-
-impl Tagged {
-    pub(crate) fn new<T: 'static>(value: Rc<T>) -> Self {
-        Self { type_id: TypeId::of::<T>(), value }
-    }
-
-    #[inline(always)]
-    pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
-        // SAFETY: `new` took the id from the value's own type.
-        (self.type_id == TypeId::of::<T>()).then(|| unsafe { &*Rc::as_ptr(&self.value).cast() })
-    }
 }

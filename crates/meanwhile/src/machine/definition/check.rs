@@ -1,11 +1,14 @@
 //! Turns declarations into a [`Graph`], or says which line is wrong.
 
+use std::rc::Rc;
+
 use super::builder::{Builder, Declared};
 use super::graph::{Action, Edge, Graph, Index, Origin, ROOT};
 use crate::ids::Site;
-use crate::machine::{Error, ErrorKind, Key};
+use crate::machine::running::Tick;
+use crate::machine::{Error, ErrorKind, Key, Machine};
 
-impl<K: Key, W, S> Builder<K, W, S> {
+impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     pub(super) fn check(self) -> Result<Graph<K, W, S>, Error> {
         let mut graph = self.graph;
         graph.check_keys()?;
@@ -22,11 +25,18 @@ impl<K: Key, W, S> Builder<K, W, S> {
             let stays = graph.lineage(index).skip(1).any(|outer| graph.node(outer).stays);
             let is_remembered = graph.node(graph.node(index).parent).has_history;
             let node = &mut graph.nodes[index as usize];
-            node.is_simple = edges.is_empty() && node.stays && !stays;
-            let hops = node.is_simple && !node.is_machine && !node.holds && !is_remembered;
+            // A tick is then its `stay` and nothing else.
+            let is_simple = edges.is_empty() && node.stays && !stays;
+            if !is_simple {
+                node.tick = Tick::new(Rc::new(()), |(), machine: &Machine<K, W, S>, world| {
+                    machine.tick_fully(world)
+                });
+            }
+            let hops = is_simple && !node.is_machine && !node.holds && !is_remembered;
             node.hop_group = hops.then_some(node.parent);
             node.edges = edges;
         }
+        graph.ticks = graph.nodes.iter().map(|node| node.tick.clone()).collect();
         Ok(graph)
     }
 }

@@ -12,7 +12,6 @@ use crate::machine::error::no_such_state;
 use crate::machine::running::Tick;
 use crate::machine::state::name_of;
 use crate::machine::{Error, ErrorKind, Key, Machine, MachineHandle, Next, State};
-use crate::raw::Tagged;
 use crate::time::Nanos;
 
 /// A place in one of a graph's tables.
@@ -48,13 +47,10 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) has_history: bool,
     /// The edges to check, in order, while this is the innermost state.
     pub(crate) edges: Vec<Index>,
-    /// While this is the innermost state, a tick is its `stay` and nothing else.
-    pub(crate) is_simple: bool,
     /// Its parent, if a transition between it and a like sibling is `exit`, `enter` and nothing else.
     pub(crate) hop_group: Option<Index>,
-    pub(crate) simple_tick: Tick<K, W, S>,
-    /// The same value as `hooks`, for `simple_tick`.
-    pub(crate) typed_hooks: Tagged,
+    /// A tick by hand, while this is the innermost state.
+    pub(crate) tick: Tick<K, W, S>,
 }
 
 /// What a transition does. `T` names a state.
@@ -116,6 +112,8 @@ pub(crate) struct Terms<K, W, S> {
 pub(crate) struct Graph<K, W, S> {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node<K, W, S>>,
+    /// Of every node, once the graph is checked.
+    pub(crate) ticks: Rc<[Tick<K, W, S>]>,
     /// Of every node but the root.
     pub(crate) keys: Vec<K>,
     pub(crate) edges: Vec<Edge<K, W, S>>,

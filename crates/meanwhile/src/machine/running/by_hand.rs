@@ -33,7 +33,7 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
             let what = format!("`{}` is a coroutine: use a scheduler's `start_machine`", node.name);
             return Err(self.graph.error(ErrorKind::NeedsScheduler, node.at, what));
         }
-        let mut machine = Machine::new(self, subject, None);
+        let machine = Machine::new(self, subject, None);
         machine.run(world, |engine| {
             engine.start();
             if !engine.host.errors.is_empty() {
@@ -63,7 +63,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         let delta = finite(delta);
         self.delta.set(delta);
         self.now.set(self.now.get().saturating_add(delta));
-        (self.shortcut.tick)(self, world)
+        self.shortcut.tick.call(self, world)
     }
 
     /// Makes the transitions that are due, now rather than in the next tick.
@@ -83,7 +83,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     }
 
     #[inline(never)]
-    pub(super) fn tick_fully(&mut self, world: &mut W) -> Result<(), Error> {
+    pub(crate) fn tick_fully(&self, world: &mut W) -> Result<(), Error> {
         self.run(world, |engine| {
             engine.settle();
             engine.stay();
@@ -92,7 +92,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
 
     #[inline(never)]
     pub(super) fn run(
-        &mut self,
+        &self,
         world: &mut W,
         f: impl FnOnce(&mut Engine<'_, K, W, S, Caller<'_, W>>),
     ) -> Result<(), Error> {

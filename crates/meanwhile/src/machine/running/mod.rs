@@ -87,7 +87,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         let (observers, progress) = (blueprint.observers.clone(), RefCell::default());
         Self {
             graph: blueprint.graph.clone(),
-            shortcut: Shortcut::new(&blueprint.graph, ROOT, false),
+            shortcut: Shortcut::new(&blueprint.graph),
             is_stirred: Cell::new(false),
             now: Cell::new(0),
             delta: Cell::new(0),

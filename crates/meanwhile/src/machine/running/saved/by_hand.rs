@@ -96,7 +96,7 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
         if let Some(clash) = &graph.names().clash {
             return Err(changed(name, clash));
         }
-        let mut machine = Machine::new(self, subject, None);
+        let machine = Machine::new(self, subject, None);
         if machine.read_progress(&mut saved, &mut ReadNames::default())? {
             machine.stir();
         }
