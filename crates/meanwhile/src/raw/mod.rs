@@ -40,3 +40,10 @@ pub(crate) fn prefetch<T: ?Sized>(value: *const T) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
 }
+
+/// The same for all of `value`, up to a kilobyte. Its misses then overlap.
+#[inline]
+pub(crate) fn prefetch_whole<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    (0..size_of_val(value).min(1024)).step_by(64).for_each(|at| prefetch(start.wrapping_add(at)));
+}

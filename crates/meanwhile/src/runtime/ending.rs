@@ -49,6 +49,9 @@ impl Runtime {
             let Some(index) = state.scopes.find(scope) else { return };
             let mut roots = state.spare_handles.take();
             state.scopes.gather(&state.tasks, index, close, &mut roots);
+            if roots.is_empty() {
+                return state.spare_handles.give(roots);
+            }
             roots
         };
         roots.reverse();

@@ -163,7 +163,7 @@ impl Runtime {
             if place < seats.len() {
                 place = self.serve_seats_before(key, &seats, place, turn);
             }
-            if self.serve_key(key, turn) {
+            if self.serve_key(key, &keys[next..], turn) {
                 keys[kept] = key;
                 kept += 1;
             }
@@ -176,14 +176,14 @@ impl Runtime {
 
     /// Returns whether the wait stays in the lane.
     #[inline(always)]
-    fn serve_key(&self, key: WaitKey, turn: &mut Turn<'_, '_>) -> bool {
+    fn serve_key(&self, key: WaitKey, coming: &[WaitKey], turn: &mut Turn<'_, '_>) -> bool {
         let taken = self.state.borrow_mut().take_for_offer(key, turn);
         let stays = match taken {
             Some((handle, body)) => {
                 self.serve_with_offer(key, handle, body, turn);
                 false
             }
-            None => self.serve_the_long_way(key),
+            None => self.serve_the_long_way(key, coming),
         };
         self.catch_up();
         stays
@@ -214,9 +214,12 @@ impl Runtime {
 
     /// Returns whether the wait stays in the lane.
     #[inline(never)]
-    fn serve_the_long_way(&self, key: WaitKey) -> bool {
+    fn serve_the_long_way(&self, key: WaitKey, coming: &[WaitKey]) -> bool {
         {
             let state = self.state();
+            if let Some(body) = coming.get(2).and_then(|&key| state.tasks.large_body(key)) {
+                raw::prefetch_whole(body);
+            }
             let Some(wait) = state.tasks.find_wait(key) else { return false };
             let had_its_turn = wait.kind.repeats() && wait.value == state.queues.epoch;
             if had_its_turn || !state.queues.is_ripe(wait) {
@@ -260,7 +263,7 @@ impl Runtime {
                 Ok(Break(Halt::Unseated)) => {
                     self.end_stretch(turn.pass, place);
                     // Only waits that are ripe have seats, so this one will not stay.
-                    self.serve_key(seats.label(place).key.replace(WaitKey::NONE), turn);
+                    self.serve_key(seats.label(place).key.replace(WaitKey::NONE), &[], turn);
                     continue;
                 }
                 Ok(Break(Halt::Suspended)) => Ok(seats.take(place)),

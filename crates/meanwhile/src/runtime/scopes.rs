@@ -138,7 +138,7 @@ impl Scopes {
     /// A child of a closed scope is closed from the start.
     pub(crate) fn create(&mut self, parent: Scope) -> Scope {
         let Some(parent) = self.find(parent) else { return Scope::NONE };
-        let id = self.nodes.insert(Node::default());
+        let id = self.nodes.acquire();
         self.adopt(parent, id.index());
         Scope(id)
     }
@@ -172,12 +172,11 @@ impl Scopes {
         if close {
             self.detach(top);
         }
-        let mut walk = std::mem::take(&mut self.walk);
-        walk.push(top);
-        while let Some(index) = walk.pop() {
-            walk.extend(self.children(index));
+        let (mut walk, mut next) = (std::mem::take(&mut self.walk), Some(top));
+        while let Some(index) = next.take().or_else(|| walk.pop()) {
+            self.children(index).for_each(|child| walk.push(child));
             let first = into.len();
-            into.extend(self.members(tasks, index).map(|task| tasks[task].handle));
+            self.members(tasks, index).for_each(|task| into.push(tasks[task].handle));
             into[first..].reverse();
             if close {
                 let node = &mut self.nodes[index];
@@ -204,7 +203,8 @@ impl Scopes {
     #[inline(never)]
     fn free_if_spent(&mut self, index: u32) {
         if self[index].newest_task == NIL && index != ROOT {
-            self.nodes.remove(index);
+            self[index].name = None;
+            self.nodes.release(index);
         }
     }
 

@@ -250,6 +250,9 @@ impl Runtime {
             })
         };
         if let Some(body) = body.flatten() {
+            if size_of_val(&*body) > 256 {
+                raw::prefetch_whole(&*body);
+            }
             self.drive(handle, || body);
         }
     }

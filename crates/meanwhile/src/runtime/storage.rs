@@ -62,20 +62,32 @@ pub(crate) struct Slab<T> {
 
 impl<T: Default> Slab<T> {
     pub(crate) fn insert(&mut self, value: T) -> Id {
+        let id = self.acquire();
+        self[id.index()] = value;
+        id
+    }
+
+    /// A slot with whatever was left in it.
+    #[inline]
+    pub(crate) fn acquire(&mut self) -> Id {
         let index = self.pool.acquire();
-        self.pool[index].0 = value;
         self.id(index)
     }
 
     pub(crate) fn remove(&mut self, index: u32) -> T {
-        let (value, uses) = &mut self.pool[index];
-        let value = std::mem::take(value);
+        self.release(index);
+        std::mem::take(&mut self[index])
+    }
+
+    /// Frees a slot, and leaves its value there.
+    #[inline]
+    pub(crate) fn release(&mut self, index: u32) {
+        let uses = &mut self.pool[index].1;
         *uses += 1;
         // A slot that has run out of generations is retired, so that no id ever comes back.
         if *uses < RETIRED {
             self.pool.release(index);
         }
-        value
     }
 
     #[inline]
@@ -83,7 +95,7 @@ impl<T: Default> Slab<T> {
         Id::new(index, NonZeroU32::MIN.saturating_add(self.pool[index].1))
     }
 
-    /// Another scheduler's id may find the default value of a free slot.
+    /// Another scheduler's id may find the value that a free slot was left with.
     #[inline]
     pub(crate) fn get(&self, id: Id) -> Option<&T> {
         let (value, uses) = self.pool.get(id.index())?;

@@ -89,6 +89,12 @@ impl Tasks {
         if index & SPILLED == 0 { index } else { self.spills[index ^ SPILLED].owner }
     }
 
+    /// The body that `key` belongs to, if that is worth prefetching. A stale key may give another.
+    #[inline(always)]
+    pub(in crate::runtime) fn large_body(&self, key: WaitKey) -> Option<&dyn Future<Output = ()>> {
+        self[self.owner(key.index())].body.as_deref().filter(|body| size_of_val(*body) > 256)
+    }
+
     /// Whose wait this is, if it is open.
     pub(in crate::runtime) fn owner_of(&self, key: WaitKey) -> Handle {
         if self.is_open(key) { self[self.owner(key.index())].handle } else { Handle::NONE }
