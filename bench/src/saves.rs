@@ -72,7 +72,7 @@ struct Fight(Scheduler<Arena>, Arena);
 impl Fight {
     fn new(start: impl Fn(&mut Scheduler<Arena>, &mut Arena, u32)) -> Self {
         let mut scheduler = Scheduler::new();
-        scheduler.register(BOSS, durable_boss);
+        scheduler.register_routine(BOSS, durable_boss);
         let mut arena = Arena { seed: 1, bosses: vec![Boss::default(); BOSSES as usize] };
         (0..BOSSES).for_each(|id| start(&mut scheduler, &mut arena, id));
         let mut fight = Self(scheduler, arena);

@@ -14,7 +14,16 @@ pub type Fallible = Result<(), Box<dyn std::error::Error>>;
 /// A panic in a coroutine or its cleanup, an error returned by a fallible body, or a failure that was
 /// [reported](crate::Remote::report_error) from outside.
 ///
-/// See [`Scheduler::take_panics`](crate::Scheduler::take_panics).
+/// ```
+/// # use meanwhile::Scheduler;
+/// let mut scheduler = Scheduler::<()>::new();
+/// scheduler.start(&mut (), async |co| {
+///     co.set_name("turret");
+///     panic!("no ammunition");
+/// });
+/// let panics = scheduler.take_panics();
+/// assert_eq!((panics[0].name(), panics[0].message()), (Some("turret"), "no ammunition"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Panic {
     pub(crate) cause: Cause,

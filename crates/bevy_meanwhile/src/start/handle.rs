@@ -17,7 +17,20 @@ use crate::host::Host;
 ///
 /// It is `Copy`, `Send` and `Sync`, so it can be kept in a component or a resource. Awaiting it waits
 /// until the coroutine has ended and its cleanups have run. It stays harmless after that, and means
-/// nothing to another `App`.
+/// nothing to another `App`. The default one names no coroutine.
+///
+/// ```
+/// # use bevy_app::App;
+/// # use bevy_meanwhile::prelude::*;
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// let fuse = app.start_coroutine(async |co| co.sleep(60).await);
+/// let blast = app.start_coroutine(async move |_| fuse.await);
+/// app.stop_coroutine(fuse);
+/// assert!(!fuse.is_running() && blast.is_running());
+/// app.update();
+/// assert!(!blast.is_running());
+/// ```
 #[derive(Clone, Copy)]
 pub struct Coroutine {
     record: &'static Record,
@@ -67,7 +80,6 @@ impl Coroutine {
     }
 }
 
-/// Names no coroutine.
 impl Default for Coroutine {
     fn default() -> Self {
         static UNUSED: LazyLock<Record> = LazyLock::new(Record::default);

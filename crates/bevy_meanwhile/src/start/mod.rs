@@ -31,6 +31,25 @@ use crate::{Blueprint, Co, Failure, machine};
 ///
 /// While a coroutine has borrowed the world, starts and stops wait until it gives the world back.
 /// The closure must be `Send`, but the future that it makes need not be.
+///
+/// ```
+/// # use bevy_app::{App, Startup};
+/// # use bevy_ecs::prelude::*;
+/// # use bevy_meanwhile::prelude::*;
+/// #[derive(Resource)]
+/// struct Wave(u32);
+///
+/// fn send_waves(mut commands: Commands) {
+///     commands.start_coroutine(async |co| loop {
+///         co.resource_mut(|wave: &mut Wave| wave.0 += 1);
+///         co.sleep(30).await;
+///     });
+/// }
+/// # let mut app = App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// app.insert_resource(Wave(0)).add_systems(Startup, send_waves).update();
+/// assert_eq!(app.world().resource::<Wave>().0, 1);
+/// ```
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait StartCoroutine: Origin + Sized {
     /// Starts a coroutine, which runs to its first wait. If its entity has gone, nothing runs.
@@ -84,6 +103,16 @@ pub trait StartCoroutine: Origin + Sized {
 }
 
 /// What `EntityCommands` and `EntityWorldMut` can do beyond [`StartCoroutine`].
+///
+/// ```
+/// # use bevy_meanwhile::prelude::*;
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
+/// let mut guard = app.world_mut().spawn_empty();
+/// let patrol = guard.start_coroutine(async |co| co.sleep(60).await);
+/// guard.stop_coroutines();
+/// assert!(!patrol.is_running());
+/// ```
 pub trait EntityCoroutines: StartCoroutine {
     /// Runs a machine on this entity, in place of any that it has with the same type of key. While it
     /// runs, the entity has an [`ActiveState<K>`](crate::ActiveState).

@@ -205,3 +205,15 @@ fn a_start_without_the_plugin_says_so() {
 fn a_frame_without_clocks_says_so() {
     App::new().add_plugins(MeanwhilePlugin).update();
 }
+
+#[test]
+fn handles_differ_even_when_one_follows_another_and_the_default_one_has_ended() {
+    let mut app = app();
+    let nobody = Coroutine::default();
+    let first = app.start_coroutine(async move |_| nobody.await);
+    let second = app.start_coroutine(async |co| co.sleep(1).await);
+    app.stop_coroutine(nobody);
+    let handles = [nobody, first, second, second, Coroutine::default()];
+    assert_eq!(handles.map(Coroutine::is_running), [false, false, true, true, false]);
+    assert_eq!(std::collections::HashSet::from(handles).len(), 3);
+}

@@ -35,7 +35,7 @@ impl<W: 'static> Cpu<W> {
     /// host.function("hit", |score: &mut u32| *score += 1);
     /// let (mut game, mut scheduler) = (Game { cpu: Cpu::new(&host), score: 0 }, Scheduler::new());
     /// game.cpu.start(&mut game.score, &Program::compile("a.ks", "wait 1. hit().")?, &[])?;
-    /// scheduler.register(PILOT, pilot);
+    /// scheduler.register_routine(PILOT, pilot);
     /// scheduler.start_routine(scheduler.root(), &mut game, PILOT, ());
     /// (0..30).for_each(|_| scheduler.frame(&mut game, 0.02));
     /// let save = scheduler.save_with(&(game.cpu.save()?, game.score))?;
@@ -43,7 +43,7 @@ impl<W: 'static> Cpu<W> {
     /// let (cpu, score) = save.game()?;
     /// let (mut game, mut later) = (Game { cpu: Cpu::new(&host), score }, Scheduler::new());
     /// game.cpu.load(&cpu)?;
-    /// later.register(PILOT, pilot);
+    /// later.register_routine(PILOT, pilot);
     /// later.load(&save)?;
     /// (0..30).for_each(|_| later.frame(&mut game, 0.02));
     /// assert_eq!(game.score, 1);

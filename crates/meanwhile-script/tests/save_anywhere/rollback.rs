@@ -101,7 +101,7 @@ fn ten_thousand_frames_of_rollback_have_no_mismatch() {
 fn peer_with_trap(is_count_saved: bool) -> Peer {
     const TRAP: Routine = Routine::new("trap", 1);
     let (mut peer, unsaved) = (Peer::new(), Cell::new(0));
-    peer.scheduler.register(TRAP, async move |co, ()| {
+    peer.scheduler.register_routine(TRAP, async move |co, ()| {
         co.sleep(1.0).await;
         co.with(|game| {
             unsaved.set(unsaved.get() + 1);

@@ -20,7 +20,7 @@ async fn pilot(co: DurableCo<Game>, (): ()) {
 
 fn scheduler() -> Scheduler<Game> {
     let mut scheduler = Scheduler::new();
-    scheduler.register(PILOT, pilot);
+    scheduler.register_routine(PILOT, pilot);
     scheduler
 }
 

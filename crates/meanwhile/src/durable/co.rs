@@ -29,7 +29,7 @@ use crate::{Co, Defer, Handle, Remote, Scope, Signal};
 /// }
 ///
 /// let (mut scheduler, mut gold) = (Scheduler::new(), 50);
-/// scheduler.register(LOAN, loan);
+/// scheduler.register_routine(LOAN, loan);
 /// scheduler.start_routine(scheduler.root(), &mut gold, LOAN, ());
 /// scheduler.load(&scheduler.save()?)?; // `lent` comes back from the journal
 /// scheduler.frame(&mut gold, 0.25);
@@ -121,7 +121,7 @@ impl<W: 'static> DurableCo<W> {
     /// # Panics
     /// As [`Scheduler::start_routine`](crate::Scheduler::start_routine) does.
     #[track_caller]
-    pub fn start<A: Data + 'static>(self, routine: Routine<A>, arguments: A) -> Handle {
+    pub fn start_routine<A: Data + 'static>(self, routine: Routine<A>, arguments: A) -> Handle {
         let at = Location::caller();
         self.observe(Op::Start, || {
             self.0.runtime(|it| routine.start(it, Placement::Beside, at, arguments))

@@ -19,13 +19,13 @@
 //! }
 //!
 //! let (mut scheduler, mut fired) = (Scheduler::new(), vec![]);
-//! scheduler.register(VOLLEYS, volleys);
+//! scheduler.register_routine(VOLLEYS, volleys);
 //! scheduler.start_routine(scheduler.root(), &mut fired, VOLLEYS, 1.0);
 //! (0..10).for_each(|_| scheduler.frame(&mut fired, 0.25));
 //! let save = scheduler.save_with(&fired)?;
 //!
 //! let mut later = Scheduler::new();
-//! later.register(VOLLEYS, volleys);
+//! later.register_routine(VOLLEYS, volleys);
 //! later.load(&save)?;
 //! let mut fired: Vec<u32> = save.game()?;
 //! (0..2).for_each(|_| later.frame(&mut fired, 0.25));

@@ -30,7 +30,7 @@ use crate::{Handle, Remote, Scheduler, Scope, Slot, raw};
 /// const HEAL: Routine<u32> = Routine::new("heal", 1);
 ///
 /// let (mut scheduler, mut hp) = (Scheduler::<u32>::new(), 10);
-/// scheduler.register(HEAL, async |co, amount| co.with(|hp| *hp += amount));
+/// scheduler.register_routine(HEAL, async |co, amount| co.with(|hp| *hp += amount));
 /// scheduler.start_routine(scheduler.root(), &mut hp, HEAL, 5);
 /// assert_eq!(hp, 15);
 /// ```
@@ -79,7 +79,7 @@ impl<W: 'static> Scheduler<W> {
     /// # Panics
     /// If a routine of this name is registered already.
     #[track_caller]
-    pub fn register<A: Data + 'static>(
+    pub fn register_routine<A: Data + 'static>(
         &mut self,
         routine: Routine<A>,
         body: impl AsyncFn(DurableCo<W>, A) + 'static,
@@ -174,7 +174,7 @@ impl<A: Data + 'static> Routine<A> {
             found.filter(|it| it.version == self.version && it.body.is::<Typed<A>>())
         else {
             panic!(
-                "{at}: {self:?}, taking `{}`, is not registered: call `register` first",
+                "{at}: {self:?}, taking `{}`, is not registered: call `register_routine` first",
                 type_name::<A>()
             )
         };

@@ -55,7 +55,7 @@ impl Crowd {
 
 async fn member(co: Co, name: usize) {
     let _guard = co.defer(move |crowd| crowd.trace.push(format!("{name} ends")));
-    let mut is_fixed = name % 5 == 0;
+    let mut is_fixed = name.is_multiple_of(5);
     loop {
         let whim = co.with(|crowd| {
             crowd.trace.push(format!("{name} in {}", co.frame()));
@@ -83,7 +83,7 @@ async fn member(co: Co, name: usize) {
         match is_fixed {
             true => co.fixed_update().await,
             // Two lines, which a dump must tell apart.
-            false if whim % 2 == 0 => co.next_frame().await,
+            false if whim.is_multiple_of(2) => co.next_frame().await,
             false => co.next_frame().await,
         }
     }

@@ -380,3 +380,14 @@ fn a_task_that_ends_with_its_scope_was_stopped_and_has_not_panicked() {
         host.expect_end(&format!("1 Err({outcome})"));
     }
 }
+
+#[test]
+fn a_handle_survives_as_a_number_and_other_numbers_harm_nothing() {
+    let mut host = Host::new();
+    let handle = host.start(|co| co.hold("stopped"));
+    for bits in [0, 1, u64::MAX, handle.to_bits() + 1, handle.to_bits() << 1] {
+        assert!(!host.stop(meanwhile::Handle::from_bits(bits)));
+    }
+    assert!(host.stop(meanwhile::Handle::from_bits(handle.to_bits())));
+    host.expect_end("0 stopped");
+}

@@ -97,3 +97,17 @@ fn ordinary_endings_log_nothing() {
     });
     assert_eq!(log, [""; 0]);
 }
+
+#[test]
+fn too_many_fixed_steps_are_owed_and_logged_once_with_the_line_of_the_hosts_loop() {
+    let (next, line) = (|host: &mut Host| host.scheduler.next_fixed_step(), line!());
+    let log = log_of(|host| {
+        host.scheduler.set_fixed_step(1e-5);
+        let steps = [0.25, 1e-9, 1e-9].map(|delta| {
+            host.scheduler.advance(&mut host.world, delta);
+            (0..).take_while(|_| next(host)).count()
+        });
+        assert_eq!(steps, [10_000, 10_000, 5_001]);
+    });
+    assert_warns(&log, line, "10000 fixed steps in one frame");
+}

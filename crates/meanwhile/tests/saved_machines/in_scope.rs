@@ -65,7 +65,7 @@ fn machines_keep_their_places_among_routines() {
     });
     let register = |scheduler: &mut meanwhile::Scheduler<World>| {
         scheduler.register_machine(&watcher);
-        scheduler.register(BEAT, async |co, id| {
+        scheduler.register_routine(BEAT, async |co, id| {
             co.until(|world| world.facts.frame == 2).await;
             say(co, id);
             co.sleep(0.2).await;
@@ -120,7 +120,7 @@ fn a_machine_that_has_run_away_goes_on_after_a_load() {
     });
     let register = |scheduler: &mut meanwhile::Scheduler<World>| {
         scheduler.register_machine(&toggle);
-        scheduler.register(PESTER, async |co, ()| {
+        scheduler.register_routine(PESTER, async |co, ()| {
             let handle = co.with(|world| world.facts.machines[0]);
             let helper = co.branch(async |co| co.sleep(60).await);
             co.branch(async move |co| {

@@ -173,7 +173,7 @@ pub(crate) fn blueprint(seed: u64, has_bodies: bool) -> (Blueprint, usize) {
 
 pub(crate) fn register(scheduler: &mut Scheduler<World>, blueprint: &Blueprint) {
     scheduler.register_machine(blueprint);
-    scheduler.register(HELPER, helper);
+    scheduler.register_routine(HELPER, helper);
 }
 
 pub(crate) fn input(scheduler: &mut Scheduler<World>, world: &mut World, count: usize) {

@@ -87,7 +87,7 @@ fn a_restart_begins_from_the_arguments_and_leaves_the_others_alone() {
             co.say(format!("main {}", co.listen(co.stage().hit).await));
         });
         let guard = Routine::<String>::new("guard", version);
-        host.game.register(guard, async move |co: Co, name| {
+        host.game.register_routine(guard, async move |co: Co, name| {
             co.say(format!("{name} v{version}"));
             co.branch(|co| co.hold("branch"));
             let _guard = co.guard("cleanup");
@@ -118,7 +118,7 @@ fn a_stray_does_not_disturb_the_order_of_other_listeners() {
             co.next_frames(3).await;
             co.all((co.listen(ping), async { strays.then(|| co.frame()) })).await;
         });
-        host.game.register(LISTENER, async |co: Co, delay| {
+        host.game.register_routine(LISTENER, async |co: Co, delay| {
             co.next_frames(delay).await;
             co.after(co.listen(co.stage().ping), delay).await;
         });
@@ -143,7 +143,7 @@ fn a_stray_does_not_disturb_the_order_of_other_listeners() {
 fn arguments_that_cannot_be_read_fail_either_way() {
     let save = Host::running(|co: Co| co.sleep(9)).save();
     let mut game = crate::support::Game::new();
-    game.register(Routine::<String>::new("main", 2), |co: Co, _| co.sleep(9));
+    game.register_routine(Routine::<String>::new("main", 2), |co: Co, _| co.sleep(9));
     let error = game.load_or_restart(&save).unwrap_err();
     assert_eq!(error.to_string(), "the saved arguments of routine `main` cannot be read");
     assert!(game.is_empty());

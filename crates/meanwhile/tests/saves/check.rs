@@ -13,7 +13,7 @@ use crate::support::{MAIN, assert_has};
 type Co = DurableCo<Vec<u32>>;
 
 fn complaint(body: impl AsyncFn(Co) + Copy + 'static) -> String {
-    let check = SaveCheck::new(|it| it.register(MAIN, async move |co, ()| body(co).await));
+    let check = SaveCheck::new(|it| it.register_routine(MAIN, async move |co, ()| body(co).await));
     let run = || check.run(40, vec![], |it, world| it.start_routine(it.root(), world, MAIN, ()));
     *catch_unwind(AssertUnwindSafe(run)).expect_err("it passed").downcast().unwrap()
 }
@@ -92,7 +92,7 @@ fn a_world_may_hold_a_remote_and_a_hash_map_and_take_input() {
         co.next_frames(3).await;
         co.with(|game| game.hits.insert(key, co.frame()));
     };
-    let game = SaveCheck::new(|scheduler| scheduler.register(HIT, hit))
+    let game = SaveCheck::new(|scheduler| scheduler.register_routine(HIT, hit))
         .each_frame(|scheduler, game, frame| {
             game.remote.start_routine(scheduler.root(), HIT, frame);
             scheduler.frame(game, 0.1);

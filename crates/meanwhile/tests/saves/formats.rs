@@ -74,7 +74,7 @@ async fn chores(co: Co, (): ()) {
     co.next_frame().await;
     co.typewriter("ab", 20.0, |game, shown| game.log.push(format!("typed `{shown}`"))).await;
     co.branch(async |co| say(co, format!("gained {}", co.wait(Gains(9)).await)));
-    co.start(USHER, ("after chores".into(), co.handle()));
+    co.start_routine(USHER, ("after chores".into(), co.handle()));
     let (gong, mut beat) = (co.with(|game| game.gong), co.interval(1.1));
     let waits =
         (co.next_frames(9), co.sleep_real(0.9), beat.tick(), co.timeout(3, co.listen(gong)));
@@ -91,9 +91,9 @@ async fn usher(co: Co, (words, after): (String, Handle)) {
 
 fn scheduler() -> Scheduler<Game> {
     let mut scheduler = Scheduler::new();
-    scheduler.register(DUEL, duel);
-    scheduler.register(CHORES, chores);
-    scheduler.register(USHER, usher);
+    scheduler.register_routine(DUEL, duel);
+    scheduler.register_routine(CHORES, chores);
+    scheduler.register_routine(USHER, usher);
     scheduler
 }
 

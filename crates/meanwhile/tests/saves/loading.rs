@@ -132,7 +132,7 @@ fn rolling_back_in_the_same_scheduler_gives_the_same_saves() {
 fn a_load_that_fails_late_leaves_the_game_as_it_was() {
     const OTHER: Routine = Routine::new("other", 1);
     let mut source = Host::running(busy);
-    source.game.register(OTHER, |co: Co, ()| co.sleep(9));
+    source.game.register_routine(OTHER, |co: Co, ()| co.sleep(9));
     source.game.start_routine(source.world.stage.inner, &mut source.world, OTHER, ());
     let [mut host, mut twin] = [(); 2].map(|()| Host::running(busy));
     for it in [&mut host, &mut twin] {

@@ -113,7 +113,7 @@ async fn track(co: Co, name: String) {
     if name == "battle" {
         let slot = co.stage().slot;
         co.with_remote(|remote| remote.replace_routine(slot, TRACK, "victory".into()));
-        co.start(TRACK, "fanfare".into()).await;
+        co.start_routine(TRACK, "fanfare".into()).await;
     }
 }
 
@@ -125,7 +125,7 @@ fn a_slot_remembers_its_occupant() {
             game.replace_routine(world.stage.slot, world, TRACK, name.into());
         }
     };
-    let world = SaveCheck::new(|game| game.register(TRACK, track))
+    let world = SaveCheck::new(|game| game.register_routine(TRACK, track))
         .each_frame(|game, world, part| play_part(game, world, part, input))
         .run(9 * PARTS, World::new(&mut Game::new()), |game, _| World::new(game));
     assert_eq!(
@@ -141,12 +141,12 @@ fn a_chain_of_starts_that_is_cut_off_goes_on_after_a_load() {
     let link = async |co: meanwhile::durable::DurableCo<u32>, number| {
         co.with(|last| *last = number);
         if number < 10_002 {
-            co.start(LINK, number + 1);
+            co.start_routine(LINK, number + 1);
         } else {
             co.sleep(9).await;
         }
     };
-    let last = SaveCheck::new(|game| game.register(LINK, link)).run(2, 0, |game, last| {
+    let last = SaveCheck::new(|game| game.register_routine(LINK, link)).run(2, 0, |game, last| {
         game.start_routine(game.root(), last, LINK, 1);
         assert_eq!(*last, 10_000);
     });
@@ -179,7 +179,7 @@ fn names_are_saved() {
         co.set_name("early");
         co.sleep(9).await;
     });
-    host.game.register(TRACK, track);
+    host.game.register_routine(TRACK, track);
     let (stage, remote) = (host.world.stage, host.game.remote());
     remote.start_routine(stage.inner, TRACK, "usual".into());
     remote.set_name(remote.start_routine(stage.inner, TRACK, "calm".into()), "music");

@@ -198,9 +198,10 @@ pub(crate) fn durable_trace(
     input: impl Fn(&mut Game, &mut World),
     body: impl AsyncFn(Co) + Copy + 'static,
 ) -> String {
-    let check = SaveCheck::new(|game| game.register(MAIN, async move |co, ()| body(co).await))
-        .each_frame(|game, world, part| play_part(game, world, part, &input))
-        .look_ahead(PARTS + 1);
+    let check =
+        SaveCheck::new(|game| game.register_routine(MAIN, async move |co, ()| body(co).await))
+            .each_frame(|game, world, part| play_part(game, world, part, &input))
+            .look_ahead(PARTS + 1);
     let world = check.run(frames * PARTS, World::new(&mut Game::new()), |game, world| {
         *world = World::new(game);
         world.main = game.start_routine(world.stage.inner, world, MAIN, ());
@@ -241,7 +242,7 @@ impl Host {
     /// Registers `body`, and starts nothing.
     pub(crate) fn knowing(routine: Routine, body: impl AsyncFn(Co) + 'static) -> Self {
         let mut game = Game::new();
-        game.register(routine, async move |co, ()| body(co).await);
+        game.register_routine(routine, async move |co, ()| body(co).await);
         Self { world: World::new(&mut game), game }
     }
 

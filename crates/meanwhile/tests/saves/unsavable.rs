@@ -60,7 +60,7 @@ fn a_transient_coroutine_and_its_branches_have_ended_after_a_load() {
 #[test]
 fn the_check_allows_transient_coroutines() {
     let body = |co: Co, ()| co.after(co.next_frames(3), "done");
-    let check = SaveCheck::new(|game| game.register(MAIN, body));
+    let check = SaveCheck::new(|game| game.register_routine(MAIN, body));
     let world = check.run(4, World::new(&mut Game::new()), |game, world| {
         let sparkle = game.start(world, |co| co.next_frames(2));
         game.set_transient(sparkle);

@@ -10,7 +10,7 @@ use super::{Arena, Game};
 pub(super) const DRONE: Routine = Routine::new("drone", 1);
 
 pub(super) fn register(scheduler: &mut Scheduler<Game>) {
-    scheduler.register(DRONE, fly);
+    scheduler.register_routine(DRONE, fly);
 }
 
 async fn fly(co: DurableCo<Game>, (): ()) {

@@ -11,15 +11,15 @@ pub(super) const HERO: Routine<(Handle, Scope)> = Routine::new("hero", 1);
 const FROST: Routine<Scope> = Routine::new("frost", 1);
 
 pub(super) fn register(scheduler: &mut Scheduler<Game>) {
-    scheduler.register(HERO, hero);
-    scheduler.register(FROST, frost);
+    scheduler.register_routine(HERO, hero);
+    scheduler.register_routine(FROST, frost);
 }
 
 async fn hero(co: DurableCo<Game>, (boss, boss_scope): (Handle, Scope)) {
     co.branch(async move |co| {
         co.checkpoint((), async |()| {
             co.until_next(|game| game.arena.buttons.frost).await;
-            co.start(FROST, boss_scope).await;
+            co.start_routine(FROST, boss_scope).await;
             Turn::Again(())
         })
         .await

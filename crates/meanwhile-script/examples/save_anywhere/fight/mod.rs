@@ -26,7 +26,7 @@ pub(crate) fn register(scheduler: &mut Scheduler<Game>) {
     drone::register(scheduler);
     let boss = boss::blueprint();
     scheduler.register_machine(&boss);
-    scheduler.register(REFEREE, async move |co, ()| {
+    scheduler.register_routine(REFEREE, async move |co, ()| {
         co.with(|game| game.arena.say("the fight begins"));
         let (ring, boss) = co.with_remote(|remote| {
             let ring = remote.new_scope(co.scope());

@@ -146,7 +146,7 @@ pub(crate) enum Mode {
 interpreter!(
     durable,
     Co,
-    |co: Co, steps| co.start(STEPS, steps),
+    |co: Co, steps| co.start_routine(STEPS, steps),
     |remote: &Remote<World>, slot, steps| { remote.replace_routine(slot, STEPS, steps) }
 );
 
@@ -162,7 +162,7 @@ async fn plain_body(co: PlainCo, steps: Steps) {
 }
 
 pub(crate) fn register(game: &mut Game, mode: Mode) {
-    game.register(STEPS, async move |co, steps: Steps| durable(co, &steps, mode).await);
+    game.register_routine(STEPS, async move |co, steps: Steps| durable(co, &steps, mode).await);
 }
 
 impl Program {
