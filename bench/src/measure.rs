@@ -1,8 +1,11 @@
 //! Timing on a noisy machine: contenders take turns, and each keeps its best round.
 
-use std::time::Instant;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 9;
+/// Within these, a contest goes on for `SPAN`, to outlast a busy spell of the machine.
+const ROUNDS: Range<usize> = 9..40;
+const SPAN: Duration = Duration::from_secs(4);
 
 /// Nanoseconds for each of the operations that `work` says it did.
 pub fn time_each(work: impl FnOnce() -> u64) -> f64 {
@@ -13,8 +16,8 @@ pub fn time_each(work: impl FnOnce() -> u64) -> f64 {
 
 /// The lowest figure of each contender.
 pub fn best_of<const N: usize>(mut contenders: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
-    let mut best = [f64::INFINITY; N];
-    for _ in 0..ROUNDS {
+    let (mut best, start) = ([f64::INFINITY; N], Instant::now());
+    for _ in (0..ROUNDS.end).take_while(|&round| round < ROUNDS.start || start.elapsed() < SPAN) {
         for (best, contender) in best.iter_mut().zip(&mut contenders) {
             *best = best.min(contender());
         }
