@@ -19,8 +19,9 @@ fn play(contender: &mut impl Contender, frames: u64) -> u64 {
 pub fn resume<C: Contender>(count: u64) -> impl FnMut() -> f64 {
     let (mut contender, frames) = (C::default(), 500_000 / count);
     (0..count).for_each(|_| contender.start_counting());
-    play(&mut contender, 2);
     move || {
+        // Else the first frames would measure what the last contender did to the cache.
+        play(&mut contender, 2);
         time_each(|| {
             assert_eq!(play(&mut contender, frames), frames * count);
             frames * count
