@@ -10,7 +10,8 @@ type Erased<A, B, R> = unsafe fn(*const (), &A, &mut B) -> R;
 
 /// A function, and the value to give it first, whose type is forgotten.
 pub(crate) struct Method<A, B, R> {
-    function: Erased<A, B, R>,
+    /// The function, and the address of `receiver`'s value.
+    parts: (Erased<A, B, R>, *const ()),
     receiver: Rc<dyn Any>,
 }
 
@@ -19,18 +20,13 @@ impl<A, B, R> Method<A, B, R> {
         // SAFETY: `&T` and `*const ()` are passed alike, and it is only ever given `receiver`.
         let function =
             unsafe { std::mem::transmute::<fn(&T, &A, &mut B) -> R, Erased<A, B, R>>(function) };
-        Self { function, receiver }
-    }
-
-    #[inline(always)]
-    fn parts(&self) -> (Erased<A, B, R>, *const ()) {
-        (self.function, Rc::as_ptr(&self.receiver).cast())
+        Self { parts: (function, Rc::as_ptr(&receiver).cast()), receiver }
     }
 }
 
 impl<A, B, R> Clone for Method<A, B, R> {
     fn clone(&self) -> Self {
-        Self { function: self.function, receiver: self.receiver.clone() }
+        Self { parts: self.parts, receiver: self.receiver.clone() }
     }
 }
 
@@ -43,13 +39,13 @@ pub(crate) struct Switch<A, B, R> {
 impl<A, B, R> Switch<A, B, R> {
     /// Chooses the first.
     pub(crate) fn new(methods: Rc<[Method<A, B, R>]>) -> Self {
-        Self { chosen: Cell::new(methods[0].parts()), methods }
+        Self { chosen: Cell::new(methods[0].parts), methods }
     }
 
     /// The method that is running may do this too.
     #[inline(always)]
     pub(crate) fn choose(&self, index: usize) {
-        self.chosen.set(self.methods[index].parts());
+        self.chosen.set(self.methods[index].parts);
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod lanes;
 mod passes;
 pub(crate) mod renewal;
 mod scopes;
+mod serving;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod starting;
