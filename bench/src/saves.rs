@@ -100,7 +100,7 @@ impl Fight {
 
 pub fn run(table: &mut Table) {
     let mut plain = Fight::new(|it, arena, id| _ = it.start(arena, move |co| plain_boss(co, id)));
-    let durable = || Fight::new(|it, arena, id| _ = it.start_routine(it.root(), arena, BOSS, id));
+    let durable = || Fight::new(|it, arena, id| _ = it.start_routine(arena, BOSS, id));
     let (mut played, saved, mut loaded) = (durable(), durable(), durable());
     let (save, young) = (saved.0.save().unwrap(), saved.bytes_each());
     let twenty_times = |work: &mut dyn FnMut()| {

@@ -6,7 +6,7 @@ use meanwhile::{Panic, Pass, Scheduler, Seconds};
 
 use crate::Scene;
 use crate::behaviours::{BehaviourId, Hook};
-use crate::render::Host;
+use crate::render::Painter;
 
 /// How many rounds of Starts, or of OnDestroys, may each cause the next at one point in the frame.
 pub(crate) const ROUND_LIMIT: usize = 1_000;
@@ -89,15 +89,15 @@ impl<G: 'static> PlayerLoop<G> {
         self.quit_if_asked();
     }
 
-    /// Runs a frame in which `host` draws what each camera sees, and hooks can reach it.
+    /// Runs a frame in which `painter` draws what each camera sees, and hooks can reach it.
     #[track_caller]
-    pub fn frame_with(&mut self, real_delta: impl Seconds, host: &mut impl Host<G>) {
-        self.run_frame(real_delta, Some(host));
+    pub fn frame_with(&mut self, real_delta: impl Seconds, painter: &mut impl Painter<G>) {
+        self.run_frame(real_delta, Some(painter));
         self.quit_if_asked();
     }
 
     #[track_caller]
-    fn run_frame(&mut self, real_delta: impl Seconds, mut host: Option<&mut dyn Host<G>>) {
+    fn run_frame(&mut self, real_delta: impl Seconds, mut painter: Option<&mut dyn Painter<G>>) {
         if !self.advance(real_delta) {
             return;
         }
@@ -119,7 +119,7 @@ impl<G: 'static> PlayerLoop<G> {
         #[cfg(feature = "physics")]
         self.scene.write_poses();
 
-        self.send_gui_input(host.as_deref_mut());
+        self.send_gui_input(painter.as_deref_mut());
         #[cfg(feature = "physics")]
         self.send_mouse_events();
         self.pass(Hook::Update, |it, cx| it.update(cx));
@@ -128,8 +128,8 @@ impl<G: 'static> PlayerLoop<G> {
         self.pass(Hook::LateUpdate, |it, cx| it.late_update(cx));
         self.checkpoint(Pass::Late);
 
-        self.render_cameras(host.as_deref_mut());
-        self.draw_gizmos_and_gui(host);
+        self.render_cameras(painter.as_deref_mut());
+        self.draw_gizmos_and_gui(painter);
         self.scheduler.run_pass(&mut self.scene, Pass::EndOfFrame);
         self.send_application_events();
     }

@@ -9,8 +9,8 @@ use crate::render::{Canvas, GuiEvent};
 /// A script on an object: a struct that implements the hooks it wants. `G` is the game's own data.
 ///
 /// A hook that is not implemented costs nothing per frame. A panic in a hook is reported, and ends
-/// only that call; one in `awake` also disables the behaviour. The manual's "The scene" gives the order
-/// of a whole frame.
+/// only that call; one in `awake` also disables the behaviour. `docs/scene.md`, in the project's
+/// repository, gives the order of a whole frame.
 ///
 /// ```
 /// # use meanwhile_scene::{Behaviour, Object, PlayerLoop, Prefab};

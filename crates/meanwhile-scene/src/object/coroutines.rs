@@ -56,7 +56,7 @@ impl<G: 'static> Object<'_, G> {
         let (behaviour, scope) =
             self.owner_or_report::<B>().unwrap_or((BehaviourId::NONE, Scope::default()));
         let co = self.scene.co.expect("the player has set it");
-        self.scene.remote.start_machine(scope, blueprint, Me::new(co, self.id, behaviour))
+        self.scene.remote.start_machine_in(scope, blueprint, Me::new(co, self.id, behaviour))
     }
 
     /// Stops a coroutine, when the outermost hook returns. Returns whether it is running now.

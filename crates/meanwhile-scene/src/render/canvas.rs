@@ -7,14 +7,14 @@ use super::View;
 use crate::Scene;
 
 /// What draws the scene: a window, or a test. See [`PlayerLoop::frame_with`](crate::PlayerLoop::frame_with).
-pub trait Host<G = ()>: Any {
+pub trait Painter<G = ()>: Any {
     /// Draws what one camera sees, between its OnPreRender and OnRenderObject. A panic here is not caught.
     fn draw(&mut self, scene: &Scene<G>, view: &View);
 }
 
 /// What a rendering or GUI hook draws with.
 pub struct Canvas<'a> {
-    host: Option<&'a mut dyn Any>,
+    painter: Option<&'a mut dyn Any>,
     view: Option<&'a View>,
     pointer: Option<Vec2>,
     pub(super) is_event_used: bool,
@@ -22,16 +22,16 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub(super) fn new<G: 'static>(
-        host: Option<&'a mut dyn Host<G>>,
+        painter: Option<&'a mut dyn Painter<G>>,
         view: Option<&'a View>,
         pointer: Option<Vec2>,
     ) -> Self {
-        Self { host: host.map(|host| host as &mut dyn Any), view, pointer, is_event_used: false }
+        Self { painter: painter.map(|it| it as &mut dyn Any), view, pointer, is_event_used: false }
     }
 
-    /// This frame's host. `None` if there is none, or it is not an `H`.
-    pub fn host<H: Any>(&mut self) -> Option<&mut H> {
-        self.host.as_deref_mut()?.downcast_mut()
+    /// This frame's painter. `None` if there is none, or it is not a `P`.
+    pub fn painter<P: Any>(&mut self) -> Option<&mut P> {
+        self.painter.as_deref_mut()?.downcast_mut()
     }
 
     /// The view being rendered. For gizmos and the GUI it is the [main camera](Scene::main_camera)'s, if

@@ -1,7 +1,7 @@
 //! Each camera's turn in the frame.
 
 use super::frustum::Frustum;
-use super::{Camera, Canvas, Host, Renderer, View};
+use super::{Camera, Canvas, Painter, Renderer, View};
 use crate::behaviours::Hook;
 use crate::{ObjectId, PlayerLoop, Scene};
 
@@ -52,10 +52,10 @@ impl<G: 'static> Scene<G> {
 }
 
 impl<G: 'static> PlayerLoop<G> {
-    pub(crate) fn render_cameras(&mut self, mut host: Option<&mut dyn Host<G>>) {
+    pub(crate) fn render_cameras(&mut self, mut painter: Option<&mut dyn Painter<G>>) {
         for camera in self.scene.cameras_in_order() {
-            if let Some(view) = self.prepare_view(camera, host.as_deref_mut()) {
-                self.draw_view(view, host.as_deref_mut());
+            if let Some(view) = self.prepare_view(camera, painter.as_deref_mut()) {
+                self.draw_view(view, painter.as_deref_mut());
             }
         }
     }
@@ -64,10 +64,10 @@ impl<G: 'static> PlayerLoop<G> {
     fn prepare_view(
         &mut self,
         camera: ObjectId,
-        mut host: Option<&mut dyn Host<G>>,
+        mut painter: Option<&mut dyn Painter<G>>,
     ) -> Option<View> {
         let (view, pointer) = (self.scene.live_view(camera)?, self.scene.input.pointer());
-        let canvas = &mut Canvas::new(host.as_deref_mut(), Some(&view), pointer);
+        let canvas = &mut Canvas::new(painter.as_deref_mut(), Some(&view), pointer);
         self.send(camera, Hook::OnPreCull, |it, cx| it.on_pre_cull(cx, canvas));
 
         let mut view = self.scene.live_view(camera)?;
@@ -77,7 +77,7 @@ impl<G: 'static> PlayerLoop<G> {
                 self.note_seen(id);
             }
         }
-        let canvas = &mut Canvas::new(host, Some(&view), pointer);
+        let canvas = &mut Canvas::new(painter, Some(&view), pointer);
         for &id in &view.visible {
             if self.scene.is_visible(id) && self.scene.still_shows(&view, id) {
                 self.send(id, Hook::OnWillRenderObject, |it, cx| {
@@ -89,20 +89,20 @@ impl<G: 'static> PlayerLoop<G> {
     }
 
     /// From OnPreRender to OnRenderImage.
-    fn draw_view(&mut self, mut view: View, mut host: Option<&mut dyn Host<G>>) {
+    fn draw_view(&mut self, mut view: View, mut painter: Option<&mut dyn Painter<G>>) {
         let (camera, pointer) = (view.object(), self.scene.input.pointer());
-        let canvas = &mut Canvas::new(host.as_deref_mut(), Some(&view), pointer);
+        let canvas = &mut Canvas::new(painter.as_deref_mut(), Some(&view), pointer);
         self.send(camera, Hook::OnPreRender, |it, cx| it.on_pre_render(cx, canvas));
 
         let mut visible = std::mem::take(&mut view.visible);
         visible.retain(|&id| self.scene.is_visible(id) && self.scene.still_shows(&view, id));
         view.visible = visible;
-        if let Some(host) = host.as_deref_mut() {
-            host.draw(&self.scene, &view);
+        if let Some(painter) = painter.as_deref_mut() {
+            painter.draw(&self.scene, &view);
             self.flush();
         }
 
-        let canvas = &mut Canvas::new(host, Some(&view), pointer);
+        let canvas = &mut Canvas::new(painter, Some(&view), pointer);
         self.pass(Hook::OnRenderObject, |it, cx| it.on_render_object(cx, canvas));
         self.send(camera, Hook::OnPostRender, |it, cx| it.on_post_render(cx, canvas));
         self.send(camera, Hook::OnRenderImage, |it, cx| it.on_render_image(cx, canvas));

@@ -1,6 +1,6 @@
 //! OnGUI and OnDrawGizmos.
 
-use super::{Canvas, Host, View};
+use super::{Canvas, Painter, View};
 use crate::behaviours::Hook;
 use crate::input::InputEvent;
 use crate::{PlayerLoop, Scene};
@@ -36,19 +36,19 @@ impl<G: 'static> Scene<G> {
 }
 
 impl<G: 'static> PlayerLoop<G> {
-    pub(crate) fn send_gui_input(&mut self, mut host: Option<&mut dyn Host<G>>) {
+    pub(crate) fn send_gui_input(&mut self, mut painter: Option<&mut dyn Painter<G>>) {
         for position in 0..self.scene.input.arrivals.len() {
             let (arrival, view) = (self.scene.input.arrivals[position], self.scene.main_view());
-            let canvas = &mut Canvas::new(host.as_deref_mut(), view.as_ref(), arrival.pointer);
+            let canvas = &mut Canvas::new(painter.as_deref_mut(), view.as_ref(), arrival.pointer);
             self.send_gui(GuiEvent::Input(arrival.event), canvas);
             self.scene.input.arrivals[position].is_used = canvas.is_event_used;
         }
         self.scene.input.forget_used();
     }
 
-    pub(crate) fn draw_gizmos_and_gui(&mut self, host: Option<&mut dyn Host<G>>) {
+    pub(crate) fn draw_gizmos_and_gui(&mut self, painter: Option<&mut dyn Painter<G>>) {
         let view = self.scene.main_view();
-        let canvas = &mut Canvas::new(host, view.as_ref(), self.scene.input.pointer());
+        let canvas = &mut Canvas::new(painter, view.as_ref(), self.scene.input.pointer());
         if self.scene.rendering.shows_gizmos {
             self.pass(Hook::OnDrawGizmos, |it, cx| it.on_draw_gizmos(cx, canvas));
         }

@@ -1,7 +1,7 @@
-//! Cameras, renderers and culling. The scene decides what each camera sees, and a [`Host`] draws it.
+//! Cameras, renderers and culling. The scene decides what each camera sees, and a [`Painter`] draws it.
 //!
 //! ```
-//! use meanwhile_scene::render::{Bounds, Camera, Host, Renderer, View};
+//! use meanwhile_scene::render::{Bounds, Camera, Painter, Renderer, View};
 //! use meanwhile_scene::{PlayerLoop, Prefab, Scene, glam::Vec3};
 //!
 //! /// The game's own description of what to draw.
@@ -9,7 +9,7 @@
 //!
 //! struct Window(Vec<&'static str>);
 //!
-//! impl Host for Window {
+//! impl Painter for Window {
 //!     fn draw(&mut self, scene: &Scene, view: &View) {
 //!         for (_object, paint) in view.appearances::<Paint, _>(scene) {
 //!             self.0.push(paint.0);
@@ -55,7 +55,7 @@ mod view;
 mod visibility;
 
 pub use camera::{Camera, Projection, Rect};
-pub use canvas::{Canvas, Host};
+pub use canvas::{Canvas, Painter};
 pub(crate) use components::Parts;
 pub use gui::GuiEvent;
 pub use renderer::{Bounds, Renderer};

@@ -1,6 +1,6 @@
 //! Rule 19, and the order of rendering.
 
-use meanwhile_scene::render::{Bounds, Canvas, GuiEvent, Host, Renderer, View};
+use meanwhile_scene::render::{Bounds, Canvas, GuiEvent, Painter, Renderer, View};
 use meanwhile_scene::{Behaviour, Prefab, Scene};
 
 use crate::rig::*;
@@ -131,9 +131,9 @@ fn what_hooks_hide_is_not_drawn_and_what_they_spawn_waits() {
 fn hooks_reach_the_host_by_type_and_the_host_finds_appearances() {
     struct Paint(&'static str);
     struct Window(Trace);
-    struct Painter;
+    struct Artist;
 
-    impl Host<Trace> for Window {
+    impl Painter<Trace> for Window {
         fn draw(&mut self, scene: &Scene<Trace>, view: &View) {
             let lines = view.appearances::<Paint, _>(scene);
             self.0.extend(lines.map(|(it, paint)| format!("{} {}", paint.0, it.name())));
@@ -141,17 +141,17 @@ fn hooks_reach_the_host_by_type_and_the_host_finds_appearances() {
     }
 
     fn paint(hook: &str, cx: &mut Cx, canvas: &mut Canvas) {
-        assert!(canvas.host::<Painter>().is_none());
+        assert!(canvas.painter::<Artist>().is_none());
         let view = canvas.view().unwrap();
         let line = format!(
             "{hook} {} {}",
             cx.scene.look(view.object()).unwrap().name(),
             view.visible().len()
         );
-        canvas.host::<Window>().map_or(cx.game(), |window| &mut window.0).push(line);
+        canvas.painter::<Window>().map_or(cx.game(), |window| &mut window.0).push(line);
     }
 
-    impl Behaviour<Trace> for Painter {
+    impl Behaviour<Trace> for Artist {
         fn on_pre_cull(&mut self, cx: &mut Cx, canvas: &mut Canvas) {
             paint("cull", cx, canvas);
         }
@@ -164,7 +164,7 @@ fn hooks_reach_the_host_by_type_and_the_host_finds_appearances() {
     }
 
     let (mut rig, mut window) = (Rig::new(), Window(Trace::new()));
-    rig.spawn(eye("eye", wide()).with(Painter));
+    rig.spawn(eye("eye", wide()).with(Artist));
     rig.spawn(cube("a").renderer(Renderer::new(Bounds::UNIT).with_appearance(Paint("red"))));
     rig.spawn(cube("b").renderer(Renderer::new(Bounds::UNIT).with_appearance(7)));
     rig.0.frame_with(0.25, &mut window);

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use meanwhile_scene::glam::{Vec2, Vec3};
 use meanwhile_scene::input::InputEvent;
-use meanwhile_scene::render::{Bounds, Camera, Canvas, GuiEvent, Host, Renderer, View};
+use meanwhile_scene::render::{Bounds, Camera, Canvas, GuiEvent, Painter, Renderer, View};
 use meanwhile_scene::{Behaviour, Object, ObjectId, PlayerLoop, Prefab, Scene};
 
 pub(crate) type Trace = Vec<String>;
@@ -100,7 +100,7 @@ impl Behaviour<Trace> for Panel {
 #[derive(Default)]
 struct Easel(Vec<(usize, String)>);
 
-impl Host<Trace> for Easel {
+impl Painter<Trace> for Easel {
     fn draw(&mut self, scene: &Scene<Trace>, view: &View) {
         let name = |&id: &ObjectId| scene.look(id).unwrap().name();
         let names: Vec<_> = view.visible().iter().map(name).collect();

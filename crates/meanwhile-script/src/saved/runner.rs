@@ -36,7 +36,7 @@ impl<W: 'static> Cpu<W> {
     /// let (mut game, mut scheduler) = (Game { cpu: Cpu::new(&host), score: 0 }, Scheduler::new());
     /// game.cpu.start(&mut game.score, &Program::compile("a.ks", "wait 1. hit().")?, &[])?;
     /// scheduler.register_routine(PILOT, pilot);
-    /// scheduler.start_routine(scheduler.root(), &mut game, PILOT, ());
+    /// scheduler.start_routine(&mut game, PILOT, ());
     /// (0..30).for_each(|_| scheduler.frame(&mut game, 0.02));
     /// let save = scheduler.save_with(&(game.cpu.save()?, game.score))?;
     ///

@@ -72,7 +72,7 @@ fn a_foreign_file() {
     const CHESS: Routine = Routine::new("chess", 1);
     let mut other_game = Scheduler::<()>::new();
     other_game.register_routine(CHESS, async |co, ()| co.sleep(60).await);
-    other_game.start_routine(other_game.root(), &mut (), CHESS, ());
+    other_game.start_routine(&mut (), CHESS, ());
     let reason = refusal(&folder, other_game.save_with(&"e4").unwrap().as_bytes());
     assert!(reason.starts_with("the game's data in this save is not a "), "{reason}");
     assert_eq!(

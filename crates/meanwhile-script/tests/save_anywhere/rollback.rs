@@ -109,7 +109,7 @@ fn peer_with_trap(is_count_saved: bool) -> Peer {
         });
     });
     fight::begin(&mut peer.scheduler, &mut peer.game);
-    peer.scheduler.start_routine(peer.scheduler.root(), &mut peer.game, TRAP, ());
+    peer.scheduler.start_routine(&mut peer.game, TRAP, ());
     peer
 }
 

@@ -27,7 +27,7 @@ fn scheduler() -> Scheduler<Game> {
 fn begin(cpu: Cpu<Log>) -> (Scheduler<Game>, Game, Scope, Handle) {
     let (mut scheduler, mut game) = (scheduler(), Game { cpu: Some(cpu), log: Log::new() });
     let scope = scheduler.new_scope(scheduler.root());
-    let handle = scheduler.start_routine(scope, &mut game, PILOT, ());
+    let handle = scheduler.start_routine_in(scope, &mut game, PILOT, ());
     (scheduler, game, scope, handle)
 }
 

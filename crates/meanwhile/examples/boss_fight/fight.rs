@@ -36,7 +36,7 @@ async fn script(co: Co<Game>) {
 async fn battle(co: Co<Game>) -> bool {
     let boss_falls = co.with(|game| {
         game.fighting = true;
-        let brain = game.coroutines.start_machine(game.boss.scope, &boss::blueprint(), ());
+        let brain = game.coroutines.start_machine_in(game.boss.scope, &boss::blueprint(), ());
         game.boss.brain.insert(brain).handle()
     });
     let _cease_fire = co.defer(|game| {

@@ -26,7 +26,7 @@ type PlayFrame<'a, W> = Box<dyn Fn(&mut Scheduler<W>, &mut W, u64) + 'a>;
 /// }
 ///
 /// let blasts = SaveCheck::new(|scheduler| scheduler.register_routine(FUSE, fuse))
-///     .run(60, 0, |scheduler, blasts| scheduler.start_routine(scheduler.root(), blasts, FUSE, 0.5));
+///     .run(60, 0, |scheduler, blasts| scheduler.start_routine(blasts, FUSE, 0.5));
 /// assert_eq!(blasts, 1);
 /// ```
 ///

@@ -30,7 +30,7 @@ use crate::{Co, Defer, Handle, Remote, Scope, Signal};
 ///
 /// let (mut scheduler, mut gold) = (Scheduler::new(), 50);
 /// scheduler.register_routine(LOAN, loan);
-/// scheduler.start_routine(scheduler.root(), &mut gold, LOAN, ());
+/// scheduler.start_routine(&mut gold, LOAN, ());
 /// scheduler.load(&scheduler.save()?)?; // `lent` comes back from the journal
 /// scheduler.frame(&mut gold, 0.25);
 /// assert_eq!(gold, 100);

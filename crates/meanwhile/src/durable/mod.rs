@@ -20,7 +20,7 @@
 //!
 //! let (mut scheduler, mut fired) = (Scheduler::new(), vec![]);
 //! scheduler.register_routine(VOLLEYS, volleys);
-//! scheduler.start_routine(scheduler.root(), &mut fired, VOLLEYS, 1.0);
+//! scheduler.start_routine(&mut fired, VOLLEYS, 1.0);
 //! (0..10).for_each(|_| scheduler.frame(&mut fired, 0.25));
 //! let save = scheduler.save_with(&fired)?;
 //!

@@ -31,7 +31,7 @@ use crate::{Handle, Remote, Scheduler, Scope, Slot, raw};
 ///
 /// let (mut scheduler, mut hp) = (Scheduler::<u32>::new(), 10);
 /// scheduler.register_routine(HEAL, async |co, amount| co.with(|hp| *hp += amount));
-/// scheduler.start_routine(scheduler.root(), &mut hp, HEAL, 5);
+/// scheduler.start_routine(&mut hp, HEAL, 5);
 /// assert_eq!(hp, 15);
 /// ```
 pub struct Routine<A = ()> {
@@ -103,12 +103,23 @@ impl<W: 'static> Scheduler<W> {
         routines.insert(name, Rc::new(Registered { name, version, at, number, body, revive }));
     }
 
-    /// Starts a durable routine in `scope`, as [`start_in`](Self::start_in) does a plain body.
+    /// Starts a durable routine in the root scope, as [`start`](Self::start) does a plain body.
     ///
     /// # Panics
     /// If it is not registered, with this version and this type of arguments.
     #[track_caller]
     pub fn start_routine<A: Data + 'static>(
+        &mut self,
+        world: &mut W,
+        routine: Routine<A>,
+        arguments: A,
+    ) -> Handle {
+        self.start_routine_in(Scope::ROOT, world, routine, arguments)
+    }
+
+    /// The same, in `scope`.
+    #[track_caller]
+    pub fn start_routine_in<A: Data + 'static>(
         &mut self,
         scope: Scope,
         world: &mut W,
@@ -140,7 +151,13 @@ impl<W: 'static> Scheduler<W> {
 impl<W: 'static> Remote<W> {
     /// See [`Scheduler::start_routine`].
     #[track_caller]
-    pub fn start_routine<A: Data + 'static>(
+    pub fn start_routine<A: Data + 'static>(&self, routine: Routine<A>, arguments: A) -> Handle {
+        self.start_routine_in(Scope::ROOT, routine, arguments)
+    }
+
+    /// See [`Scheduler::start_routine_in`].
+    #[track_caller]
+    pub fn start_routine_in<A: Data + 'static>(
         &self,
         scope: Scope,
         routine: Routine<A>,

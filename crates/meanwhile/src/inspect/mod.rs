@@ -110,6 +110,7 @@ pub enum Reason {
     /// The next pass of this kind. Tweens wait for Update.
     Pass(Pass),
     /// Some number of frames.
+    #[non_exhaustive]
     Frames,
     /// A condition.
     Until,
@@ -173,6 +174,6 @@ pub struct TransitionDump {
     pub left: Option<Duration>,
 }
 
-pub(crate) trait DescribeMachine {
+pub(crate) trait DescribeMachine: std::any::Any {
     fn describe(&self) -> MachineDump;
 }

@@ -27,7 +27,7 @@
 //! })?;
 //!
 //! let (mut scheduler, mut game) = (Scheduler::new(), Game { hp: 1, intruder: true, shots: 0 });
-//! let machine = scheduler.start_machine(scheduler.root(), &mut game, &turret, ());
+//! let machine = scheduler.start_machine(&mut game, &turret, ());
 //! scheduler.frame(&mut game, 0.25);
 //! game.hp = 0;
 //! scheduler.frame(&mut game, 0.25);

@@ -5,6 +5,10 @@ use super::{NEVER, Nanos};
 /// A span of time: seconds as `f32`, `f64` or `i32`, or a [`Duration`].
 ///
 /// Negative spans count as zero. NaN panics at the caller's line.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a span of time",
+    note = "give seconds as `f32`, `f64` or `i32`, or a `Duration`"
+)]
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait Seconds: Span + Copy + 'static {
     /// The span as the scheduler counts it, with `Duration::MAX` for one that never ends.

@@ -72,7 +72,7 @@ impl Enemy {
             hit,
             voice: scheduler.new_slot(scope),
             patrol: scheduler.start_in(scope, world, move |co| patrol(co, alarm)),
-            brain: scheduler.start_machine(scope, world, brain, ()),
+            brain: scheduler.start_machine_in(scope, world, brain, ()),
         }
     }
 }

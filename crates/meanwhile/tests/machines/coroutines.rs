@@ -180,7 +180,7 @@ fn machine_in_a_state() -> Blueprint {
     });
     build(|b| {
         let outer = quiet("outer").on_enter(move |world, machine| {
-            world.remote.start_machine(machine.state_scope().unwrap(), &inner, ());
+            world.remote.start_machine_in(machine.state_scope().unwrap(), &inner, ());
         });
         states(b, [outer, quiet("dead"), quiet("stun")]);
         b.any().to("dead").when(is("dead"));

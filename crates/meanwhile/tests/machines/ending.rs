@@ -141,7 +141,7 @@ fn from_a_bodys_first_line_or_its_cleanup() {
 
 fn queue_start(host: &mut Host) {
     let blueprint = observed(&build(|b| states(b, ["a", "b"].map(quiet))));
-    let machine = host.world.remote.start_machine(host.scope, &blueprint, ());
+    let machine = host.world.remote.start_machine_in(host.scope, &blueprint, ());
     assert_eq!((machine.current(), machine.has_ended()), (None, false));
     host.world.started = Some((machine, host.scope));
 }
@@ -205,7 +205,12 @@ fn an_ended_machine_lets_go_of_its_subject() {
         b.default("a");
     });
     let (mut host, subject) = (Host::new(), std::rc::Rc::new(()));
-    host.scheduler.start_machine(host.scope, &mut host.world, &blueprint.unwrap(), subject.clone());
+    host.scheduler.start_machine_in(
+        host.scope,
+        &mut host.world,
+        &blueprint.unwrap(),
+        subject.clone(),
+    );
     assert_eq!(std::rc::Rc::strong_count(&subject), 2);
     host.scheduler.close(&mut host.world, host.scope);
     assert_eq!(std::rc::Rc::strong_count(&subject), 1);

@@ -195,7 +195,7 @@ impl Host {
 
     #[track_caller]
     pub(crate) fn start_machine(&mut self, blueprint: &Blueprint) -> MachineHandle {
-        let machine = self.scheduler.start_machine(self.scope, &mut self.world, blueprint, ());
+        let machine = self.scheduler.start_machine_in(self.scope, &mut self.world, blueprint, ());
         self.world.started = Some((machine.clone(), self.scope));
         machine
     }

@@ -75,9 +75,9 @@ fn machines_keep_their_places_among_routines() {
         });
     };
     let begin = |scheduler: &mut meanwhile::Scheduler<World>, world: &mut World| {
-        scheduler.start_routine(scheduler.root(), world, BEAT, 1);
+        scheduler.start_routine(world, BEAT, 1);
         start(scheduler, world, &watcher);
-        scheduler.start_routine(scheduler.root(), world, BEAT, 2);
+        scheduler.start_routine(world, BEAT, 2);
     };
     assert_eq!(
         check_in_scope(6, register, begin, |_, _| ()),
@@ -115,7 +115,7 @@ fn a_machine_that_has_run_away_goes_on_after_a_load() {
     let toggle = toggle.observed(|world, machine, _| {
         world.facts.dice.0 += 1;
         if world.facts.frame == 1 {
-            world.remote.start_routine(machine.state_scope().unwrap(), PESTER, ());
+            world.remote.start_routine_in(machine.state_scope().unwrap(), PESTER, ());
         }
     });
     let register = |scheduler: &mut meanwhile::Scheduler<World>| {

@@ -33,7 +33,11 @@ pub(crate) fn act(world: &mut World, machine: &Machine, count: usize, odds: usiz
         2..5 => _ = machine.send(EVENTS[roll % 3]),
         5 => machine.ready(),
         6 => world.facts.flags[roll % 3] ^= true,
-        7 => _ = machine.state_scope().map(|it| world.remote.start_routine(it, HELPER, roll as u8)),
+        7 => {
+            _ = machine
+                .state_scope()
+                .map(|it| world.remote.start_routine_in(it, HELPER, roll as u8))
+        }
         _ => {}
     }
 }
@@ -218,7 +222,7 @@ fn in_a_scope_a_load_at_every_frame_changes_nothing() {
             // The second is inside a state of the first, half the time.
             let outer = world.machine(0).and_then(|it| it.state_scope()).filter(|_| seed % 4 < 2);
             let inner =
-                scheduler.start_machine(outer.unwrap_or(scheduler.root()), world, &blueprint, 1);
+                scheduler.start_machine_in(outer.unwrap_or(scheduler.root()), world, &blueprint, 1);
             world.facts.machines.push(inner.handle());
             say_errors(scheduler, world);
         };

@@ -100,7 +100,7 @@ pub(crate) fn guard(co: Co, event: Name) -> Defer {
 
 pub(crate) fn start(scheduler: &mut Scheduler<World>, world: &mut World, blueprint: &Blueprint) {
     let subject = world.facts.machines.len() as u8;
-    let machine = scheduler.start_machine(scheduler.root(), world, blueprint, subject);
+    let machine = scheduler.start_machine(world, blueprint, subject);
     world.facts.machines.push(machine.handle());
     say_errors(scheduler, world);
 }

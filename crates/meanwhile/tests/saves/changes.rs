@@ -97,8 +97,8 @@ fn a_restart_begins_from_the_arguments_and_leaves_the_others_alone() {
     };
     let (mut old, guard) = host_at(1);
     let inner = old.world.stage.inner;
-    let handle = old.game.start_routine(inner, &mut old.world, guard, "north".into());
-    old.game.start_routine(inner, &mut old.world, MAIN, ());
+    let handle = old.game.start_routine_in(inner, &mut old.world, guard, "north".into());
+    old.game.start_routine_in(inner, &mut old.world, MAIN, ());
     old.frames(1);
     let (save, (mut host, _)) = (old.save(), host_at(2));
     assert_eq!(host.game.load_or_restart(&save).unwrap()[0].handle, handle);
@@ -127,8 +127,8 @@ fn a_stray_does_not_disturb_the_order_of_other_listeners() {
     let Host { mut game, mut world } = host_with(false);
     for delay in [Some(2), None, Some(1), Some(4)] {
         match delay {
-            Some(delay) => game.start_routine(game.root(), &mut world, LISTENER, delay),
-            None => game.start_routine(game.root(), &mut world, MAIN, ()),
+            Some(delay) => game.start_routine(&mut world, LISTENER, delay),
+            None => game.start_routine(&mut world, MAIN, ()),
         };
     }
     (0..4).for_each(|_| game.frame(&mut world, 0.1));

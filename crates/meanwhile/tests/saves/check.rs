@@ -14,7 +14,7 @@ type Co = DurableCo<Vec<u32>>;
 
 fn complaint(body: impl AsyncFn(Co) + Copy + 'static) -> String {
     let check = SaveCheck::new(|it| it.register_routine(MAIN, async move |co, ()| body(co).await));
-    let run = || check.run(40, vec![], |it, world| it.start_routine(it.root(), world, MAIN, ()));
+    let run = || check.run(40, vec![], |it, world| it.start_routine(world, MAIN, ()));
     *catch_unwind(AssertUnwindSafe(run)).expect_err("it passed").downcast().unwrap()
 }
 
@@ -94,7 +94,7 @@ fn a_world_may_hold_a_remote_and_a_hash_map_and_take_input() {
     };
     let game = SaveCheck::new(|scheduler| scheduler.register_routine(HIT, hit))
         .each_frame(|scheduler, game, frame| {
-            game.remote.start_routine(scheduler.root(), HIT, frame);
+            game.remote.start_routine(HIT, frame);
             scheduler.frame(game, 0.1);
         })
         .run_with(

@@ -212,11 +212,7 @@ fn the_densest_saves_stay_within_the_limit_on_memory() {
                 })
             })
         },
-        |host| {
-            (0..8200).for_each(|_| {
-                _ = host.game.start_routine(host.game.root(), &mut host.world, MAIN, ())
-            })
-        },
+        |host| (0..8200).for_each(|_| _ = host.game.start_routine(&mut host.world, MAIN, ())),
     ];
     for fill in fills {
         let mut host = Host::knowing(MAIN, |co: Co| co.sleep(1e9));

@@ -116,8 +116,8 @@ fn play_to_the_save() -> (Scheduler<Game>, Game) {
     scheduler.set_scope_name(slow, "arena");
     scheduler.set_follows_real_time(paused, true);
     let mut game = Game { log: Vec::new(), gong, paused, slot, score: 0 };
-    scheduler.start_routine(slow, &mut game, DUEL, 3);
-    scheduler.start_routine(root, &mut game, CHORES, ());
+    scheduler.start_routine_in(slow, &mut game, DUEL, 3);
+    scheduler.start_routine_in(root, &mut game, CHORES, ());
     scheduler.remote().replace_routine(slot, USHER, ("unpaused".into(), Handle::default()));
     scheduler.flush(&mut game);
     play(&mut scheduler, &mut game, 1..=SAVED_AT);

@@ -91,7 +91,7 @@ fn a_loaded_game_hands_out_the_same_ids() {
         let Host { game, world } = host;
         let mut ids = || {
             let scope = game.new_scope(game.root());
-            (scope, game.new_signal::<u8>(), game.start_routine(scope, world, MAIN, ()))
+            (scope, game.new_signal::<u8>(), game.start_routine_in(scope, world, MAIN, ()))
         };
         [ids(), ids(), ids(), ids()]
     };
@@ -133,7 +133,7 @@ fn a_load_that_fails_late_leaves_the_game_as_it_was() {
     const OTHER: Routine = Routine::new("other", 1);
     let mut source = Host::running(busy);
     source.game.register_routine(OTHER, |co: Co, ()| co.sleep(9));
-    source.game.start_routine(source.world.stage.inner, &mut source.world, OTHER, ());
+    source.game.start_routine_in(source.world.stage.inner, &mut source.world, OTHER, ());
     let [mut host, mut twin] = [(); 2].map(|()| Host::running(busy));
     for it in [&mut host, &mut twin] {
         it.frames(3);

@@ -27,7 +27,7 @@ fn log_of(body: impl AsyncFn(Co) + 'static) -> Vec<String> {
     tracing::subscriber::with_default(subscriber, || {
         let mut host = Host::knowing(MAIN, body);
         for _ in 0..3 {
-            host.game.start_routine(host.game.root(), &mut host.world, MAIN, ());
+            host.game.start_routine(&mut host.world, MAIN, ());
         }
         for _ in 0..40 {
             let save = host.save();

@@ -147,7 +147,7 @@ fn a_chain_of_starts_that_is_cut_off_goes_on_after_a_load() {
         }
     };
     let last = SaveCheck::new(|game| game.register_routine(LINK, link)).run(2, 0, |game, last| {
-        game.start_routine(game.root(), last, LINK, 1);
+        game.start_routine(last, LINK, 1);
         assert_eq!(*last, 10_000);
     });
     assert_eq!(last, 10_002);
@@ -181,8 +181,8 @@ fn names_are_saved() {
     });
     host.game.register_routine(TRACK, track);
     let (stage, remote) = (host.world.stage, host.game.remote());
-    remote.start_routine(stage.inner, TRACK, "usual".into());
-    remote.set_name(remote.start_routine(stage.inner, TRACK, "calm".into()), "music");
+    remote.start_routine_in(stage.inner, TRACK, "usual".into());
+    remote.set_name(remote.start_routine_in(stage.inner, TRACK, "calm".into()), "music");
     remote.set_name(host.world.main, "late");
     remote.set_scope_name(stage.inner, "arena");
     host.frames(1);

@@ -204,7 +204,7 @@ pub(crate) fn durable_trace(
             .look_ahead(PARTS + 1);
     let world = check.run(frames * PARTS, World::new(&mut Game::new()), |game, world| {
         *world = World::new(game);
-        world.main = game.start_routine(world.stage.inner, world, MAIN, ());
+        world.main = game.start_routine_in(world.stage.inner, world, MAIN, ());
     });
     world.trace.join(", ")
 }
@@ -248,7 +248,7 @@ impl Host {
 
     pub(crate) fn running(body: impl AsyncFn(Co) + 'static) -> Self {
         let Self { mut game, mut world } = Self::knowing(MAIN, body);
-        world.main = game.start_routine(world.stage.inner, &mut world, MAIN, ());
+        world.main = game.start_routine_in(world.stage.inner, &mut world, MAIN, ());
         Self { game, world }
     }
 

@@ -64,7 +64,7 @@ fn the_check_allows_transient_coroutines() {
     let world = check.run(4, World::new(&mut Game::new()), |game, world| {
         let sparkle = game.start(world, |co| co.next_frames(2));
         game.set_transient(sparkle);
-        game.start_routine(game.root(), world, MAIN, ());
+        game.start_routine(world, MAIN, ());
     });
     assert_eq!(world.trace, ["0 done"]);
 }
@@ -140,7 +140,7 @@ fn a_value_that_does_not_serialise_is_named() {
 #[test]
 fn what_a_remote_has_queued_must_be_flushed() {
     let mut host = idle();
-    host.game.remote().start_routine(host.game.root(), MAIN, ());
+    host.game.remote().start_routine(MAIN, ());
     assert_has(&refusal(&host), &["call `flush`"]);
     host.game.flush(&mut host.world);
     host.load(&host.save());

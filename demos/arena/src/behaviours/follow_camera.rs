@@ -35,7 +35,7 @@ impl Behaviour<Game> for FollowCamera {
     }
 
     fn on_render_image(&mut self, cx: &mut Object, canvas: &mut Canvas) {
-        let Some(screen) = canvas.host::<Screen>() else { return };
+        let Some(screen) = canvas.painter::<Screen>() else { return };
         let is_hurt = Health::of(cx.scene, cx.scene.game.player).is_some_and(|it| it.is_flashing);
         screen.vignette(match (is_hurt, cx.game().is_slowed) {
             (true, _) => ROSE.with_w(0.4),

@@ -76,7 +76,7 @@ impl Behaviour<Game> for Pylon {
     fn on_render_object(&mut self, cx: &mut Object, canvas: &mut Canvas) {
         if self.beam_width > 0.0
             && let Some(boss) = position_of(cx.scene, cx.scene.game.boss)
-            && let Some(screen) = canvas.host::<Screen>()
+            && let Some(screen) = canvas.painter::<Screen>()
         {
             let (from, to) = (cx.position() + CRYSTAL, boss + Boss::HEART);
             screen.ribbon(from, to, self.beam_width, SKY);
@@ -90,7 +90,7 @@ impl Behaviour<Game> for Pylon {
             && self.is_charged
             && cx.game().is_playing()
             && let Some(point) = canvas.view().and_then(|view| view.world_to_screen_point(above))
-            && let Some(screen) = canvas.host::<Screen>()
+            && let Some(screen) = canvas.painter::<Screen>()
         {
             screen.fill(centred(point, vec2(104.0, 20.0)), INK.with_w(0.75));
             screen.label("click to stun", point, Text::Small, CREAM);

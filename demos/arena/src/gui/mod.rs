@@ -21,7 +21,7 @@ pub(crate) fn centred(middle: Vec2, size: Vec2) -> Rect {
 
 /// The screen, if there is one and it is time to draw.
 fn repaint<'a>(event: &GuiEvent, canvas: &'a mut Canvas) -> Option<&'a mut Screen> {
-    canvas.host().filter(|_| *event == GuiEvent::Repaint)
+    canvas.painter().filter(|_| *event == GuiEvent::Repaint)
 }
 
 fn bar(screen: &mut Screen, area: Rect, share: f32, color: Color) {

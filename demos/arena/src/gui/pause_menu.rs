@@ -62,7 +62,7 @@ impl Behaviour<Game> for PauseMenu {
                 canvas.use_event();
             }
             GuiEvent::Repaint => {
-                if let Some(screen) = canvas.host() {
+                if let Some(screen) = canvas.painter() {
                     draw(screen, size, hovered);
                 }
             }

@@ -2,7 +2,7 @@
 
 use macroquad::prelude as mq;
 use meanwhile_scene::glam::{Vec2, Vec3, vec2};
-use meanwhile_scene::render::{Host, Rect, View};
+use meanwhile_scene::render::{Painter, Rect, View};
 
 use super::solids;
 use crate::art::landscape::Strip;
@@ -37,7 +37,7 @@ impl Text {
     }
 }
 
-impl Host<Game> for Screen {
+impl Painter<Game> for Screen {
     fn draw(&mut self, scene: &Scene, view: &View) {
         mq::clear_background(color(DUSK));
         let matrix = view.projection_matrix() * view.view_matrix();

@@ -30,9 +30,9 @@ pub(crate) fn register(scheduler: &mut Scheduler<Game>) {
         co.with(|game| game.arena.say("the fight begins"));
         let (ring, boss) = co.with_remote(|remote| {
             let ring = remote.new_scope(co.scope());
-            let boss = remote.start_machine(ring, &boss, ());
-            remote.start_routine(ring, hero::HERO, (boss.handle(), boss.scope()));
-            remote.start_routine(ring, drone::DRONE, ());
+            let boss = remote.start_machine_in(ring, &boss, ());
+            remote.start_routine_in(ring, hero::HERO, (boss.handle(), boss.scope()));
+            remote.start_routine_in(ring, drone::DRONE, ());
             (ring, boss.handle())
         });
         boss.await;
@@ -49,7 +49,7 @@ async fn announce(co: DurableCo<Game>) {
 pub(crate) fn begin(scheduler: &mut Scheduler<Game>, game: &mut Game) {
     game.arena.boss_hp = boss::FULL_HP;
     game.arena.wounds = 0;
-    scheduler.start_routine(scheduler.root(), game, REFEREE, ());
+    scheduler.start_routine(game, REFEREE, ());
 }
 
 pub(crate) fn play_frame(scheduler: &mut Scheduler<Game>, game: &mut Game, buttons: Buttons) {

@@ -36,7 +36,7 @@ use crate::{Co, Handle, Remote, Scheduler, Scope, raw};
 ///     b.from("set").to("sprung").on("step");
 /// })?;
 /// let mut scheduler = Scheduler::new();
-/// let machine = scheduler.start_machine(scheduler.root(), &mut (), &trap, ());
+/// let machine = scheduler.start_machine(&mut (), &trap, ());
 /// machine.send("step");
 /// scheduler.frame(&mut (), 0.02);
 /// assert!(machine.is_in(&"sprung"));
@@ -157,13 +157,24 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
 }
 
 impl<W: 'static> Scheduler<W> {
-    /// Runs a machine in a new scope inside `scope`, and enters its default state. However it ends,
+    /// Runs a machine in a new scope inside the root, and enters its default state. However it ends,
     /// every state is exited. Its errors are reported as a coroutine's are.
     ///
     /// Plain states `stay` in every Update pass. With none of those active, and no condition to check,
     /// the machine costs nothing per frame.
     #[track_caller]
     pub fn start_machine<K: Key, S: 'static>(
+        &mut self,
+        world: &mut W,
+        blueprint: &Blueprint<K, W, S>,
+        subject: S,
+    ) -> MachineHandle<K, W, S> {
+        self.start_machine_in(Scope::ROOT, world, blueprint, subject)
+    }
+
+    /// The same, inside `scope`.
+    #[track_caller]
+    pub fn start_machine_in<K: Key, S: 'static>(
         &mut self,
         scope: Scope,
         world: &mut W,
@@ -179,6 +190,16 @@ impl<W: 'static> Remote<W> {
     /// See [`Scheduler::start_machine`]. It has no current state until the start applies.
     #[track_caller]
     pub fn start_machine<K: Key, S: 'static>(
+        &self,
+        blueprint: &Blueprint<K, W, S>,
+        subject: S,
+    ) -> MachineHandle<K, W, S> {
+        self.start_machine_in(Scope::ROOT, blueprint, subject)
+    }
+
+    /// The same, inside `scope`.
+    #[track_caller]
+    pub fn start_machine_in<K: Key, S: 'static>(
         &self,
         scope: Scope,
         blueprint: &Blueprint<K, W, S>,
@@ -196,7 +217,7 @@ impl<W: 'static> Co<W> {
         blueprint: &Blueprint<K, W, S>,
         subject: S,
     ) -> MachineHandle<K, W, S> {
-        self.remote().start_machine(self.scope(), blueprint, subject)
+        self.remote().start_machine_in(self.scope(), blueprint, subject)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Machine;
 use crate::inspect::{DescribeMachine, MachineDump, StateDump, TransitionDump};
 use crate::machine::definition::{Action, Index};
 
-impl<K, W, S> DescribeMachine for Machine<K, W, S> {
+impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
     fn describe(&self) -> MachineDump {
         let (graph, now) = (self.graph(), self.now());
         let name = |state| graph.node(state).name.clone();

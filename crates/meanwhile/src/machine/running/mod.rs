@@ -10,6 +10,7 @@ mod driver;
 mod driving;
 mod engine;
 mod inspection;
+mod lookup;
 mod progress;
 #[cfg(feature = "serde")]
 mod saved;

@@ -1,7 +1,7 @@
 //! Putting a state that has been read in place, and giving its coroutines their bodies.
 
 use std::borrow::Cow;
-use std::rc::{Rc, Weak};
+use std::rc::Weak;
 
 use super::{Snapshot, reading};
 use crate::durable::Persistent;
@@ -19,11 +19,6 @@ impl Runtime {
         if tasks.exists(handle) {
             tasks.extras_mut(handle.index()).persistent = Some(persistent);
         }
-    }
-
-    pub(crate) fn persistent(&self, handle: Handle) -> Option<Rc<dyn Persistent>> {
-        let tasks = &self.state().tasks;
-        tasks.exists(handle).then(|| tasks.extras(handle.index()))??.persistent.as_ref()?.upgrade()
     }
 
     pub(crate) fn set_transient(&self, handle: Handle) {

@@ -9,6 +9,10 @@ use super::arm::{AnyArm, Arm};
 
 /// What [`race`](crate::Co::race) and [`all`](crate::Co::all) take: a tuple of two to six things that
 /// can be awaited, or an array or `Vec` of one kind. Only tuples allocate nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of things to wait for",
+    note = "give a tuple of two to six things that can be awaited, or an array or `Vec` of one kind"
+)]
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait Arms: IntoSet<Set: ArmSet<Winner = Self::Winner, All = Self::All>> {
     /// What a race gives.

@@ -302,7 +302,7 @@ fn in_scope(
     mut scheduler: Scheduler<World>,
     world: &mut World,
 ) {
-    let machine = world.remote.start_machine(scheduler.root(), blueprint, ());
+    let machine = world.remote.start_machine(blueprint, ());
     world.machine = Some(machine.clone());
     scheduler.flush(world);
     for acts in &program.frames {

@@ -177,7 +177,7 @@ impl Program {
 
     pub(crate) fn start_durable(&self, game: &mut Game) -> World {
         self.start(game, |game, scope, world, steps| {
-            _ = game.start_routine(scope, world, STEPS, steps)
+            _ = game.start_routine_in(scope, world, STEPS, steps)
         })
     }
 

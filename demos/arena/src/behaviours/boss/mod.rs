@@ -90,7 +90,7 @@ impl Behaviour<Game> for Boss {
     }
 
     fn on_render_object(&mut self, cx: &mut Object, canvas: &mut Canvas) {
-        if let (Some(path), Some(screen)) = (self.warning, canvas.host::<Screen>()) {
+        if let (Some(path), Some(screen)) = (self.warning, canvas.painter::<Screen>()) {
             let from = cx.position().with_y(0.1);
             screen.ribbon(from, from + path, 2.6, ROSE.with_w(0.35));
         }

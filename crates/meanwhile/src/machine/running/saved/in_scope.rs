@@ -14,7 +14,7 @@ use crate::machine::running::driving::Driving;
 use crate::machine::{Blueprint, Key, Machine, Next};
 use crate::runtime::{Kind, Runtime, WaitKey};
 use crate::save::{Error, Reader, Writer, damaged};
-use crate::{Handle, Remote, Scheduler};
+use crate::{Handle, Scheduler};
 
 /// The numbers are part of the format.
 mod driver_bit {
@@ -54,30 +54,6 @@ impl<W: 'static> Scheduler<W> {
         let registered = Registered { blueprint, at, write_subject: Writer::value::<S> };
         machines.insert(name.to_owned(), Rc::new(registered));
     }
-
-    /// The machine whose [`handle`](MachineHandle::handle) this is. `None` if it has ended, or if its keys
-    /// are not `K` or its subject is not `S`.
-    ///
-    /// A load replaces every machine, and a `MachineHandle` from before it reads as ended. So keep the
-    /// `Handle` in the world, and look the machine up.
-    pub fn machine<K: Key, S: 'static>(&self, handle: Handle) -> Option<MachineHandle<K, W, S>> {
-        find(&self.runtime, handle)
-    }
-}
-
-impl<W: 'static> Remote<W> {
-    /// See [`Scheduler::machine`].
-    pub fn machine<K: Key, S: 'static>(&self, handle: Handle) -> Option<MachineHandle<K, W, S>> {
-        find(&self.runtime, handle)
-    }
-}
-
-fn find<K: Key, W: 'static, S: 'static>(
-    runtime: &Runtime,
-    handle: Handle,
-) -> Option<MachineHandle<K, W, S>> {
-    let persistent: Rc<dyn Any> = runtime.persistent(handle)?;
-    persistent.downcast().ok().map(MachineHandle)
 }
 
 impl<K: Key, W: 'static, S: 'static> Persistent for Machine<K, W, S> {
