@@ -74,6 +74,7 @@ fn clock<C: Default + Send + Sync + 'static>(world: &World) -> &Time<C> {
 
 fn drive(world: &mut World, step: impl FnOnce(&Host, &mut Scheduler<World>, &mut World)) {
     let host = Host::find(world).expect("an app must be updated on the thread that built it");
+    crate::start::recover_records();
     host.read_mail(world);
     host.drive(world, |scheduler, world| step(&host, scheduler, world));
     world.flush();

@@ -121,6 +121,11 @@ impl Host {
         self.scheduler.try_borrow_mut().is_err()
     }
 
+    /// Is any world's, on this thread?
+    pub(crate) fn is_any_driving() -> bool {
+        ACTIVE.get().is_some()
+    }
+
     /// Calls `step` and then reports failures, unless the scheduler is running already.
     #[inline]
     pub(crate) fn drive(

@@ -155,7 +155,7 @@ impl Drop for Tenure {
     #[inline]
     fn drop(&mut self) {
         occupant(self.0).mark_ended();
-        self.0.give_back();
+        self.0.give_back_later();
     }
 }
 

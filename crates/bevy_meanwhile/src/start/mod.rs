@@ -15,6 +15,7 @@ use meanwhile::machine::{Error, Key};
 pub use handle::Coroutine;
 use handle::Ticket;
 pub(crate) use origin::{Origin, Tie};
+pub(crate) use record::recover_records;
 
 use crate::entity::current_scope;
 use crate::host::Host;

@@ -11,6 +11,8 @@ use std::task::Waker;
 
 use meanwhile::Handle;
 
+use crate::host::Host;
+
 /// How many spare records move between threads, or are made, at a time.
 const BATCH: usize = 256;
 
@@ -39,60 +41,64 @@ static REQUESTS: Mutex<BTreeMap<usize, Requests>> = Mutex::new(BTreeMap::new());
 /// A system takes records on any thread, and they come free on the app's.
 static SHARED: Mutex<Vec<&'static Record>> = Mutex::new(Vec::new());
 
-thread_local!(static LOCAL: RefCell<Spares> = const { RefCell::new(Spares(Vec::new())) });
+thread_local! {
+    static LOCAL: RefCell<Spares> = const { RefCell::new(Spares { free: Vec::new(), ended: Vec::new() }) };
+}
 
-struct Spares(Vec<&'static Record>);
+struct Spares {
+    free: Vec<&'static Record>,
+    /// These must name their coroutines for as long as those may have cleanups to run.
+    ended: Vec<&'static Record>,
+}
 
 impl Spares {
     #[cold]
     fn restock(&mut self) -> &'static Record {
+        self.share_ended();
         let mut shared = lock(&SHARED);
         if shared.is_empty() {
             let made = Vec::from_iter((0..BATCH).map(|_| Record::default())).leak();
             shared.extend(made.iter().rev());
         }
         let kept = shared.len().saturating_sub(BATCH);
-        self.0.extend(shared.drain(kept..));
-        self.0.pop().expect("a batch is not empty")
+        self.free.extend(shared.drain(kept..));
+        self.free.pop().expect("a batch is not empty")
     }
 
-    fn keep(&mut self, count: usize) {
-        lock(&SHARED).extend(self.0.drain(count.min(self.0.len())..));
-        self.0.reserve_exact(2 * count - self.0.len());
+    fn share_ended(&mut self) {
+        if !self.ended.is_empty() && !Host::is_any_driving() {
+            lock(&SHARED).append(&mut self.ended);
+        }
     }
 }
 
 impl Drop for Spares {
     fn drop(&mut self) {
-        self.keep(0);
+        lock(&SHARED).extend(self.free.drain(..).chain(self.ended.drain(..)));
     }
+}
+
+/// Frees the records of the coroutines that have ended on this thread. Call it between passes.
+pub(crate) fn recover_records() {
+    LOCAL.with_borrow_mut(Spares::share_ended);
 }
 
 impl Record {
     #[inline]
     pub(super) fn take() -> &'static Self {
-        LOCAL.with_borrow_mut(|spares| spares.0.pop().unwrap_or_else(|| spares.restock()))
+        LOCAL.with_borrow_mut(|spares| spares.free.pop().unwrap_or_else(|| spares.restock()))
     }
 
+    /// For a coroutine whose body has been dropped.
     #[inline]
-    pub(super) fn give_back(&'static self) {
-        let is_kept = LOCAL.try_with(|spares| {
-            let spares = &mut spares.borrow_mut().0;
-            let has_room = spares.len() < spares.capacity();
-            if has_room {
-                spares.push(self);
-            }
-            has_room
-        });
-        if is_kept != Ok(true) {
-            self.share();
+    pub(super) fn give_back_later(&'static self) {
+        if LOCAL.try_with(|spares| spares.borrow_mut().ended.push(self)).is_err() {
+            self.give_back();
         }
     }
 
-    /// Gives it to the other threads, with the spares that this one can do without.
     #[cold]
-    fn share(&'static self) {
-        let _ = LOCAL.try_with(|spares| spares.borrow_mut().keep(BATCH));
+    pub(super) fn give_back(&'static self) {
         lock(&SHARED).push(self);
     }
 
@@ -160,7 +166,8 @@ mod tests {
             let distinct: HashSet<_> = taken.iter().map(|&it| std::ptr::from_ref(it)).collect();
             assert_eq!(distinct.len(), taken.len());
             seen.extend(distinct);
-            taken.into_iter().for_each(Record::give_back);
+            taken.into_iter().for_each(Record::give_back_later);
+            recover_records();
         }
         assert!(seen.len() <= 1000 + 4 * BATCH, "{}", seen.len());
     }

@@ -97,6 +97,28 @@ fn a_handle_kept_in_a_component_is_stopped_and_awaited() {
 }
 
 #[test]
+fn a_wait_begun_by_a_cleanup_ends_after_the_other_cleanups() {
+    let mut app = app();
+    let spell = app.start_coroutine(async |co| {
+        let spell = co.with(|world| world.spawn_empty().id());
+        let _older = co.defer(move |world| _ = world.despawn(spell));
+        let _newer = co.defer(move |world| {
+            let casting = world.query::<&Casting>().single(world).unwrap().0;
+            world.start_coroutine(async move |co| {
+                casting.await;
+                let is_there = co.with(|world| world.get_entity(spell).is_ok());
+                say(co, if is_there { "too soon" } else { "over" });
+            });
+        });
+        co.sleep(60).await;
+    });
+    app.world_mut().spawn(Casting(spell));
+    app.stop_coroutine(spell);
+    step(&mut app, 1);
+    assert_eq!(trace(&mut app), ["1 over"]);
+}
+
+#[test]
 fn a_stale_handle_harms_nothing_that_started_later() {
     let mut app = app();
     let stale = app.start_coroutine(async |_| ());

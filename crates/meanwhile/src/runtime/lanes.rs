@@ -43,7 +43,8 @@ impl State {
     /// Gives the keys and seats to serve. Only waits that began before `first_new` keep their seats.
     pub(super) fn take_lane(&mut self, pass: Pass, first_new: u64) -> (Vec<WaitKey>, Rc<Seats>) {
         let row = &self.tasks.rows[pass as usize];
-        if row.places_before(first_new) < row.seats.len() {
+        // One pass renewed them all, so the first is too new only if all are.
+        if row.seats.len() > 0 && row.places_before(first_new) == 0 {
             self.tasks.unseat_row(pass);
             self.make_up_row(pass);
         }

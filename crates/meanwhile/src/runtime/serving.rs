@@ -26,7 +26,7 @@ struct Turn<'a, 'cx> {
 
 /// Why a stretch of seats ended early.
 enum Halt {
-    /// The seat has only a key.
+    /// The seat has a key at most. It must not use up an order, which a save would show.
     Unseated,
     /// Its coroutine did more than renew its wait.
     Suspended,
@@ -174,8 +174,11 @@ impl Runtime {
                 Ok(Continue(())) => return self.end_stretch(turn.pass, places.end),
                 Ok(Break(Halt::Unseated)) => {
                     self.end_stretch(turn.pass, place);
-                    // Only waits that are ripe have seats, so this one will not stay.
-                    self.serve_key(seats.label(place).key.replace(WaitKey::NONE), &[], turn);
+                    let key = seats.label(place).key.replace(WaitKey::NONE);
+                    if key != WaitKey::NONE {
+                        // Only waits that are ripe have seats, so this one will not stay.
+                        self.serve_key(key, &[], turn);
+                    }
                     continue;
                 }
                 Ok(Break(Halt::Suspended)) => Ok(seats.take(place)),
@@ -222,11 +225,7 @@ impl Runtime {
         seats.lend_each(places, |Seat { key, handle, at }, body| {
             let Some(body) = body else {
                 cold_path();
-                return if key.get() == WaitKey::NONE {
-                    Continue(())
-                } else {
-                    Break(Halt::Unseated)
-                };
+                return Break(Halt::Unseated);
             };
             self.current.set(*handle);
             seed.aim_at(*handle);

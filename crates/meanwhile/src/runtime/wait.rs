@@ -137,8 +137,8 @@ impl Default for Wait {
 impl Wait {
     #[inline(always)]
     pub(super) fn open(&mut self, kind: Kind, at: Site, order: u64) {
-        (self.order, self.stamp, self.at, self.kind, self.flags) =
-            (order, order as u32, at, kind, 0);
+        (self.order, self.value, self.stamp) = (order, 0, order as u32);
+        (self.at, self.kind, self.flags) = (at, kind, 0);
     }
 
     /// Is it of this kind, with no flags? One comparison.

@@ -144,7 +144,6 @@ impl Runtime {
     pub(crate) fn open_repeating(&self, kind: Kind, pass: Pass, at: Site) -> WaitKey {
         let mut state = self.state();
         let key = state.open_in_lane(self.current().index(), kind, pass, at);
-        state.tasks.wait_mut(key.index()).value = 0;
         if kind.lane() != Some(pass) {
             state.tasks.attachment_mut(key.index()).lane = Some(pass);
         }

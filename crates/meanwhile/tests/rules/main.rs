@@ -1,7 +1,6 @@
 //! The scheduler's promises, each checked against a whole trace of events.
 
 mod combinators;
-mod crowds;
 mod depth;
 mod ending;
 mod foreign;

@@ -1,21 +1,21 @@
-//! Coroutines that await the same pass again and again are served by shortcuts. Whatever else goes on
-//! among them, those must not show.
-//!
-//! Any question to the scheduler takes a coroutine off the shortcuts. So each random crowd runs twice,
-//! once with a question on every resume, and the two traces are compared.
+//! Each random crowd runs twice, once with tracing to keep it off the shortcuts.
 
 use std::future::poll_fn;
 use std::panic::resume_unwind;
+use std::pin::{Pin, pin};
 use std::task::{Poll, Waker};
 
+use futures::future::select;
+use futures::poll;
 use futures::stream::{FuturesUnordered, StreamExt};
 use meanwhile::{Handle, Pass, Remote, Scheduler, Scope, Signal};
+
+use crate::tracing_switch::set_tracing;
 
 type Co = meanwhile::Co<Crowd>;
 
 struct Crowd {
     remote: Remote<Crowd>,
-    asks_on_every_resume: bool,
     dice: u64,
     /// One resume in this many does something unusual.
     calm: u64,
@@ -23,6 +23,8 @@ struct Crowd {
     scopes: Vec<Scope>,
     bell: Signal<()>,
     wakers: Vec<Waker>,
+    /// Waits that have begun, for others to await or drop.
+    lent: Vec<Pin<Box<dyn Future<Output = ()>>>>,
     trace: Vec<String>,
 }
 
@@ -36,13 +38,14 @@ impl Crowd {
     fn meddle(&mut self) {
         let (member, scope) = (self.roll(self.members.len() as u64), self.roll(4));
         let (member, scope) = (self.members[member as usize], self.scopes[scope as usize]);
-        match self.roll(12) {
+        match self.roll(13) {
             0 | 1 => _ = self.remote.stop(member),
             2..=4 => self.join(scope),
             5 => self.remote.set_paused(scope, true),
             6 | 7 => self.scopes.iter().for_each(|&scope| self.remote.set_paused(scope, false)),
             8 => self.remote.fire(self.bell, ()),
             9 | 10 => self.wakers.drain(..).for_each(Waker::wake),
+            11 => drop(self.lent.pop()),
             _ => self.trace.push(self.remote.dump().to_string()),
         }
     }
@@ -59,10 +62,7 @@ async fn member(co: Co, name: usize) {
     loop {
         let whim = co.with(|crowd| {
             crowd.trace.push(format!("{name} in {}", co.frame()));
-            if crowd.asks_on_every_resume {
-                crowd.remote.is_running(Handle::default());
-            }
-            crowd.roll(crowd.calm * 16)
+            crowd.roll(crowd.calm * 22)
         });
         match whim {
             0..=3 => co.with(Crowd::meddle),
@@ -76,8 +76,26 @@ async fn member(co: Co, name: usize) {
             11 => _ = co.race((pace(co, name), co.with(|crowd| crowd.bell))).await,
             12 => _ = co.race((pace(co, name), woken(co))).await,
             13 => _ = FuturesUnordered::from_iter([co.next_frame(), co.next_frame()]).count().await,
-            14 => Scheduler::new().frame(&mut (), 0.02),
+            14 => {
+                let mut inner = Scheduler::new();
+                inner.start(&mut (), async |co| {
+                    loop {
+                        co.next_frame().await
+                    }
+                });
+                (0..3).for_each(|_| inner.frame(&mut (), 0.02));
+            }
             15 => _ = co.branch(move |co| pace(co, name)),
+            16 => lend(co, name).await,
+            17 => {
+                if let Some(wait) = co.with(|crowd| crowd.lent.pop()) {
+                    wait.await;
+                }
+            }
+            18 => _ = poll!(pin!(co.next_frame())),
+            19 => co.sleep(0).await,
+            20 => _ = select(pin!(pace(co, name)), pin!(co.sleep(0.1))).await,
+            21 => _ = co.race((co.fixed_update(), pace(co, name))).await,
             _ => {}
         }
         match is_fixed {
@@ -94,9 +112,20 @@ async fn pace(co: Co, name: usize) {
         co.next_frame().await;
         co.with(|crowd| {
             crowd.trace.push(format!("{name} paces"));
-            if crowd.asks_on_every_resume {
-                crowd.remote.is_running(Handle::default());
-            }
+        });
+    }
+}
+
+/// Begins waits and leaves them with the crowd, where they still resume this coroutine.
+async fn lend(co: Co, name: usize) {
+    for _ in 0..6 {
+        let mut wait = Box::pin(co.next_frame());
+        _ = poll!(&mut wait);
+        co.with(|crowd| crowd.lent.push(wait));
+        futures::pending!();
+        co.with(|crowd| {
+            crowd.trace.push(format!("{name} has lent, in {}", co.frame()));
+            crowd.lent.pop()
         });
     }
 }
@@ -112,18 +141,20 @@ fn woken(co: Co) -> impl Future<Output = ()> {
     })
 }
 
-fn play(seed: u64, asks_on_every_resume: bool) -> Vec<String> {
+fn play(seed: u64, is_traced: bool) -> Vec<String> {
+    set_tracing(is_traced);
     let mut scheduler = Scheduler::new();
+    scheduler.set_logs_panics(false);
     let (root, outer) = (scheduler.root(), scheduler.new_scope(scheduler.root()));
     let crowd = &mut Crowd {
         remote: scheduler.remote(),
-        asks_on_every_resume,
         dice: seed,
         calm: [2, 8, 40][seed as usize % 3],
         members: vec![],
         scopes: vec![root, outer, scheduler.new_scope(outer), scheduler.new_scope(root)],
         bell: scheduler.new_signal(),
         wakers: vec![],
+        lent: vec![],
         trace: vec![],
     };
     (0..60).for_each(|name| crowd.join(crowd.scopes[name % 4]));
@@ -144,10 +175,12 @@ fn play(seed: u64, asks_on_every_resume: bool) -> Vec<String> {
 
 #[test]
 fn a_crowd_does_the_same_with_and_without_the_shortcuts() {
-    for seed in 0..150 {
+    let mut events = 0;
+    for seed in 0..200 {
         let (quick, plain) = (play(seed, false), play(seed, true));
         let agreed = quick.iter().zip(&plain).take_while(|(quick, plain)| quick == plain).count();
         assert_eq!(quick.get(agreed), plain.get(agreed), "seed {seed}, event {agreed}");
-        assert!(quick.len() > 200, "seed {seed} did little");
+        events += agreed;
     }
+    assert!(events > 200_000, "{events}");
 }
