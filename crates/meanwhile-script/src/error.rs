@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+#[cfg(feature = "serde")]
+use meanwhile::durable::ErrorKind;
 use unicode_width::UnicodeWidthStr;
 
 use crate::syntax::{Source, ast::Offset};
@@ -30,6 +32,8 @@ struct Report {
     /// Lines of the call stack, innermost first.
     calls: Vec<String>,
     incomplete: bool,
+    #[cfg(feature = "serde")]
+    save_kind: Option<ErrorKind>,
 }
 
 impl Error {
@@ -41,6 +45,13 @@ impl Error {
 
     pub(crate) fn plain(message: impl Into<String>) -> Self {
         Self(Box::new(Report { message: message.into(), ..Report::default() }))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn of_save(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let mut error = Self::plain(message);
+        error.0.save_kind = Some(kind);
+        error
     }
 
     pub(crate) fn with_help(mut self, help: Option<String>) -> Self {
@@ -96,6 +107,22 @@ impl Error {
     /// Whether the source ended in the middle of a statement, so that a prompt should ask for more.
     pub fn is_incomplete(&self) -> bool {
         self.0.incomplete
+    }
+
+    /// Why a CPU could not be saved or loaded. It is `None` for any other error.
+    ///
+    /// | Kind | Cause |
+    /// |---|---|
+    /// | `Unsavable` | A script waits in a function that is not durable, or whose detector does not serialise |
+    /// | `Foreign` | The bytes are not a CPU's save |
+    /// | `Truncated` | They end before a header and a checksum |
+    /// | `Damaged` | The checksum or the contents are wrong, as they also are after a later cut |
+    /// | `Newer` | A later version of this crate wrote them |
+    /// | `Unregistered` | The save needs a durable function or a volume that is not there |
+    /// | `Changed` | A detector can no longer be read, or a saved limit is above this CPU's |
+    #[cfg(feature = "serde")]
+    pub fn save_kind(&self) -> Option<ErrorKind> {
+        self.0.save_kind
     }
 
     fn place(&self) -> Option<&Place> {

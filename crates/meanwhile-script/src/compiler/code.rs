@@ -5,8 +5,12 @@ use std::rc::Rc;
 use super::{Op, Register};
 use crate::library::Native;
 use crate::library::suffix::SuffixId;
+use crate::memory::size;
 use crate::syntax::Source;
 use crate::syntax::ast::Offset;
+
+const OP_BYTES: usize = size::nominal::<Op>(16);
+const CAPTURE_BYTES: usize = size::nominal::<Capture>(8);
 
 /// Where a new closure finds a cell.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -58,7 +62,8 @@ impl Code {
     pub(crate) fn bytes(&self) -> usize {
         let tables =
             self.texts.len() + self.globals.len() + self.suffixes.len() + self.functions.len();
-        let captures: usize = self.functions.iter().map(|it| size_of_val(&*it.captures)).sum();
-        2 * self.source.text.len() + size_of_val(&*self.ops) + captures + 64 * (tables + 4)
+        let captures: usize =
+            self.functions.iter().map(|it| it.captures.len() * CAPTURE_BYTES).sum();
+        2 * self.source.text.len() + self.ops.len() * OP_BYTES + captures + 64 * (tables + 4)
     }
 }

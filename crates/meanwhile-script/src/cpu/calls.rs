@@ -8,7 +8,7 @@ use crate::compiler::{Code, Op, Register, WINDOW};
 use crate::devices;
 use crate::library::suffix::{self, SuffixId};
 use crate::library::{self, Native, Object};
-use crate::memory::{Id, Value};
+use crate::memory::{Id, Value, size};
 
 /// How often one call may be handed on from delegate to delegate.
 const FORWARD_LIMIT: usize = 100;
@@ -226,7 +226,7 @@ impl Core {
                     return entered;
                 }
                 Value::Bound(list) if let [target, bound @ ..] = &cx.heap.lists[list].items[..] => {
-                    cx.check_room(size_of_val(bound) + size_of_val(&*arguments))?;
+                    cx.check_room((bound.len() + arguments.len()) * size::VALUE)?;
                     arguments.extend_from_slice(bound);
                     arguments.rotate_right(bound.len());
                     Err(Stop::Forward(*target))
@@ -277,8 +277,7 @@ impl Core {
         if self.stack.len() < base + WINDOW {
             // With some to spare, or every deeper call would come this way.
             let length = base + WINDOW + base.min(8 * WINDOW);
-            self.heap.bytes +=
-                (length - self.stack.len().max(WINDOW).min(length)) * size_of::<Value>();
+            self.heap.bytes += (length - self.stack.len().max(WINDOW).min(length)) * size::VALUE;
             self.stack.resize(length, Value::Unset);
         }
         match function.arity.map(usize::from) {

@@ -2,7 +2,7 @@
 
 use super::{Core, Outcome, Task, out_of_memory};
 use crate::devices::{self, Devices};
-use crate::memory::Value;
+use crate::memory::{Value, size};
 
 /// A running CPU makes at least this much garbage between collections.
 const BUSY_ALLOWANCE: usize = 128 << 10;
@@ -85,7 +85,7 @@ impl Core {
                 Task::Control(_) | Task::Immediate => {}
             }
         }
-        let root_bytes = size_of_val(&*roots);
+        let root_bytes = roots.len() * size::VALUE;
 
         let mut is_used = vec![false; self.units.loaded.len()];
         self.heap.collect(roots, trim, |unit| {

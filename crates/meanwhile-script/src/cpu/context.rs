@@ -66,9 +66,12 @@ pub(crate) fn unknown<T: AsRef<str>>(
     // Nobody mistypes a longer name, and comparing one would take long.
     const LONGEST: usize = 64;
     let known = known.into_iter().filter(|known| name.len().max(known.as_ref().len()) <= LONGEST);
+    let length = name.chars().count();
     let help = known
         .map(|known| (strsim::osa_distance(name, known.as_ref()), known.as_ref().to_owned()))
-        .filter(|&(distance, _)| (1..=(name.chars().count() / 3).max(1)).contains(&distance))
+        .filter(|&(distance, _)| (1..=(length / 3).max(1)).contains(&distance))
+        // A match keeps something of the name: `y` is no slip for `f`.
+        .filter(|(distance, near)| *distance < length.max(near.chars().count()))
         .min()
         .map(|(_, near)| format!("did you mean `{near}`?"));
     Stop::Fault(Box::new(Fault { message, help }))

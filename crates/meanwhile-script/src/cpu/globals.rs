@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Core, Env, Outcome, Stop, fault, unknown};
 use crate::library;
-use crate::memory::{Id, Value};
+use crate::memory::{Id, Value, size};
 
 /// The names that a kOS program most often takes from the game.
 const OF_THE_GAME: &str = "addons ag1 airspeed alt altitude apoapsis body brakes core eta facing gear \
@@ -16,6 +16,8 @@ const OF_THE_GAME: &str = "addons ag1 airspeed alt altitude apoapsis body brakes
 /// The library's variables that a script may not replace. kOS lets the others go, when it has no game.
 const FIXED: [&str; 7] =
     ["time", "constant", "terminal", "donothing", "archive", "sessiontime", "opcodesleft"];
+
+const GLOBAL_BYTES: usize = size::nominal::<Global>(40);
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -84,7 +86,7 @@ impl Globals {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.slots.iter().map(|global| size_of::<Global>() + global.name.len()).sum()
+        self.slots.iter().map(|global| GLOBAL_BYTES + global.name.len()).sum()
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::{Awaited, Context, Core, Env, Outcome, Slot, Stop, Task, fault};
 use crate::compiler::{Capture, Distance, Op, Register};
 use crate::library::{self, iterate, operators};
-use crate::memory::Id;
 use crate::memory::Value::{self, Boolean, Number};
+use crate::memory::{Id, size};
 
 type Operator = fn(&mut Context<'_>, Value, Value) -> Outcome;
 
@@ -130,7 +130,7 @@ impl Core {
             }
             Op::NewCells { to, count } => {
                 let mut cx = self.context(env.devices);
-                cx.check_room(count as usize * 2 * size_of::<Value>())?;
+                cx.check_room(count as usize * 2 * size::VALUE)?;
                 cx.charge_items(count as usize);
                 let cells: Vec<_> =
                     (0..count).map(|_| Value::Cell(cx.heap.cell(Value::Unset))).collect();

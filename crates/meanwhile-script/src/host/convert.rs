@@ -27,6 +27,11 @@ use super::{Object, Value};
 /// assert!(error.message().ends_with("argument 1: expected 0 to 100, but found 140"));
 /// # Ok::<(), meanwhile_script::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "a script's value cannot become `{Self}`",
+    label = "not `FromValue`",
+    note = "use `f64`, `f32`, an integer, `bool`, `String` (not `&str`), `[f64; 3]`, `Object`, `Value` or a `Vec` of one, or implement `FromValue`"
+)]
 pub trait FromValue: Sized {
     /// The error says what was expected, and what was found.
     fn from_value(value: Value) -> Result<Self, String>;

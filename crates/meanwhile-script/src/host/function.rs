@@ -25,16 +25,35 @@ pub struct Rest<T>(pub Vec<T>);
 
 /// What a host function can take: any [`FromValue`], an `Option` of one (which the script may leave
 /// off the end), [`Rest`], [`Caller`] or [`This`].
+#[diagnostic::on_unimplemented(
+    message = "a host function cannot take `{Self}` from a script",
+    label = "not an argument's type",
+    note = "an argument may be `f64`, `f32`, an integer, `bool`, `String` (not `&str`), `[f64; 3]`, `Object`, `Value`, a `Vec` of one, or your own `FromValue` type",
+    note = "it may also be an `Option` or a `Rest` of one of those, `Caller` or `This`"
+)]
 pub trait Argument: sealed::Argument {}
+#[diagnostic::do_not_recommend]
 impl<T: sealed::Argument> Argument for T {}
 
 /// What host code can give a script: anything that is `Into<Value>`, or a `Result` of that, whose
 /// error becomes a script error.
+#[diagnostic::on_unimplemented(
+    message = "host code cannot give `{Self}` to a script",
+    label = "not a result's type",
+    note = "a result may be `()`, `f64`, `f32`, an integer, `bool`, `String`, `&'static str`, `[f64; 3]`, `Object`, `Value`, a `Vec` of one, or your own `Into<Value>` type",
+    note = "it may also be a `Result` of one of those, with an error that is `Display`"
+)]
 pub trait Reply: sealed::Reply {}
+#[diagnostic::do_not_recommend]
 impl<T: sealed::Reply> Reply for T {}
 
 /// What a function that suspends its caller returns: a [`Detector`] that is `Clone` and gives a
 /// [`Reply`], or a `Result` of one. `Kind` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "a waiting function cannot return `{Self}`",
+    label = "not a detector that a script can wait for",
+    note = "return a `Detector<{W}>` that is `Clone` and whose output is a `Reply`, or a `Result` of one"
+)]
 pub trait Suspension<W, Kind>: sealed::Suspension<W, Kind> {
     /// The detector, without any `Result` around it.
     type Detector: Detector<W, Output: Reply> + Clone + 'static;
@@ -52,7 +71,15 @@ where
 }
 
 /// A closure that takes `&mut W` and then up to eight of [`Argument`]. Write out their types.
+#[diagnostic::on_unimplemented(
+    message = "this is not a function that a script can call",
+    label = "expected `|world: &mut {W}, name: Type, ..|`",
+    note = "it must be `Fn`, and take `&mut {W}` and then up to eight arguments, each with its type written out",
+    note = "an argument may be `f64`, `f32`, an integer, `bool`, `String` (not `&str`), `[f64; 3]`, `Object`, `Value`, a `Vec` of one, or your own `FromValue` type",
+    note = "it may also be an `Option` or a `Rest` of one of those, `Caller` or `This`"
+)]
 pub trait HostFunction<W, Args, Output>: sealed::Function<W, Args, Output> + 'static {}
+#[diagnostic::do_not_recommend]
 impl<W, Args, R, F: sealed::Function<W, Args, R> + 'static> HostFunction<W, Args, R> for F {}
 
 /// These are private to the crate, or a user's generic code could call their methods.

@@ -4,7 +4,9 @@ use super::Value;
 use crate::Limits;
 use crate::cpu::{Context, Outcome, Stop, fault};
 use crate::library::{self, Object};
-use crate::memory::{self, Heap};
+use crate::memory::{self, Heap, size};
+
+const COPY_BYTES: usize = size::nominal::<Value>(32);
 
 fn too_deep(limits: &Limits) -> Stop {
     fault(format!("the value contains itself, or is nested more than {} deep", limits.nesting))
@@ -38,7 +40,7 @@ impl<'a> Reader<'a> {
 
     fn read_at(&mut self, value: memory::Value, depth: usize) -> Outcome<Value> {
         use memory::Value as Inner;
-        self.count(size_of::<Value>())?;
+        self.count(COPY_BYTES)?;
         let heap = self.heap;
         Ok(match value {
             Inner::Number(number) => Value::Number(number),
@@ -100,14 +102,14 @@ fn write_at(cx: &mut Context<'_>, value: &Value, depth: usize) -> Outcome {
             Err(too_deep(&cx.system.limits))
         }
         Value::List(items) => {
-            cx.check_room(items.len() * size_of::<memory::Value>())?;
+            cx.check_room(items.len() * size::VALUE)?;
             cx.charge_items(items.len());
             let items = items.iter().map(|item| write_at(cx, item, depth + 1));
             let items = items.collect::<Outcome<Vec<_>>>()?;
             Ok(cx.heap.list(items))
         }
         Value::Lexicon(entries) => {
-            cx.check_room(entries.len() * 2 * size_of::<memory::Value>())?;
+            cx.check_room(entries.len() * 2 * size::VALUE)?;
             let entries = entries.iter().map(|(key, item)| {
                 Ok((write_at(cx, key, depth + 1)?, write_at(cx, item, depth + 1)?))
             });

@@ -75,11 +75,16 @@ pub(super) fn numbers<const N: usize>(
 }
 
 /// A length or a width.
-pub(super) fn size(cx: &Context<'_>, value: Value) -> Outcome<usize> {
+pub(super) fn size(cx: &Context<'_>, value: Value) -> Outcome<u64> {
     match integer(cx, value)? {
         size @ ..0 => Err(fault(format!("a length cannot be negative, and this one is {size}"))),
-        size => Ok(usize::try_from(size).unwrap_or(usize::MAX)),
+        size => Ok(size as u64),
     }
+}
+
+/// A size that no `usize` holds is past the limit on memory either way.
+pub(super) fn saturated(size: u64) -> usize {
+    usize::try_from(size).unwrap_or(usize::MAX)
 }
 
 /// The index of one of the `length` elements of `owner`.

@@ -3,7 +3,7 @@
 use super::globals::Getter;
 use super::{NOTHING, Native, STRUCTURE, Suffix, Type, arguments};
 use crate::cpu::{Context, Outcome, Stop};
-use crate::memory::{Heap, Value};
+use crate::memory::{Heap, Value, size};
 
 /// DONOTHING is the delegate of the built-in function of this name.
 const DO_NOTHING: &str = "donothing";
@@ -42,7 +42,7 @@ fn bind(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
         return Ok(Value::Bound(cx.heap.list_id(std::iter::once(this).chain(given))));
     };
     let count = cx.heap.lists[earlier].items.len() + given.len();
-    cx.check_room(count * size_of::<Value>())?;
+    cx.check_room(count * size::VALUE)?;
     cx.charge_items(count);
     let earlier = cx.heap.lists[earlier].items.clone();
     Ok(Value::Bound(cx.heap.list_id(earlier.into_iter().chain(given))))

@@ -6,7 +6,12 @@ use super::pid::Pid;
 use super::space::Direction;
 use crate::devices::DeviceObject;
 use crate::host::HostObject;
-use crate::memory::{Collectable, Heap, Value};
+use crate::memory::{Collectable, Heap, Value, size};
+
+const LINE_BYTES: usize = size::nominal::<Line>(40);
+const CURSOR_BYTES: usize = size::nominal::<Cursor>(56);
+const PID_BYTES: usize = size::nominal::<Pid>(128);
+const DIRECTION_BYTES: usize = size::nominal::<Direction>(56);
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -47,15 +52,15 @@ impl Object {
 }
 
 impl Collectable for Object {
+    const SIZE: usize = size::nominal::<Self>(32);
+
     fn bytes(&self) -> usize {
         match self {
-            Self::Queue(line) | Self::Stack(line) => {
-                size_of::<Line>() + line.items.len() * size_of::<Value>()
-            }
-            Self::UniqueSet(set) => size_of::<Lexicon>() + set.bytes(),
-            Self::Iterator(_) => size_of::<Cursor>(),
-            Self::Pid(_) => size_of::<Pid>(),
-            Self::Direction(_) => size_of::<Direction>(),
+            Self::Queue(line) | Self::Stack(line) => LINE_BYTES + line.items.len() * size::VALUE,
+            Self::UniqueSet(set) => Lexicon::SIZE + set.bytes(),
+            Self::Iterator(_) => CURSOR_BYTES,
+            Self::Pid(_) => PID_BYTES,
+            Self::Direction(_) => DIRECTION_BYTES,
             Self::Device(device) => device.bytes(),
             _ => 0,
         }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::arguments::described;
-use super::numbers::digits;
+use super::numbers::{digits, math};
 use super::text::{case, units};
 use super::{Object, equality, print, space, time};
 use crate::cpu::{Context, Outcome, Stop, fault};
@@ -78,7 +78,7 @@ pub(crate) fn divide(cx: &mut Context<'_>, a: Value, b: Value) -> Outcome {
 
 pub(crate) fn power(cx: &mut Context<'_>, a: Value, b: Value) -> Outcome {
     match (a, b) {
-        (Value::Number(a), Value::Number(b)) => cx.number(a.powf(b)),
+        (Value::Number(a), Value::Number(b)) => cx.number(math::power(a, b)),
         _ => Err(cannot(cx, "raise", a, "to the power of", b)),
     }
 }

@@ -57,15 +57,16 @@ impl Pid {
             self.d_term = -self.change_rate * self.kd;
         }
 
-        // At a bound, the integral keeps only what is needed to stay there.
+        // At a bound, the integral keeps only what is needed to stay there. Which zero `max` and `min`
+        // pick varies by platform, and adding zero makes them one.
         let unbounded = self.p_term + self.i_term + self.d_term;
         let others = self.p_term + self.d_term;
         let (output, i_term) = match unbounded {
             _ if unbounded > self.max_output => {
-                (self.max_output, (self.max_output - others).max(0.0))
+                (self.max_output, (self.max_output - others).max(0.0) + 0.0)
             }
             _ if unbounded < self.min_output => {
-                (self.min_output, (self.min_output - others).min(0.0))
+                (self.min_output, (self.min_output - others).min(0.0) + 0.0)
             }
             _ => (unbounded, self.i_term),
         };
@@ -74,7 +75,18 @@ impl Pid {
         }
         self.error_sum = if self.ki == 0.0 { 0.0 } else { self.i_term / self.ki };
         (self.last_sample_time, self.input, self.output) = (time, input, output);
+        self.unify_nans();
         output
+    }
+
+    /// An overflow can leave a NaN, whose bits vary by processor and would reach a save.
+    fn unify_nans(&mut self) {
+        let Self { output, error_sum, p_term, i_term, d_term, change_rate, .. } = self;
+        for number in [output, error_sum, p_term, i_term, d_term, change_rate] {
+            if number.is_nan() {
+                *number = f64::NAN;
+            }
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::cpu::{Context, Outcome};
 use crate::devices;
-use crate::memory::{Heap, Value};
+use crate::memory::{Heap, Value, size};
 
 pub(crate) static STRUCTURE: Type = Type {
     name: "Structure",
@@ -155,8 +155,7 @@ fn has_suffix(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
 
 fn suffix_names(cx: &mut Context<'_>, this: Value) -> Outcome {
     if let Value::Lexicon(id) = this {
-        let bytes =
-            lexicon::text_keys(cx.heap, this).map(|key| key.len() + size_of::<String>()).sum();
+        let bytes = lexicon::text_keys(cx.heap, this).map(|key| key.len() + size::STRING).sum();
         cx.check_room(bytes)?;
         cx.charge_items(bytes + cx.heap.lexicons[id].slot_count());
     }

@@ -6,6 +6,9 @@ use super::Id;
 
 /// What the collector needs of a heap object.
 pub(crate) trait Collectable: Default {
+    /// Its own [nominal](super::size) size.
+    const SIZE: usize;
+
     /// What it holds beyond its own size.
     fn bytes(&self) -> usize;
 
@@ -67,7 +70,7 @@ impl<T: Collectable> Marking<'_, T> {
         let mut live = 0;
         for (id, (item, &is_marked)) in items.iter_mut().zip(&marks).enumerate().rev() {
             if is_marked {
-                live += size_of::<T>() + item.bytes();
+                live += T::SIZE + item.bytes();
             } else {
                 if trim {
                     *item = T::default()

@@ -3,6 +3,7 @@
 //! The heap is collected only between instructions, so the library need not protect what it holds.
 
 mod arena;
+pub(crate) mod size;
 mod value;
 
 use std::ops::Deref;
@@ -60,6 +61,8 @@ pub(crate) struct Closure {
 }
 
 impl Collectable for Text {
+    const SIZE: usize = size::TEXT;
+
     fn bytes(&self) -> usize {
         self.text.len()
     }
@@ -71,28 +74,34 @@ impl Collectable for Text {
 }
 
 impl Collectable for List {
+    const SIZE: usize = size::nominal::<Self>(32);
+
     fn bytes(&self) -> usize {
-        size_of_val(&*self.items)
+        self.items.len() * size::VALUE
     }
 
     fn recycle(&mut self) {
-        let is_small = self.items.capacity() * size_of::<Value>() <= SMALL;
+        let is_small = self.items.capacity() * size::VALUE <= SMALL;
         if is_small { self.items.clear() } else { self.items = Vec::new() }
     }
 }
 
 impl Collectable for Closure {
+    const SIZE: usize = size::nominal::<Self>(32);
+
     fn bytes(&self) -> usize {
-        size_of_val(&*self.cells)
+        self.cells.len() * size::ID
     }
 
     fn recycle(&mut self) {
         self.cells.clear();
-        self.cells.shrink_to(SMALL / size_of::<Id>());
+        self.cells.shrink_to(SMALL / size::ID);
     }
 }
 
 impl Collectable for Value {
+    const SIZE: usize = size::VALUE;
+
     fn bytes(&self) -> usize {
         0
     }
@@ -124,7 +133,7 @@ impl Heap {
         let (id, slot) = self.texts.take();
         let mut text = std::mem::take(&mut slot.text);
         write(self, &mut text);
-        self.bytes += size_of::<Text>() + text.len();
+        self.bytes += Text::SIZE + text.len();
         self.texts[id] = Text { is_ascii: text.is_ascii(), text };
         Value::Text(id)
     }
@@ -133,7 +142,7 @@ impl Heap {
     pub(crate) fn list_id(&mut self, items: impl IntoIterator<Item = Value>) -> Id {
         let (id, list) = self.lists.take();
         list.items.extend(items);
-        self.bytes += size_of::<List>() + list.bytes();
+        self.bytes += List::SIZE + list.bytes();
         id
     }
 
@@ -146,7 +155,7 @@ impl Heap {
         let list = &mut self.lists[list];
         list.items.push(item);
         list.version = list.version.wrapping_add(1);
-        self.bytes += size_of::<Value>();
+        self.bytes += size::VALUE;
     }
 
     pub(crate) fn lexicon(&mut self, lexicon: Lexicon) -> Value {
@@ -167,7 +176,7 @@ impl Heap {
     pub(crate) fn closure(&mut self, unit: u32, function: u32, captures: usize) -> Id {
         let (id, closure) = self.closures.take();
         (closure.unit, closure.function) = (unit, function);
-        self.bytes += size_of::<Closure>() + captures * size_of::<Id>();
+        self.bytes += Closure::SIZE + captures * size::ID;
         id
     }
 
@@ -228,7 +237,7 @@ impl Heap {
 
 #[inline]
 fn put<T: Collectable>(arena: &mut Arena<T>, bytes: &mut usize, object: T) -> Id {
-    *bytes += size_of::<T>() + object.bytes();
+    *bytes += T::SIZE + object.bytes();
     let (id, slot) = arena.take();
     *slot = object;
     id

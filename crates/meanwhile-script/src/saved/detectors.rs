@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use meanwhile::durable::Data;
+use meanwhile::durable::{Data, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -78,7 +78,8 @@ pub(super) fn save<W: 'static>(
 ) -> Result<Vec<SavedDetector>, Error> {
     let save = |Waiting { number, function, detector }: &Waiting<W>| {
         let fail = |why: &str| {
-            Error::plain(format!("the CPU cannot be saved while it waits in `{function}`: {why}"))
+            let message = format!("the CPU cannot be saved while it waits in `{function}`: {why}");
+            Error::of_save(ErrorKind::Unsavable, message)
         };
         let codec = host.codec(function).ok_or_else(|| {
             let help = "add it with `durable_function` or `durable_method`".to_owned();
@@ -97,13 +98,16 @@ pub(super) fn load<W: 'static>(
     saved: Vec<SavedDetector>,
 ) -> Result<Vec<Waiting<W>>, Error> {
     let load = |SavedDetector { number, function, state }| {
-        let fail = |why| {
-            Error::plain(format!("the saved CPU waits in `{}`, {why}", function.escape_debug()))
+        let fail = |kind, why| {
+            let message = format!("the saved CPU waits in `{}`, {why}", function.escape_debug());
+            Error::of_save(kind, message)
         };
-        let codec =
-            host.codec(&function).ok_or_else(|| fail("which is not durable in this host"))?;
+        let codec = host
+            .codec(&function)
+            .ok_or_else(|| fail(ErrorKind::Unregistered, "which is not durable in this host"))?;
         let detector = guarded(|| (codec.load)(&state)).ok().flatten();
-        let detector = detector.ok_or_else(|| fail("whose detector cannot be read"))?;
+        let detector =
+            detector.ok_or_else(|| fail(ErrorKind::Changed, "whose detector cannot be read"))?;
         Ok(Waiting { number, function, detector })
     };
     saved.into_iter().map(load).collect()

@@ -1,5 +1,7 @@
 //! A save's limits, which cannot raise those that the game has chosen.
 
+use meanwhile::durable::ErrorKind;
+
 use crate::{Error, Limits};
 
 pub(super) type Saved = [u64; 8];
@@ -35,7 +37,7 @@ pub(super) fn load(saved: Saved, ceiling: Limits) -> Result<Limits, Error> {
         if saved > most {
             let message = format!("the save's limit `{name}` is {saved}, and this CPU's is {most}");
             let help = "load it into a CPU made by `Cpu::with_limits`".to_owned();
-            return Err(Error::plain(message).with_help(Some(help)));
+            return Err(Error::of_save(ErrorKind::Changed, message).with_help(Some(help)));
         }
     }
     // Each fits, as the ceiling does.

@@ -18,6 +18,7 @@ use std::fmt;
 
 pub(crate) use detectors::Codec;
 use image::Image;
+use meanwhile::durable::ErrorKind;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Cpu, Error};
@@ -90,23 +91,25 @@ impl<W: 'static> Cpu<W> {
 
 impl SavedCpu {
     /// Checks the magic number, the format and the checksum. [`Cpu::load`] checks the rest.
+    /// [`Error::save_kind`] tells the refusals apart.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
         let bytes = bytes.into();
         if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return Err(Error::plain("this is not the save of a script CPU"));
+            return Err(Error::of_save(ErrorKind::Foreign, "this is not the save of a script CPU"));
         }
         let Some((sealed, checksum)) =
             bytes.split_last_chunk::<CHECKSUM>().filter(|(sealed, _)| sealed.len() >= HEADER)
         else {
-            return Err(damaged("it is cut short"));
+            return Err(Error::of_save(ErrorKind::Truncated, "the CPU's save is cut short"));
         };
         match u16::from_le_bytes([sealed[HEADER - 2], sealed[HEADER - 1]]) {
             0 => return Err(damaged("its format is 0")),
             1..=FORMAT => {}
             format => {
-                return Err(Error::plain(format!(
+                let message = format!(
                     "the CPU's save has format {format}, and this program reads up to {FORMAT}"
-                )));
+                );
+                return Err(Error::of_save(ErrorKind::Newer, message));
             }
         }
         let is_whole = *checksum == crc32fast::hash(sealed).to_le_bytes();
@@ -132,7 +135,7 @@ fn read_all<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
 
 #[cold]
 fn damaged(why: &str) -> Error {
-    Error::plain(format!("the CPU's save is damaged: {why}"))
+    Error::of_save(ErrorKind::Damaged, format!("the CPU's save is damaged: {why}"))
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Error> {

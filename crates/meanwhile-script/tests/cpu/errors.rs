@@ -45,6 +45,13 @@ fn a_name_of_the_game_s_is_not_taken_for_a_slip() {
 }
 
 #[test]
+fn a_suggestion_keeps_something_of_a_short_name() {
+    assert!(!Rig::new().report("set f to 1. print y.").contains("did you mean"));
+    assert!(Rig::new().report("set dy to 1. print y.").contains("did you mean `dy`?"));
+    assert!(Rig::new().report("set y to 1. print yy.").contains("did you mean `y`?"));
+}
+
+#[test]
 fn a_report_lists_the_callers_across_files() {
     let mut rig =
         Rig::new().with_file("lib.ks", "function burn {\n  return fule.\n}\nset fuel to 1.");

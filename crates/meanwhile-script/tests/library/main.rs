@@ -8,6 +8,7 @@ mod limits;
 mod numbers;
 mod operators;
 mod pid;
+mod portable;
 mod printing;
 mod script;
 mod space;

@@ -1,7 +1,7 @@
 //! `format-1.bin` is a save of `everything.ks`, and is never made again: every later version must load
 //! it, and go on as `format-1.out` says.
 
-use meanwhile_script::{Limits, Object, Program, SavedCpu, Status, Value};
+use meanwhile_script::{Cpu, Host, Limits, Object, Program, SavedCpu, Status, Value};
 
 use crate::rig::{Rig, host, play_reloading};
 
@@ -56,5 +56,20 @@ fn every_kind_of_value_and_wait_survives_at_every_tick() {
     assert_eq!(
         ended.unwrap_err().line(),
         Some(include_str!("everything.ks").lines().count() as u32)
+    );
+}
+
+/// x86-64 and `wasm32` both gave this save, which has the heap's counts of bytes in it.
+#[test]
+fn a_save_has_the_same_bytes_on_every_platform() {
+    let source = "set l to list(). until false l:add(list(queue(1), uniqueset(1), pidloop(), r(1, 2, 3), path())).";
+    let mut limits = Limits::default();
+    limits.memory = 1 << 18;
+    let mut cpu = Cpu::with_limits(&Host::new(), limits);
+    cpu.start(&mut (), &Program::compile("test.ks", source).unwrap(), &[]).unwrap();
+    while cpu.tick(&mut (), std::time::Duration::from_millis(20)) == Ok(Status::Running) {}
+    assert_eq!(
+        format!("{:?}", cpu.save().unwrap()),
+        "SavedCpu(106596 bytes, checksum [96, f7, d8, 4b])"
     );
 }

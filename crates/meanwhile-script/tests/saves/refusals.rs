@@ -1,6 +1,7 @@
 //! Saves that must not load.
 
-use meanwhile_script::{Limits, MemoryVolume, SavedCpu};
+use meanwhile::durable::ErrorKind;
+use meanwhile_script::{Cpu, Host, Limits, MemoryVolume, Program, SavedCpu};
 
 use crate::fixture::FORMAT_1;
 use crate::rig::{Rig, host, resealed};
@@ -43,6 +44,29 @@ fn foreign_newer_short_and_altered_bytes_are_told_apart() {
         bytes[place] ^= 1;
         assert!(why(&bytes).contains("checksum does not match"), "{place}");
     }
+}
+
+#[test]
+fn each_refusal_has_its_kind() {
+    let of_bytes = |bytes: &[u8]| SavedCpu::from_bytes(bytes).unwrap_err().save_kind();
+    assert_eq!(of_bytes(b"print 1."), Some(ErrorKind::Foreign));
+    assert_eq!(of_bytes(&[&FORMAT_1[..8], &[2], &FORMAT_1[9..]].concat()), Some(ErrorKind::Newer));
+    assert_eq!(of_bytes(&FORMAT_1[..13]), Some(ErrorKind::Truncated));
+    assert_eq!(of_bytes(&FORMAT_1[..99]), Some(ErrorKind::Damaged));
+
+    let in_a_bare_cpu = |mut rig: Rig| {
+        rig.ticks(1);
+        let loaded = rig.cpu.save().and_then(|save| Cpu::<()>::new(&Host::new()).load(&save));
+        loaded.unwrap_err().save_kind()
+    };
+    assert_eq!(in_a_bare_cpu(Rig::running("dawdle().")), Some(ErrorKind::Unsavable));
+    assert_eq!(in_a_bare_cpu(Rig::running("countdown(9).")), Some(ErrorKind::Unregistered));
+    let mut limits = Limits::default();
+    limits.nesting = 101;
+    let mut lenient = Rig::new(&host(), limits, &[]);
+    lenient.start("wait 1.");
+    assert_eq!(in_a_bare_cpu(lenient), Some(ErrorKind::Changed));
+    assert_eq!(Program::compile("a.ks", "print").unwrap_err().save_kind(), None);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Disk, Path, path};
 use crate::cpu::{Context, Outcome, fault};
 use crate::devices::{DeviceObject, NOTHING};
 use crate::library::{self, STRUCTURE, Suffix, Type, iterate};
-use crate::memory::{Text, Value};
+use crate::memory::{Value, size};
 
 pub(in crate::devices) static ITEM: Type = Type {
     name: "VolumeItem",
@@ -70,7 +70,7 @@ pub(in crate::devices) static CONTENT: Type = Type {
         Suffix::get("binary", |cx, this| {
             let bytes = content(cx, this)?;
             cx.charge_items(bytes.len());
-            cx.check_room(bytes.len().saturating_mul(size_of::<Value>()))?;
+            cx.check_room(bytes.len().saturating_mul(size::VALUE))?;
             Ok(cx.heap.list(bytes.iter().map(|&byte| Value::Number(byte.into()))))
         }),
         Suffix::get("iterator", iterate::begin),
@@ -128,9 +128,7 @@ pub(in crate::devices) fn lines(cx: &mut Context<'_>, bytes: &[u8]) -> Outcome<V
     let count = lines.clone().count();
     cx.charge_bytes(text.len());
     cx.charge_items(count);
-    cx.check_room(
-        text.len().saturating_add(count.saturating_mul(size_of::<Text>() + size_of::<Value>())),
-    )?;
+    cx.check_room(text.len().saturating_add(count.saturating_mul(size::TEXT + size::VALUE)))?;
     Ok(lines.map(|line| cx.heap.text(line)).collect())
 }
 

@@ -5,7 +5,7 @@ use super::{Lexicon, items, reserve};
 use crate::cpu::{Context, Outcome, Stop, fault, unknown};
 use crate::library::effort::Effort;
 use crate::library::{NOTHING, STRUCTURE, Suffix, Type, arguments, equality, print, whole};
-use crate::memory::{Collectable, Heap, Id, Value};
+use crate::memory::{Collectable, Heap, Id, Value, size};
 
 pub(in crate::library) static LEXICON: Type = Type {
     name: "Lexicon",
@@ -29,7 +29,7 @@ pub(in crate::library) static LEXICON: Type = Type {
         }),
         Suffix::get("copy", |cx, this| {
             let bytes = lexicon(cx, this)?.bytes();
-            reserve(cx, bytes / size_of::<Value>())?;
+            reserve(cx, bytes / size::VALUE)?;
             let copy = lexicon(cx, this)?.compacted();
             Ok(cx.heap.lexicon(copy))
         }),
@@ -71,7 +71,7 @@ fn from_pairs(
     cx: &mut Context<'_>,
     entries: impl ExactSizeIterator<Item = (Value, Value)>,
 ) -> Outcome {
-    reserve(cx, entries.len() * (Lexicon::ENTRY_BYTES / size_of::<Value>()))?;
+    reserve(cx, entries.len() * (Lexicon::ENTRY_BYTES / size::VALUE))?;
     let lexicon = cx.heap.lexicon(Lexicon::default());
     let (id, effort) = (id(cx, lexicon)?, Effort::begin(cx));
     for (key, value) in entries {

@@ -6,7 +6,7 @@ use super::{ENUMERABLE, items, reserve};
 use crate::cpu::{Context, Outcome, fault};
 use crate::library::object::accessor;
 use crate::library::{NOTHING, Object, Suffix, Type, type_name};
-use crate::memory::Value;
+use crate::memory::{Value, size};
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -88,7 +88,7 @@ fn push(
     add: fn(&mut VecDeque<Value>, Value),
 ) -> Outcome {
     add(change(cx, this)?, item);
-    cx.heap.bytes += size_of::<Value>();
+    cx.heap.bytes += size::VALUE;
     Ok(NOTHING)
 }
 

@@ -4,7 +4,7 @@ use super::{ENUMERABLE, reserve, search};
 use crate::cpu::{Context, Outcome};
 use crate::library::text::Writer;
 use crate::library::{NOTHING, Suffix, Type, arguments, found_at, print};
-use crate::memory::{Id, Value};
+use crate::memory::{Id, Value, size};
 
 pub(in crate::library) static LIST: Type = Type {
     name: "List",
@@ -61,7 +61,7 @@ fn insert(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
     let length = length(cx, this)?;
     let index = arguments::boundary(cx, this, given[0], length)?;
     cx.charge_items(length - index);
-    cx.heap.bytes += size_of::<Value>();
+    cx.heap.bytes += size::VALUE;
     change(cx, this)?.insert(index, given[1]);
     Ok(NOTHING)
 }

@@ -16,7 +16,7 @@ pub(crate) use table::Lexicon;
 
 use super::{Native, Object, STRUCTURE, Suffix, Type, equality, iterate, print, whole};
 use crate::cpu::{Context, Outcome};
-use crate::memory::Value;
+use crate::memory::{Value, size};
 
 pub(super) static FUNCTIONS: &[(&str, Native)] = &[
     ("list", list::new),
@@ -58,7 +58,7 @@ fn search(
 /// Checks that so many more values fit, and pays for them.
 #[inline]
 fn reserve(cx: &mut Context<'_>, count: usize) -> Outcome<()> {
-    cx.check_room(count.saturating_mul(size_of::<Value>()))?;
+    cx.check_room(count.saturating_mul(size::VALUE))?;
     cx.charge_items(count);
     Ok(())
 }

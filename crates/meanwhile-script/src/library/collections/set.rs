@@ -6,7 +6,7 @@ use crate::cpu::{Context, Outcome};
 use crate::library::effort::Effort;
 use crate::library::object::accessor;
 use crate::library::{NOTHING, Object, Suffix, Type, arguments};
-use crate::memory::{Collectable, Value};
+use crate::memory::{Collectable, Value, size};
 
 pub(in crate::library) static UNIQUE_SET: Type = Type {
     name: "UniqueSet",
@@ -23,7 +23,7 @@ pub(in crate::library) static UNIQUE_SET: Type = Type {
         }),
         Suffix::get("copy", |cx, this| {
             let bytes = set(cx, this)?.bytes();
-            reserve(cx, bytes / size_of::<Value>())?;
+            reserve(cx, bytes / size::VALUE)?;
             let copy = set(cx, this)?.compacted();
             Ok(cx.heap.object(Object::UniqueSet(Box::new(copy))))
         }),
@@ -33,7 +33,7 @@ pub(in crate::library) static UNIQUE_SET: Type = Type {
 accessor!(set, "a UniqueSet", UniqueSet => Lexicon);
 
 pub(in crate::library) fn new(cx: &mut Context<'_>, items: &[Value]) -> Outcome {
-    reserve(cx, items.len() * (Lexicon::ENTRY_BYTES / size_of::<Value>()))?;
+    reserve(cx, items.len() * (Lexicon::ENTRY_BYTES / size::VALUE))?;
     let set = cx.heap.object(Object::UniqueSet(Box::new(Lexicon::new(true))));
     let effort = Effort::begin(cx);
     for &item in items {

@@ -7,7 +7,7 @@
 use crate::cpu::Context;
 use crate::library::text::case;
 use crate::library::{Object, equality};
-use crate::memory::{Collectable, Heap, Value};
+use crate::memory::{Collectable, Heap, Value, size};
 
 /// A slot's place plus one, or zero for none.
 type Link = u32;
@@ -53,7 +53,7 @@ impl Probe {
 
 impl Lexicon {
     /// The memory that one entry takes, with its share of the buckets.
-    pub(super) const ENTRY_BYTES: usize = size_of::<Slot>() + 2 * size_of::<Link>();
+    pub(super) const ENTRY_BYTES: usize = size::nominal::<Slot>(40) + 2 * size::nominal::<Link>(4);
 
     pub(crate) fn len(&self) -> usize {
         self.length as usize
@@ -154,7 +154,7 @@ impl Lexicon {
                 }
                 probe.work += key_bytes;
             }
-            probe.work += size_of::<Value>();
+            probe.work += size::VALUE;
             link = slot.next;
         }
         probe
@@ -230,6 +230,8 @@ impl Lexicon {
 }
 
 impl Collectable for Lexicon {
+    const SIZE: usize = size::nominal::<Self>(64);
+
     fn bytes(&self) -> usize {
         self.slots.len() * Self::ENTRY_BYTES
     }

@@ -5,7 +5,7 @@ use super::restore::Record;
 use crate::cpu::{Context, Outcome, Stop, fault};
 use crate::library::effort::Effort;
 use crate::library::text::units;
-use crate::memory::Value;
+use crate::memory::{Value, size};
 
 pub(crate) fn read(cx: &mut Context<'_>, text: &str) -> Outcome {
     cx.charge_items(text.len());
@@ -53,7 +53,7 @@ impl Reader<'_, '_> {
     ) -> Outcome<()> {
         while !self.take(close) {
             read(self)?;
-            self.cx.check_room(self.pending * size_of::<Value>())?;
+            self.cx.check_room(self.pending * size::VALUE)?;
             self.effort.check(self.cx)?;
             if !self.take(",") {
                 return if self.take(close) {

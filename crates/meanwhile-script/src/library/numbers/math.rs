@@ -1,4 +1,6 @@
 //! The Math functions. Angles are in degrees.
+//!
+//! What IEEE 754 does not fix comes from `libm`, as the last bits of `std`'s results vary by platform.
 
 use std::f64::consts::PI;
 
@@ -27,16 +29,16 @@ pub(in crate::library) static FUNCTIONS: &[(&str, Native)] = &[
     ("min", |cx, given| pick(cx, "min", given, false)),
     ("max", |cx, given| pick(cx, "max", given, true)),
     of_numbers!("sqrt", |x| x.sqrt()),
-    of_numbers!("ln", |x| x.ln()),
-    of_numbers!("log10", |x| x.log10()),
-    of_numbers!("sin", |x| radians(x).sin()),
-    of_numbers!("cos", |x| radians(x).cos()),
-    of_numbers!("tan", |x| radians(x).tan()),
-    of_numbers!("arcsin", |x| degrees(x.asin())),
-    of_numbers!("arccos", |x| degrees(x.acos())),
-    of_numbers!("arctan", |x| degrees(x.atan())),
+    of_numbers!("ln", |x| libm::log(x)),
+    of_numbers!("log10", |x| libm::log10(x)),
+    of_numbers!("sin", |x| libm::sin(radians(x))),
+    of_numbers!("cos", |x| libm::cos(radians(x))),
+    of_numbers!("tan", |x| libm::tan(radians(x))),
+    of_numbers!("arcsin", |x| degrees(libm::asin(x))),
+    of_numbers!("arccos", |x| degrees(libm::acos(x))),
+    of_numbers!("arctan", |x| degrees(libm::atan(x))),
     // A script cannot tell a negative zero from zero, so its sign must not choose the half-plane.
-    of_numbers!("arctan2", |y, x| degrees((y + 0.0).atan2(x + 0.0))),
+    of_numbers!("arctan2", |y, x| degrees(libm::atan2(y + 0.0, x + 0.0))),
     of_numbers!("anglediff", |from, to| shortest_turn(to - from)),
     ("char", character),
     ("unchar", code),
@@ -79,6 +81,29 @@ fn floor(x: f64) -> f64 {
     if truncated > x { truncated - 1.0 } else { truncated }
 }
 
+/// `base ^ exponent`.
+pub(in crate::library) fn power(base: f64, exponent: f64) -> f64 {
+    let whole = exponent as i64;
+    if base == 10.0 && whole as f64 == exponent {
+        power_of_ten(whole)
+    } else {
+        libm::pow(base, exponent)
+    }
+}
+
+/// The same number as the literal. `libm::pow` misses some, such as `1e-5`, by one in the last place.
+fn power_of_ten(exponent: i64) -> f64 {
+    const EXACT_POWERS: [f64; 23] = [
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+        1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+    ];
+    match exponent {
+        0..=22 => EXACT_POWERS[exponent as usize],
+        -22..0 => 1.0 / EXACT_POWERS[-exponent as usize],
+        _ => format!("1e{exponent}").parse().expect("any exponent makes a number"),
+    }
+}
+
 fn radians(degrees: f64) -> f64 {
     degrees * PI / 180.0
 }
@@ -101,7 +126,7 @@ fn to_places(
     arguments::count(name, given, 1, 2)?;
     let number = arguments::number(cx, given[0])?;
     let Some(&places) = given.get(1) else { return Ok(Value::Number(to_whole(number))) };
-    let scale = 10_f64.powf(arguments::integer(cx, places)? as f64);
+    let scale = power_of_ten(arguments::integer(cx, places)?);
     finite(cx, name, given, to_whole(number * scale) / scale)
 }
 

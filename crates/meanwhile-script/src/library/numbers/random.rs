@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use crate::cpu::{Context, Outcome, fault};
 use crate::library::text::case;
 use crate::library::{NOTHING, Native, arguments, print};
-use crate::memory::Value;
+use crate::memory::{Value, size};
 
 /// Named sequences are never collected, so they are held to one part in this many of the memory limit.
 const MEMORY_SHARE: usize = 16;
 const MODULUS: i32 = i32::MAX;
 const LAGS: usize = 55;
+const SEQUENCE_BYTES: usize = size::nominal::<(String, Generator, [i32; LAGS])>(280);
 
 /// Knuth's subtractive generator, seeded as in .NET, so a seed gives the numbers that it gives in kOS.
 #[derive(Clone)]
@@ -79,7 +80,7 @@ fn named<'a>(cx: &'a mut Context<'_>, key: Value) -> Outcome<&'a mut Generator> 
     let limit = cx.system.limits.memory / MEMORY_SHARE;
     if !state(cx).named.contains_key(&key) {
         cx.charge_items(4 * LAGS);
-        let bytes = state(cx).bytes + key.len() + size_of::<(String, Generator, [i32; LAGS])>();
+        let bytes = state(cx).bytes + key.len() + SEQUENCE_BYTES;
         if bytes > limit {
             return Err(fault(format!(
                 "too many named random sequences: they may take {limit} bytes"

@@ -1,5 +1,7 @@
 //! The arithmetic of vectors and rotations. Angles are in degrees.
 
+use libm::{atan2, hypot, sincos};
+
 pub(super) type Triple = [f64; 3];
 
 pub(super) const ZERO: Triple = [0.0; 3];
@@ -43,7 +45,11 @@ pub(super) fn normalized(a: Triple) -> Triple {
 /// A zero vector is square to every other.
 pub(super) fn angle(a: Triple, b: Triple) -> f64 {
     let (a, b) = (normalized(a), normalized(b));
-    if a == ZERO || b == ZERO { 90.0 } else { magnitude(cross(a, b)).atan2(dot(a, b)).to_degrees() }
+    if a == ZERO || b == ZERO {
+        90.0
+    } else {
+        atan2(magnitude(cross(a, b)), dot(a, b)).to_degrees()
+    }
 }
 
 /// A quaternion of length one.
@@ -58,7 +64,7 @@ impl Rotation {
     const NONE: Self = Self { axis: ZERO, w: 1.0 };
 
     pub(super) fn from_parts([x, y, z, w]: [f64; 4]) -> Self {
-        let length = x.hypot(y).hypot(z.hypot(w));
+        let length = hypot(hypot(x, y), hypot(z, w));
         if length == 0.0 {
             Self::NONE
         } else {
@@ -71,7 +77,7 @@ impl Rotation {
     }
 
     pub(super) fn around(axis: Triple, degrees: f64) -> Self {
-        let (axis, (sine, cosine)) = (normalized(axis), (degrees.to_radians() / 2.0).sin_cos());
+        let (axis, (sine, cosine)) = (normalized(axis), sincos(degrees.to_radians() / 2.0));
         if axis == ZERO { Self::NONE } else { Self { axis: scale(axis, sine), w: cosine } }
     }
 
@@ -135,11 +141,11 @@ impl Rotation {
 
 /// The pitch, yaw and roll that put the three axes here.
 fn angles_of(right: Triple, up: Triple, forward: Triple) -> Triple {
-    let level = forward[0].hypot(forward[2]);
+    let level = hypot(forward[0], forward[2]);
     // Straight up or down, yaw and roll are one turn, which is given as yaw.
     let (yaw, roll) = match level < PARALLEL {
-        true => ((-right[2]).atan2(right[0]), 0.0),
-        false => (forward[0].atan2(forward[2]), right[1].atan2(up[1])),
+        true => (atan2(-right[2], right[0]), 0.0),
+        false => (atan2(forward[0], forward[2]), atan2(right[1], up[1])),
     };
-    [(-forward[1]).atan2(level), yaw, roll].map(f64::to_degrees)
+    [atan2(-forward[1], level), yaw, roll].map(f64::to_degrees)
 }

@@ -24,12 +24,12 @@ fn selection(
     let length = length(cx, id);
     let (start, count) =
         (arguments::boundary(cx, this, given[0], length)?, arguments::size(cx, given[1])?);
-    if count > length - start {
+    if count > (length - start) as u64 {
         return Err(fault(format!(
             "{count} characters from index {start} pass the end of a String of length {length}"
         )));
     }
-    Ok((id, length, start..start + count))
+    Ok((id, length, start..start + count as usize))
 }
 
 pub(super) fn substring(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
@@ -61,7 +61,8 @@ pub(super) fn insert(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outc
 
 pub(super) fn pad(cx: &mut Context<'_>, this: Value, width: Value, is_left: bool) -> Outcome {
     let id = arguments::text_id(cx, this)?;
-    let missing = arguments::size(cx, width)?.saturating_sub(length(cx, id));
+    let width = arguments::saturated(arguments::size(cx, width)?);
+    let missing = width.saturating_sub(length(cx, id));
     reserve(cx, cx.heap.texts[id].len().saturating_add(missing))?;
     Ok(cx.heap.text_with(|heap, out| {
         let (before, after) = if is_left { ("", &*heap.texts[id]) } else { (&*heap.texts[id], "") };

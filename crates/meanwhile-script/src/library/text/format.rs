@@ -36,12 +36,12 @@ fn write_item(out: &mut Writer<'_, '_>, item: &str, given: &[Value]) -> Outcome<
     let (place, format) = item.split_once(':').unwrap_or((item, ""));
     let (index, width) = place.split_once(',').unwrap_or((place, "0"));
     let parsed =
-        index.trim_end_matches(' ').parse::<usize>().ok().zip(width.trim_matches(' ').parse().ok());
+        index.trim_end_matches(' ').parse::<u64>().ok().zip(width.trim_matches(' ').parse().ok());
     let Some((index, width)) = parsed.filter(|_| !place.contains('+') && !format.contains('{'))
     else {
         return Err(fault("an item of a format must look like {0}, {0,8} or {0:F2}"));
     };
-    let Some(&value) = given.get(index) else {
+    let Some(&value) = given.get(arguments::saturated(index)) else {
         return Err(fault(format!(
             "the format asks for {{{index}}}, but the last argument is {{{}}}",
             given.len() - 1

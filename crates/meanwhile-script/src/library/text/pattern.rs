@@ -2,7 +2,7 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-use super::case;
+use super::{case, pattern_size};
 use crate::cpu::{Context, Outcome, fault};
 use crate::library::effort::Effort;
 use crate::library::{arguments, print};
@@ -35,20 +35,18 @@ pub(super) fn matches(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Out
     Ok(Value::Boolean(regex.is_match(&case::folded(&cx.heap.texts[id]))))
 }
 
-fn compile(pattern: &str) -> Result<(Regex, usize), regex_lite::Error> {
-    let within = |size| {
-        RegexBuilder::new(pattern)
-            .case_insensitive(true)
-            .size_limit(size)
-            .build()
-            .map(|regex| (regex, size))
-    };
-    SIZES[1..].iter().fold(within(SIZES[0]), |built, &size| built.or_else(|_| within(size)))
+fn compile(pattern: &str) -> Result<(Regex, usize), String> {
+    let bytes = pattern_size::bytes(pattern);
+    let size = SIZES.into_iter().find(|&size| bytes <= size as u64);
+    let size = size.ok_or("compiled, it would pass the size limit")?;
+    // The engine's own limit is a backstop, with room for its later versions.
+    let built = RegexBuilder::new(pattern).case_insensitive(true).size_limit(2 * size).build();
+    built.map(|regex| (regex, size)).map_err(|error| error.to_string())
 }
 
 /// Rewrites what the engine reads differently from .NET. Groups stop capturing, which would take memory
 /// for each group in each state, and letters outside ASCII are folded, which the engine does not do.
-fn translate(pattern: &str) -> String {
+pub(super) fn translate(pattern: &str) -> String {
     let mut out = String::new();
     let mut rest = pattern.chars();
     // Where the members of the open `[..]` begin in `out`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Writer, case, length, reserve, units};
 use crate::cpu::{Context, Outcome};
 use crate::library::arguments;
-use crate::memory::{Id, Text, Value};
+use crate::memory::{Id, Text, Value, size};
 
 struct Search {
     text: String,
@@ -99,7 +99,7 @@ pub(super) fn replace(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Out
 }
 
 pub(super) fn split(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
-    const PIECE_BYTES: usize = size_of::<Value>() + size_of::<Text>();
+    const PIECE_BYTES: usize = size::VALUE + size::TEXT;
     let id = arguments::text_id(cx, this)?;
     let search = Search::within(cx, id, 0..cx.heap.texts[id].len(), given[0])?;
     reserve(

@@ -2,6 +2,7 @@
 
 use super::units;
 use crate::cpu::{Context, Outcome, fault};
+use crate::library::arguments;
 use crate::library::numbers::digits;
 
 pub(in crate::library) struct Writer<'a, 'b> {
@@ -58,13 +59,14 @@ impl Writer<'_, '_> {
     /// Pads what `write` adds to `width` units, on the left unless `width` is negative.
     pub(super) fn aligned(
         &mut self,
-        width: isize,
+        width: i64,
         write: impl FnOnce(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
         let start = self.text.len();
         write(self)?;
         // Joining two halves replaces four bytes with four, so `start` is still a boundary.
-        let missing = width.unsigned_abs().saturating_sub(units::count(&self.text[start..]));
+        let missing = arguments::saturated(width.unsigned_abs())
+            .saturating_sub(units::count(&self.text[start..]));
         let moved = self.text.split_off(if width > 0 { start } else { self.text.len() });
         self.spaces(missing)?;
         self.push(&moved)

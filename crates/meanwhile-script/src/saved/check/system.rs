@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use meanwhile::durable::ErrorKind;
+
 use super::{Live, MOST_BYTES};
 use crate::compiler::Code;
 use crate::cpu::{Core, Globals};
@@ -77,7 +79,8 @@ pub(super) fn volume(number: u32, volumes: u32) -> Result<(), Error> {
         return Ok(());
     }
     let message = format!("the saved CPU uses volume {number}, which this one does not have");
-    Err(Error::plain(message).with_help(Some("add its volumes before loading".to_owned())))
+    Err(Error::of_save(ErrorKind::Unregistered, message)
+        .with_help(Some("add its volumes before loading".to_owned())))
 }
 
 /// Volumes trust a path not to lead out of them.
