@@ -30,7 +30,9 @@ impl List {
     fn pop(&self) -> Link {
         let block = self.first.get()?;
         // SAFETY: `recycle` wrote a link there.
-        self.first.set(unsafe { block.cast::<Link>().read() });
+        let next = unsafe { block.cast::<Link>().read() };
+        self.first.set(next);
+        super::prefetch(next.map_or(std::ptr::null(), |next| next.as_ptr()));
         Some(block)
     }
 }

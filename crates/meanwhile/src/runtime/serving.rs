@@ -86,10 +86,16 @@ impl Runtime {
         self.state().return_lane(pass, keys);
     }
 
-    /// Returns whether the wait stays in the lane.
+    /// Returns whether the wait stays in the lane. The bodies of the `coming` keys are prefetched.
     #[inline(always)]
     fn serve_key(&self, key: WaitKey, coming: &[WaitKey], turn: &mut Turn<'_, '_>) -> bool {
-        let taken = self.state.borrow_mut().take_for_offer(key, turn);
+        let taken = {
+            let mut state = self.state.borrow_mut();
+            if let Some(&later) = coming.get(4) {
+                state.tasks.prefetch_body(later.index());
+            }
+            state.take_for_offer(key, turn)
+        };
         let stays = match taken {
             Some((handle, body)) => {
                 self.serve_with_offer(key, handle, body, turn);

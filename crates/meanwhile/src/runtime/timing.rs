@@ -8,8 +8,8 @@ use super::scopes::{ROOT, Scopes};
 use super::tasks::Tasks;
 use super::wait::{Kind, Wait, WaitKey, flag};
 use super::{Runtime, ScopeChange, State, pending, push_pruning};
+use crate::Scope;
 use crate::time::{Base, NEVER, Nanos, horizon};
-use crate::{Scope, raw};
 
 /// The clock that a timer follows, and its deadline on that clock.
 #[inline(always)]
@@ -58,10 +58,7 @@ impl State {
                     wait.value = deadline;
                     due.push(DueTimer::new(index, wait));
                     // Long sleepers are cold. Asking now lets their cache misses overlap.
-                    if let Some(body) = tasks.slot_mut(index).and_then(|task| task.body.as_deref())
-                    {
-                        raw::prefetch(body);
-                    }
+                    tasks.prefetch_body(index);
                 },
             );
         }

@@ -18,6 +18,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::pin::Pin;
+use std::ptr;
 use std::rc::Weak;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -27,9 +28,9 @@ pub(super) use seats::{Seat, Seats};
 use super::cleanup::Cleanup;
 use super::storage::Pool;
 use super::wait::{Attachment, Wait, WaitKey};
-use crate::Handle;
 use crate::ids::{Id, NIL, Site};
 use crate::inspect::DescribeMachine;
+use crate::{Handle, raw};
 
 pub(crate) type Body = Pin<Box<dyn Future<Output = ()>>>;
 
@@ -177,6 +178,16 @@ impl Tasks {
     #[inline(always)]
     pub(super) fn slot_mut(&mut self, index: u32) -> Option<&mut Task> {
         self.slots.get_mut(index as usize)
+    }
+
+    /// Does nothing unless `index` is a slot's.
+    #[inline(always)]
+    pub(super) fn prefetch_body(&self, index: u32) {
+        if let Some(task) = self.slots.get(index as usize) {
+            raw::prefetch(
+                task.body.as_deref().map_or(ptr::null(), |it| ptr::from_ref(it).cast::<()>()),
+            );
+        }
     }
 
     #[inline]
