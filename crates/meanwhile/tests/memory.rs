@@ -1,40 +1,11 @@
 //! Steady frames allocate nothing, and endless starting and stopping uses bounded memory.
 
-#![allow(unsafe_code, reason = "an allocator can only be replaced through an unsafe trait")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+mod heap;
 
 use meanwhile::machine::{Blueprint, Builder, Machine, Next, State};
 use meanwhile::{Co, Scheduler};
 
-// Counted for each thread, since tests run side by side.
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every request goes to `System` unchanged. The counters are constant-initialised and have
-// no destructor, so using them neither allocates nor panics.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size().cast_signed());
-        // SAFETY: the caller keeps the same contract that `System` asks for.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size().cast_signed());
-        // SAFETY: `alloc` got this block from `System`, with this layout.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+use heap::{ALLOCATIONS, live_bytes};
 
 /// The world counts the waits that have ended.
 type Game = Scheduler<u64>;
@@ -85,11 +56,11 @@ fn assert_steady_wait<F: Future + 'static>(wait: impl Fn(Co<u64>, u32) -> F + Co
 
 #[test]
 fn the_counters_see_allocations() {
-    let before = (ALLOCATIONS.get(), LIVE_BYTES.get());
+    let before = (ALLOCATIONS.get(), live_bytes());
     let block = std::hint::black_box(Box::new([0_u8; 100]));
-    assert_eq!((ALLOCATIONS.get(), LIVE_BYTES.get()), (before.0 + 1, before.1 + 100));
+    assert_eq!((ALLOCATIONS.get(), live_bytes()), (before.0 + 1, before.1 + 100));
     drop(block);
-    assert_eq!(LIVE_BYTES.get(), before.1);
+    assert_eq!(live_bytes(), before.1);
 }
 
 #[test]
@@ -207,7 +178,7 @@ fn assert_bounded(game: &mut Game, mut cycle: impl FnMut(&mut Game)) {
                 if with_frames {
                     game.frame(&mut 0, STEP);
                 }
-                LIVE_BYTES.get()
+                live_bytes()
             });
             sizes.max().unwrap()
         };

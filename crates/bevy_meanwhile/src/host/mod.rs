@@ -137,10 +137,8 @@ impl Host {
             let Ok(mut scheduler) = self.scheduler.try_borrow_mut() else { return };
             let _outer = Restore(ACTIVE.replace(Some(world.id())));
             step(&mut scheduler, world);
-            match scheduler.take_panics() {
-                // It owns no memory, and dropping it would be a call in every start.
-                none if none.capacity() == 0 => std::mem::forget(none),
-                panics => self.fail_with(panics),
+            for panic in scheduler.take_panics() {
+                self.fail_with(panic);
             }
         }
         if !self.failures.borrow().is_empty() {
@@ -155,10 +153,8 @@ impl Host {
     }
 
     #[cold]
-    fn fail_with(&self, panics: Vec<Panic>) {
-        for panic in panics {
-            self.fail(Failure::of_panic(&panic, self.owners.find(panic.scope())));
-        }
+    fn fail_with(&self, panic: Panic) {
+        self.fail(Failure::of_panic(&panic, self.owners.find(panic.scope())));
     }
 
     /// Keeps a failure until the scheduler has stopped running, as Bevy's handler may panic.

@@ -41,9 +41,11 @@ pub(crate) fn prefetch<T: ?Sized>(value: *const T) {
     let _ = value;
 }
 
-/// The same for all of `value`, up to a kilobyte. Its misses then overlap.
-#[inline]
-pub(crate) fn prefetch_whole<T: ?Sized>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    (0..size_of_val(value).min(1024)).step_by(64).for_each(|at| prefetch(start.wrapping_add(at)));
+/// The same for all of a large `value`, up to a kilobyte. Its misses then overlap.
+#[inline(always)]
+pub(crate) fn prefetch_if_large<T: ?Sized>(value: &T) {
+    let (start, size) = (std::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
+    if size > 256 {
+        (0..size.min(1024)).step_by(64).for_each(|at| prefetch(start.wrapping_add(at)));
+    }
 }

@@ -135,8 +135,8 @@ impl Runtime {
     fn serve_the_long_way(&self, key: WaitKey, coming: &[WaitKey]) -> bool {
         {
             let state = self.state();
-            if let Some(body) = coming.get(2).and_then(|&key| state.tasks.large_body(key)) {
-                raw::prefetch_whole(body);
+            if let Some(body) = coming.get(2).and_then(|&key| state.tasks.body_of(key)) {
+                raw::prefetch_if_large(body);
             }
             let Some(wait) = state.tasks.find_wait(key) else { return false };
             let had_its_turn = wait.kind.repeats() && wait.value == state.queues.epoch;

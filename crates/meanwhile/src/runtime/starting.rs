@@ -84,17 +84,17 @@ impl Runtime {
             return self.start_seldom(scope, at, Box::pin(async move { body().await }));
         }
         let Some(handle) = self.state.borrow_mut().enrol(scope, at) else { return Handle::NONE };
-        self.nested(|| self.drive_from(Handle::NONE, handle, || self.boxes.pin(body)));
+        self.nested(|| self.drive(handle, || self.boxes.pin(body)));
         handle
     }
 
+    /// Not generic, so that the general way is not compiled again for each body.
     #[cold]
     fn start_seldom(&self, scope: Scope, at: Site, body: Body) -> Handle {
-        self.start_with(Placement::In(scope), at, || body, |body| body())
+        self.start_boxed(Placement::In(scope), at, || body)
     }
 
-    /// The same, for a body that is boxed already.
-    #[cfg(feature = "serde")]
+    /// [`start`](Self::start), for a body that is boxed already.
     pub(crate) fn start_boxed(
         &self,
         placement: Placement,
@@ -250,9 +250,7 @@ impl Runtime {
             })
         };
         if let Some(body) = body.flatten() {
-            if size_of_val(&*body) > 256 {
-                raw::prefetch_whole(&*body);
-            }
+            raw::prefetch_if_large(&*body);
             self.drive(handle, || body);
         }
     }
@@ -260,14 +258,9 @@ impl Runtime {
     /// Polls a body once as the coroutine `handle`, then puts it back in its slot or ends it.
     #[inline(always)]
     pub(super) fn drive(&self, handle: Handle, body: impl FnOnce() -> Body) {
-        self.drive_from(self.current(), handle, body);
-    }
-
-    #[inline(always)]
-    fn drive_from(&self, outer: Handle, handle: Handle, body: impl FnOnce() -> Body) {
         #[cfg(feature = "tracing")]
         let _span = crate::log::traces_resumes().then(|| self.resume_span(handle).entered());
-        self.current.set(handle);
+        let outer = self.current.replace(handle);
         let polled = raw::with_waker(&self.inbox, |seed, cx| {
             seed.aim_at(handle);
             catch_unwind(AssertUnwindSafe(|| self.poll(body(), cx)))

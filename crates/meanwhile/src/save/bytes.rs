@@ -148,3 +148,8 @@ impl<'a> Reader<'a> {
         self.value().filter(|_| self.0.is_empty())
     }
 }
+
+/// One flag of a byte.
+pub(crate) fn bit(bit: u8, is_set: bool) -> u8 {
+    if is_set { bit } else { 0 }
+}

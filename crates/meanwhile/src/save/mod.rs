@@ -7,7 +7,7 @@ mod names;
 
 use std::fmt;
 
-pub(crate) use bytes::{Reader, Writer};
+pub(crate) use bytes::{Reader, Writer, bit};
 pub(crate) use error::damaged;
 pub use error::{Error, ErrorKind};
 pub(crate) use names::{ReadNames, WrittenNames};

@@ -2,6 +2,7 @@
 
 mod day;
 mod enemy;
+#[path = "../heap/mod.rs"]
 mod heap;
 mod isolation;
 mod room;

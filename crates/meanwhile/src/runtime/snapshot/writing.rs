@@ -7,11 +7,7 @@ use crate::ids::NIL;
 use crate::runtime::scopes::ROOT;
 use crate::runtime::wait::{Kind, WaitKey, flag};
 use crate::runtime::{CleanupId, Runtime, State};
-use crate::save::{Error, ErrorKind, Writer, WrittenNames};
-
-fn bit(bit: u8, is_set: bool) -> u8 {
-    if is_set { bit } else { 0 }
-}
+use crate::save::{Error, ErrorKind, Writer, WrittenNames, bit};
 
 impl Runtime {
     /// `routines` is how many are registered.

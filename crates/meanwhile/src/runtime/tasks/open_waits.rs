@@ -89,10 +89,10 @@ impl Tasks {
         if index & SPILLED == 0 { index } else { self.spills[index ^ SPILLED].owner }
     }
 
-    /// The body that `key` belongs to, if that is worth prefetching. A stale key may give another.
+    /// The body that `key` belongs to, for prefetching. A stale key may give another.
     #[inline(always)]
-    pub(in crate::runtime) fn large_body(&self, key: WaitKey) -> Option<&dyn Future<Output = ()>> {
-        self[self.owner(key.index())].body.as_deref().filter(|body| size_of_val(*body) > 256)
+    pub(in crate::runtime) fn body_of(&self, key: WaitKey) -> Option<&dyn Future<Output = ()>> {
+        self[self.owner(key.index())].body.as_deref()
     }
 
     /// Whose wait this is, if it is open.

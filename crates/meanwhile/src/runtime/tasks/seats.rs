@@ -159,6 +159,7 @@ impl Tasks {
             spare.push(seat, body);
         };
         let (mut old, mut place) = (seats.drain(), 0);
+        // `Orders::at` would search for each seat's stretch, and these come in order.
         let mut stretch = &orders.0[..];
         for arrival in arrivals.iter().map(Some).chain([None]) {
             let limit = arrival.map_or(u64::MAX, |key| self.slots[key.index() as usize].wait.order);

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::{bit, changed};
+use super::changed;
 use crate::durable::{Data, Loader, Persistent, Revival, Saver, journaled, sort};
 use crate::ids::Site;
 use crate::machine::definition::Index;
@@ -13,7 +13,7 @@ use crate::machine::running::driver::{Driver, Link, MachineHandle};
 use crate::machine::running::driving::Driving;
 use crate::machine::{Blueprint, Key, Machine, Next};
 use crate::runtime::{Kind, Runtime, WaitKey};
-use crate::save::{Error, Reader, Writer, damaged};
+use crate::save::{Error, Reader, Writer, bit, damaged};
 use crate::{Handle, Scheduler};
 
 /// The numbers are part of the format.

@@ -42,10 +42,6 @@ mod action {
     pub(super) const FORCED: u8 = 4;
 }
 
-fn bit(bit: u8, is_set: bool) -> u8 {
-    if is_set { bit } else { 0 }
-}
-
 #[cold]
 fn changed(machine: &str, what: impl std::fmt::Display) -> Error {
     let message = format!("machine `{machine}` has changed since it was saved: {what}");
