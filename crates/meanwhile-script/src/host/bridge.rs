@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use meanwhile::WaitTime;
 
-use super::function::{Arguments, Pending};
+use super::function::Arguments;
 use super::tables::{Answer, Function, Tables, Variable};
+use super::waiting::Waiting;
 use super::{Object, Value, guarded, random, transfer};
 use crate::cpu::{Awaited, Bridge, Context, Outcome, Stop, fault, unknown};
 use crate::library::{self, arguments};
@@ -14,24 +15,6 @@ use crate::memory;
 /// The suffixes that every structure has.
 const COMMON: [&str; 7] =
     ["hassuffix", "inheritance", "isserializable", "istype", "suffixnames", "tostring", "typename"];
-
-/// A detector that a call is suspended on.
-pub(crate) struct Waiting<W> {
-    pub(crate) number: u32,
-    /// The function that made it, after its class if it is a method.
-    pub(crate) function: String,
-    pub(crate) detector: Box<dyn Pending<W>>,
-}
-
-impl<W: 'static> Clone for Waiting<W> {
-    fn clone(&self) -> Self {
-        Self {
-            number: self.number,
-            function: self.function.clone(),
-            detector: self.detector.duplicate(),
-        }
-    }
-}
 
 pub(super) struct Link<'a, W> {
     pub(super) tables: &'a Tables<W>,
@@ -95,17 +78,18 @@ impl<W: 'static> Link<'_, W> {
             transfer::read(cx, |reader| values.iter().map(|&value| reader.read(value)).collect())?;
         let (caller, values) = (self.cpu, values.into_iter().enumerate());
         let arguments = Arguments { values, caller, this: this.map_or(caller, Object::id) };
-        let mut detector = match attempt(name, || (function.body)(self.world, arguments))? {
+        let detector = match attempt(name, || (function.body)(self.world, arguments))? {
             Answer::Now(value) => return transfer::write(cx, &value),
             Answer::Later(detector) => detector,
         };
 
         let time = WaitTime::new(cx.system.now, cx.system.now);
-        guarded(|| detector.begin(self.world, time))
-            .map_err(|why| fault(format!("`{name}`: {why}")))?;
         let number = self.waits.last().map_or(0, |last| last.number + 1);
         let function = this.map_or(name.to_owned(), |this| format!("{}:{name}", this.class()));
-        self.waits.push(Waiting { number, function, detector });
+        let mut waiting = Waiting { number, function, detector };
+        guarded(|| waiting.detector.begin(self.world, time))
+            .map_err(|why| fault(format!("`{name}`: {why}")))?;
+        self.waits.push(waiting);
         self.check(cx, number, time).unwrap_or(Err(Stop::Wait(Awaited::Host(number))))
     }
 
@@ -260,13 +244,18 @@ impl<W: 'static> Bridge for Link<'_, W> {
         let index = self.waits.iter().position(|waiting| waiting.number == wait)?;
         let Waiting { function, detector, .. } = &mut self.waits[index];
         let checked = guarded(|| detector.check(self.world, time)).transpose()?;
-        let has_answered = checked.is_ok();
-        let result = checked.flatten().map_err(|why| fault(format!("`{function}`: {why}")));
-        if has_answered {
-            self.waits.remove(index);
-        } else {
-            self.cancel(wait);
-        }
+        let function = function.clone();
+        let result = match checked {
+            Ok(answer) => {
+                let released = self.waits.remove(index).release();
+                answer.and_then(|value| released.map(|()| value))
+            }
+            Err(why) => {
+                self.cancel(wait);
+                Err(why)
+            }
+        };
+        let result = result.map_err(|why| fault(format!("`{function}`: {why}")));
         Some(result.and_then(|value| transfer::write(cx, &value)))
     }
 
@@ -274,9 +263,10 @@ impl<W: 'static> Bridge for Link<'_, W> {
         let Some(index) = self.waits.iter().position(|waiting| waiting.number == wait) else {
             return;
         };
-        let Waiting { function, mut detector, .. } = self.waits.remove(index);
-        if let Err(why) = guarded(|| detector.cancel(self.world)) {
-            self.failure.get_or_insert(format!("cancelling `{function}`: {why}"));
+        let mut waiting = self.waits.remove(index);
+        let cancelled = guarded(|| waiting.detector.cancel(self.world));
+        if let Err(why) = cancelled.and(waiting.release()) {
+            self.failure.get_or_insert(format!("cancelling `{}`: {why}", waiting.function));
         }
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use meanwhile::Seconds;
 
-use super::bridge::{Link, Waiting};
+use super::bridge::Link;
 use super::transfer::{self, Reader};
+use super::waiting::Waiting;
 use super::{FromValue, Host, Value, guarded, random};
 use crate::cpu::{Context, Core, Env, Outcome, Stop};
 use crate::devices::{self, Devices};
@@ -137,9 +138,13 @@ impl<W: 'static> Cpu<W> {
     ///
     /// When it gives [`Rebooting`](Status::Rebooting) the globals are gone, and the next tick begins the
     /// program again, with its arguments.
+    ///
+    /// # Panics
+    /// If `delta` is NaN or infinite. The CPU is then as it was. A negative one counts as zero.
     #[track_caller]
     pub fn tick(&mut self, world: &mut W, delta: impl Seconds) -> Result<Status, Error> {
         let delta = delta.to_duration();
+        assert!(delta != Duration::MAX, "a tick cannot take an infinite time");
         let now = self.time.map_or(Duration::ZERO, |time| time.saturating_add(delta));
         self.time = Some(now);
         if self.core.system.devices.is_watched() {

@@ -11,6 +11,7 @@ mod registry;
 mod tables;
 mod transfer;
 mod value;
+mod waiting;
 
 pub use convert::FromValue;
 pub use coroutine::SharedCpu;
@@ -22,7 +23,7 @@ pub(crate) use value::Object as HostObject;
 pub use value::{Object, Value};
 #[cfg(feature = "serde")]
 pub(crate) use {
-    bridge::Waiting,
     function::Pending,
     tables::{Function, answer_later},
+    waiting::Waiting,
 };

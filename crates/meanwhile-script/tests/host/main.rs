@@ -6,6 +6,7 @@ mod files;
 mod folder;
 mod lander;
 mod names;
+mod panics;
 mod rig;
 mod terminal;
 mod waiting;
