@@ -90,7 +90,12 @@ impl State {
                 later(Pending::Wait(position, subject));
             }
         }
-        let dump_wait = |wait| WaitDump { at: self.tasks.wait(wait).at, reason: self.reason(wait) };
+        let dump_wait = |index| {
+            let wait = self.tasks.wait(index);
+            let subject = self.tasks.attachment(index).and_then(|it| it.subject.as_ref());
+            let is_closed = !wait.is_due() && subject.is_some_and(|it| it.is_closed());
+            WaitDump { at: wait.at, reason: self.reason(index), is_closed }
+        };
         CoroutineDump {
             handle: task.handle,
             name: extras.and_then(|extras| extras.name.as_deref()).map(str::to_owned),

@@ -101,6 +101,8 @@ pub struct WaitDump {
     pub at: &'static Location<'static>,
     /// What for.
     pub reason: Reason,
+    /// Is it for a signal that has been closed, so that it can never end?
+    pub is_closed: bool,
 }
 
 /// What a wait is for. A time is what is left, on the wait's own clock; `Duration::MAX` is for ever.

@@ -88,6 +88,7 @@ fn write_coroutine(
         let is_timed =
             matches!(wait.reason, Reason::Sleep(_) | Reason::Timeout(_) | Reason::Interval(_));
         match (scope.is_paused, is_timed && scope.is_clock_stopped()) {
+            _ if wait.is_closed => writeln!(f, " (closed: this never ends)")?,
             (true, _) if matches!(wait.reason, Reason::SleepReal(_)) => writeln!(f, " (paused)")?,
             (true, _) => writeln!(f, " (paused: its clock is stopped)")?,
             (false, true) => writeln!(f, " (scale 0: its clock is stopped)")?,

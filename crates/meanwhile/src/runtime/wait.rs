@@ -147,6 +147,11 @@ impl Wait {
         u16::from_le_bytes([self.kind as u8, self.flags]) == kind as u16
     }
 
+    /// Has its time or its event come?
+    pub(crate) fn is_due(&self) -> bool {
+        self.has(flag::DUE)
+    }
+
     #[inline(always)]
     pub(super) fn has(&self, flags: u8) -> bool {
         self.flags & flags != 0
@@ -191,6 +196,11 @@ impl WaitKey {
 /// A wait that can say in its own words what it is for.
 pub(crate) trait Describe {
     fn describe(&self) -> String;
+
+    /// Has it become impossible for anything to wake the wait?
+    fn is_closed(&self) -> bool {
+        false
+    }
 }
 
 /// The rarely used part of a wait. Dropping it runs user code.

@@ -1,4 +1,4 @@
-use super::{Base, Nanos, horizon, scaled};
+use super::{Base, Nanos, gain, horizon};
 
 /// A clock's reading, and its last advance.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ impl Clock {
     }
 
     pub(crate) fn game_delta(&self, real_delta: Nanos, root_scale: f64) -> Nanos {
-        scaled(real_delta.min(self.max_delta), root_scale)
+        gain(self.game.now, real_delta.min(self.max_delta), root_scale)
     }
 
     pub(crate) fn advance(&mut self, real_delta: Nanos, game_delta: Nanos) {

@@ -32,6 +32,19 @@ fn scaled(span: Nanos, rate: f64) -> Nanos {
     if rate == 1.0 { span } else { (span as f64 * rate + 0.5) as Nanos }
 }
 
+/// What `span` adds at `rate` to a clock that reads `now`.
+///
+/// A clock that ran out would end no more sleeps. So a rate that could use it up within a game takes it
+/// no further than `LATE`, and leaves the rest for when the rate is an ordinary one again.
+#[inline]
+fn gain(now: Nanos, span: Nanos, rate: f64) -> Nanos {
+    /// 511 of the 584 years that a clock can count.
+    const LATE: Nanos = NEVER - NEVER / 8;
+    const HASTY: f64 = 1000.0;
+    let gain = scaled(span, rate);
+    if rate > HASTY { gain.min(LATE.saturating_sub(now)) } else { gain }
+}
+
 #[inline]
 pub(crate) fn as_seconds(span: Nanos) -> f32 {
     (span as f64 * 1e-9) as f32

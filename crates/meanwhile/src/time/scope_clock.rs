@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{Clock, FrameTime, NEVER, Nanos, as_seconds, horizon, scaled};
+use super::{Clock, FrameTime, NEVER, Nanos, as_seconds, gain, horizon, scaled};
 
 /// Which of the root's clocks a scope or a timer follows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -19,7 +19,7 @@ pub(super) struct Anchor {
 impl Anchor {
     #[inline]
     fn local_at(self, root: Nanos, rate: f64) -> Nanos {
-        self.local.saturating_add(scaled(root - self.root, rate))
+        self.local.saturating_add(gain(self.local, root - self.root, rate))
     }
 }
 

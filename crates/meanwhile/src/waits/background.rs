@@ -1,7 +1,6 @@
 //! Closures on worker threads.
 
 use std::fmt;
-use std::future::{self, Ready};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -33,8 +32,8 @@ impl Worker {
 
 /// A closure on a worker thread, made by [`Co::background`]. Await it for the closure's value.
 ///
-/// Dropping it, as stopping its coroutine does, sets the cancel flag. The frame in which it ends
-/// depends on the thread, and so differs from run to run.
+/// Dropping it, as stopping its coroutine does, sets the cancel flag, and the closure still runs. The
+/// frame in which it ends depends on the thread, and so differs from run to run.
 ///
 /// ```
 /// # use meanwhile::Scheduler;
@@ -60,7 +59,7 @@ pub struct Job<T> {
 
 enum Work<T> {
     Spawned(blocking::Task<T>),
-    Done(Ready<T>),
+    Done(Option<T>),
 }
 
 /// The closure of a [`Job`] panicked.
@@ -79,7 +78,7 @@ impl<W: 'static> Co<W> {
         let shared = worker.clone();
         let run = move || catch(|| work(&shared));
         let work = if cfg!(target_family = "wasm") {
-            Work::Done(future::ready(run()))
+            Work::Done(Some(run()))
         } else {
             Work::Spawned(blocking::unblock(run))
         };
@@ -107,6 +106,8 @@ impl<T> Job<T> {
     }
 }
 
+impl<T> Unpin for Job<T> {}
+
 impl<T> Future for Job<T> {
     type Output = Result<T, JobPanicked>;
 
@@ -117,7 +118,7 @@ impl<T> Future for Job<T> {
         }
         let poll = match &mut self.work {
             Work::Spawned(task) => Pin::new(task).poll(cx),
-            Work::Done(value) => Pin::new(value).poll(cx),
+            Work::Done(value) => Poll::Ready(value.take().expect("a job gives its value once")),
         };
         let at = self.gate.at;
         self.waiting = Ticket::OVER;
@@ -132,6 +133,10 @@ impl<T> Future for Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.cancel();
+        // Dropping the task would discard a closure that no worker has picked up yet.
+        if let Work::Spawned(task) = std::mem::replace(&mut self.work, Work::Done(None)) {
+            task.detach();
+        }
     }
 }
 

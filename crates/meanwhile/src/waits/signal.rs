@@ -58,6 +58,7 @@ struct Channel<T> {
     /// Readers that want only the next value.
     listeners: Cell<usize>,
     waits: RefCell<Vec<WaitKey>>,
+    is_closed: Cell<bool>,
 }
 
 /// In a loaded signal's place, until its first use tells its type.
@@ -83,7 +84,15 @@ impl<T> Channel<T> {
             subscriptions: Cell::new(0),
             listeners: Cell::new(0),
             waits: RefCell::default(),
+            is_closed: Cell::new(false),
         })
+    }
+
+    /// One that nobody can fire.
+    fn closed() -> Rc<Self> {
+        let channel = Self::new();
+        channel.is_closed.set(true);
+        channel
     }
 
     /// Gives up one claim on a value. The last claimant gets the value itself.
@@ -98,6 +107,10 @@ impl<T> Channel<T> {
 impl<T> Describe for Channel<T> {
     fn describe(&self) -> String {
         type_name::<T>().to_owned()
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_closed.get()
     }
 }
 
@@ -129,15 +142,15 @@ impl<T: Clone + 'static> Signal<T> {
     }
 
     pub(crate) fn close(self, runtime: &Runtime) {
-        if let Some(_outlives_the_borrow) = self.channel(runtime) {
+        if let Some(channel) = self.channel(runtime) {
+            channel.is_closed.set(true);
             runtime.state().signals.remove(self.id.index());
         }
     }
 
     pub(crate) fn reader(self, runtime: &Runtime, subscribes: bool) -> Reader<T> {
         runtime.settle_if_able();
-        // A closed signal is one that nobody can fire.
-        let channel = self.channel(runtime).unwrap_or_else(Channel::new);
+        let channel = self.channel(runtime).unwrap_or_else(Channel::closed);
         let count = if subscribes { &channel.subscriptions } else { &channel.listeners };
         count.set(count.get() + 1);
         let next = channel.next_number.get();

@@ -288,3 +288,19 @@ root scope
 ",
     );
 }
+
+#[test]
+fn a_wait_that_a_closed_signal_can_never_end_says_so() {
+    let (mut scheduler, world) = (meanwhile::Scheduler::<()>::new(), &mut ());
+    let [open, closed_later, closed_before, fired] = [(); 4].map(|()| scheduler.new_signal::<()>());
+    scheduler.close_signal(closed_before);
+    for signal in [open, closed_later, closed_before, fired] {
+        scheduler.start(world, async move |_| signal.await);
+    }
+    scheduler.fire(fired, ());
+    [closed_later, fired].into_iter().for_each(|signal| scheduler.close_signal(signal));
+    let dump = scheduler.dump();
+    let closed: Vec<_> = dump.scopes[0].coroutines.iter().map(|it| it.waits[0].is_closed).collect();
+    assert_eq!(closed, [false, true, true, false]);
+    assert_eq!(dump.to_string().matches("a signal of `()` (closed: this never ends)").count(), 2);
+}

@@ -262,6 +262,18 @@ mod background {
     }
 
     #[test]
+    fn work_is_done_though_its_waiter_is_stopped_at_once() {
+        let (mut host, (done, runs)) = (Host::new(), channel());
+        for _ in 0..200 {
+            let done = done.clone();
+            let waiter = host.start(|co| co.after(co.background(move |_| done.send(())), "waited"));
+            host.stop(waiter);
+        }
+        drop(done);
+        assert_eq!(runs.iter().count(), 200);
+    }
+
+    #[test]
     fn a_jobs_panic_reaches_its_waiter() {
         let mut host = Host::new();
         host.start(async |co| {

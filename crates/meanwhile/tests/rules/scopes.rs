@@ -252,3 +252,29 @@ fn a_sleeping_coroutine_is_not_polled_until_it_is_due() {
     host.frames(100);
     host.expect_end("0 poll, 350 poll");
 }
+
+#[test]
+fn time_goes_on_after_frames_at_a_huge_scale() {
+    for scales in [[1.0, 1e11], [1.0, f64::MAX], [1e11, 1.0], [f64::MAX, 1.0]] {
+        let mut host = Host::new();
+        let (outer, root) = (host.scope(), host.root);
+        let inner = host.scheduler.new_scope(outer);
+        host.start_in(inner, |co| co.after(co.sleep(1_000_000), "before"));
+        host.scheduler.set_scale(outer, scales[0]);
+        host.scheduler.set_scale(inner, scales[1]);
+        host.frames(3);
+        host.start_in(inner, |co| co.after(co.sleep(0.3), "during"));
+        [outer, inner].into_iter().for_each(|scope| host.scheduler.set_scale(scope, 1.0));
+        host.frames(1);
+        host.start_in(inner, |co| co.after(co.sleep(1), "after"));
+        host.frames(10);
+        host.expect_end("1 before, 6 during, 14 after");
+
+        host.scheduler.set_scale(root, scales[0] * scales[1]);
+        host.frames(3);
+        host.scheduler.set_scale(root, 1.0);
+        host.start(|co| co.after(co.sleep(1), "at the root"));
+        host.frames(10);
+        host.expect_end("27 at the root");
+    }
+}
