@@ -9,6 +9,9 @@ pub(crate) type Site = &'static std::panic::Location<'static>;
 /// The index that stands for "none" in links between slots.
 pub(crate) const NIL: u32 = u32::MAX;
 
+/// Set in the index of a plain coroutine. Those that a save can hold are counted apart.
+pub(crate) const PLAIN: u32 = 1 << 31;
+
 /// A slot, and which of its successive occupants is meant. One word, so that it moves as one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Id(pub(crate) NonZeroU64);
@@ -63,7 +66,7 @@ impl fmt::Debug for Id {
 /// scheduler.frame(&mut log, 0.02);
 /// assert_eq!(log, ["the door has stopped"]);
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(pub(crate) Id);
 
 impl Handle {
@@ -86,6 +89,17 @@ impl Handle {
     #[inline(always)]
     pub(crate) fn index(self) -> u32 {
         self.0.index()
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (index, generation) = (self.index(), self.0.generation());
+        match index {
+            NIL => f.write_str("Handle(none)"),
+            PLAIN.. => write!(f, "Handle({}v{generation})", index ^ PLAIN),
+            _ => write!(f, "Handle(savable {index}v{generation})"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Saving and loading a CPU.
 //!
-//! A save is a magic number, a format, an [`image`] in postcard's encoding, and a checksum. Every type
+//! A save is an [`image`] in postcard's encoding, in the envelope that the core's saves have. Every type
 //! that derives `Serialize` in this crate is part of the format, down to the order of its fields and
 //! variants, and so is the hash of a lexicon's keys. Code has a form of its own, in [`code`].
 
@@ -18,18 +18,12 @@ use std::fmt;
 
 pub(crate) use detectors::Codec;
 use image::Image;
-use meanwhile::durable::ErrorKind;
+use meanwhile::durable::{Envelope, ErrorKind, Sealed};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Cpu, Error};
 
-const MAGIC: &[u8; 8] = b"MEANWCPU";
-
-/// The format that this version writes. Every earlier one must go on loading.
-const FORMAT: u16 = 1;
-
-const HEADER: usize = MAGIC.len() + size_of_val(&FORMAT);
-const CHECKSUM: usize = 4;
+const ENVELOPE: Envelope = Envelope::new(*b"MEANWCPU", "the CPU's save", 1).without_length();
 
 /// All that a [`Cpu`] was doing, with its code. It is bytes for a file, and also a serde value that can
 /// sit inside the game's own save.
@@ -53,10 +47,7 @@ const CHECKSUM: usize = 4;
 ///
 /// To roll back in memory, clone the CPU instead.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct SavedCpu {
-    /// With a header and a checksum that have been checked.
-    bytes: Vec<u8>,
-}
+pub struct SavedCpu(Sealed);
 
 impl<W: 'static> Cpu<W> {
     /// Saves it as it is between two ticks. CPUs that have been through the same give the same bytes.
@@ -66,10 +57,7 @@ impl<W: 'static> Cpu<W> {
     /// # Errors
     /// If a script is waiting in a host function that is not [durable](crate::Host::durable_function).
     pub fn save(&self) -> Result<SavedCpu, Error> {
-        let header = [&MAGIC[..], &FORMAT.to_le_bytes()].concat();
-        let mut bytes = append(header, &Image::of(self)?);
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(SavedCpu { bytes })
+        Ok(SavedCpu(ENVELOPE.seal(append(ENVELOPE.begin(0), &Image::of(self)?))))
     }
 
     /// Becomes the CPU that was saved, and keeps its own host, terminal and volumes. So add those first.
@@ -82,8 +70,8 @@ impl<W: 'static> Cpu<W> {
     /// If the save is damaged, if one of its limits is above this CPU's, or if it needs a volume or a
     /// durable function that is not there. The CPU is then as it was.
     pub fn load(&mut self, save: &SavedCpu) -> Result<(), Error> {
-        let image: Image<'_> = read_all(&save.bytes[HEADER..save.bytes.len() - CHECKSUM])
-            .ok_or_else(|| damaged("its contents cannot be read"))?;
+        let image: Image<'_> =
+            read_all(save.0.contents()).ok_or_else(|| damaged("its contents cannot be read"))?;
         *self = image.into_cpu(self)?;
         Ok(())
     }
@@ -93,33 +81,13 @@ impl SavedCpu {
     /// Checks the magic number, the format and the checksum. [`Cpu::load`] checks the rest.
     /// [`Error::save_kind`] tells the refusals apart.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
-        let bytes = bytes.into();
-        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return Err(Error::of_save(ErrorKind::Foreign, "this is not the save of a script CPU"));
-        }
-        let Some((sealed, checksum)) =
-            bytes.split_last_chunk::<CHECKSUM>().filter(|(sealed, _)| sealed.len() >= HEADER)
-        else {
-            return Err(Error::of_save(ErrorKind::Truncated, "the CPU's save is cut short"));
-        };
-        match u16::from_le_bytes([sealed[HEADER - 2], sealed[HEADER - 1]]) {
-            0 => return Err(damaged("its format is 0")),
-            1..=FORMAT => {}
-            format => {
-                let message = format!(
-                    "the CPU's save has format {format}, and this program reads up to {FORMAT}"
-                );
-                return Err(Error::of_save(ErrorKind::Newer, message));
-            }
-        }
-        let is_whole = *checksum == crc32fast::hash(sealed).to_le_bytes();
-        require(is_whole, "it is cut short or altered, as its checksum does not match")?;
-        Ok(Self { bytes })
+        let sealed = ENVELOPE.open(bytes.into(), "this is not the save of a script CPU");
+        sealed.map(Self).map_err(|error| Error::of_save(error.kind(), error.to_string()))
     }
 
     /// What to write to a file.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        self.0.as_bytes()
     }
 }
 
@@ -145,14 +113,14 @@ fn require(holds: bool, otherwise: &str) -> Result<(), Error> {
 impl fmt::Debug for SavedCpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // With the checksum, saves that differ look different.
-        let checksum = &self.bytes[self.bytes.len() - CHECKSUM..];
-        write!(f, "SavedCpu({} bytes, checksum {checksum:02x?})", self.bytes.len())
+        let checksum = self.0.checksum().to_le_bytes();
+        write!(f, "SavedCpu({} bytes, checksum {checksum:02x?})", self.as_bytes().len())
     }
 }
 
 impl Serialize for SavedCpu {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.bytes)
+        serializer.serialize_bytes(self.as_bytes())
     }
 }
 

@@ -120,6 +120,7 @@ impl<'a, W: 'static> SaveCheck<'a, W> {
             let mut scheduler = self.scheduler();
             let loaded = Save::from_bytes(save.as_bytes())
                 .and_then(|save| scheduler.load(&save).and_then(|()| save.game()));
+            scheduler.runtime.follow_plain_handles_of(&game.scheduler.runtime);
             let world = match loaded {
                 Ok(state) => world_of(state, &mut scheduler),
                 Err(error) => game.fail(frame, format_args!("its save does not load: {error}")),

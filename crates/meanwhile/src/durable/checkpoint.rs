@@ -140,6 +140,7 @@ impl<W: 'static> DurableCo<W> {
                 let poll =
                     if wait.is_replaying() { Poll::Pending } else { turns.as_mut().poll(cx) };
                 if poll.is_pending() && !wait.is_replaying() && !wait.progress.is_new {
+                    wait.note_vain_poll();
                     return Poll::Pending;
                 }
                 wait.poll(|_, _| poll)

@@ -141,20 +141,22 @@ impl<W: 'static> DurableCo<W> {
         self.0.runtime(|runtime| {
             let journal = journal(runtime, at);
             let make = move |saved| journaled(saved, async move { body(self).await });
-            let (ordinal, mut make) = (journal.take_ordinal(), Some(make));
+            let (ordinal, mut make) = (journal.take_ordinal(at), Some(make));
             let handle = journal.observe(Op::Branch, at, || {
                 let saved =
                     Rc::new(Saved { origin: Origin::Branch, journal: Rc::new(Journal::new()) });
                 let (persistent, make) =
                     (Rc::downgrade(&saved), make.take().expect("it is called once"));
-                let handle = runtime.start(Placement::Branch, at, || make(saved));
+                let handle = runtime.start_savable(Placement::Branch, at, || make(saved));
                 runtime.make_persistent(handle, persistent);
                 handle
             });
             if let Some(make) = make {
                 journal.revive_branch(runtime, handle, at, |saved| Box::pin(make(saved)));
             }
-            journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), extra: None });
+            if !journal.is_trial() {
+                journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), extra: None });
+            }
             handle
         })
     }
@@ -178,9 +180,10 @@ impl<W: 'static> DurableCo<W> {
         let at = Location::caller();
         self.0.runtime(|runtime: &Runtime| {
             let journal = journal(runtime, at);
-            let ordinal = journal.take_ordinal();
+            let ordinal = journal.take_ordinal(at);
             journal.observe(Op::Defer, at, || ());
             let id = match journal.reclaim(ordinal, |_, _| ()) {
+                Some((Holds::Cleanup(_), ())) if journal.is_trial() => return Defer::spent(),
                 Some((Holds::Cleanup(id), ())) => runtime.restore_cleanup(id, cleanup),
                 Some(_) => something_else_was_open(at),
                 None if journal.is_replaying.get() => return Defer::spent(),

@@ -6,13 +6,16 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use super::journal::{Holds, Journal, Open, Replay, Stray, stray};
+use super::Save;
+use super::codes::{holds, sort};
+use super::format_1::{Budget, Reading, Verdict};
+use super::journal::{Holds, Journal, Open, Stray, stray};
 use super::routine::Registered;
-use super::saving::{Origin, Saved, holds, sort};
+use super::saving::{Origin, Saved};
 use crate::ids::Site;
 use crate::panic::message_of;
 use crate::runtime::{Body, Runtime, SavedTask, Snapshot, WaitKey};
-use crate::save::{Error, ErrorKind, ReadNames, Reader, Save, damaged};
+use crate::save::{Error, ErrorKind, ReadNames, Reader, damaged};
 use crate::{Handle, Scheduler};
 
 /// A routine or a state that a load has started afresh.
@@ -44,9 +47,29 @@ pub(crate) struct Source {
     task: RefCell<SavedTask>,
     /// Branches that have been given a body, which has yet to be replayed.
     branches: RefCell<VecDeque<(Handle, Rc<Saved>, Body)>>,
+    /// For a save of format 1: how the journals being replayed are read.
+    pub(super) reading: Option<RefCell<Reading>>,
 }
 
 impl Source {
+    pub(super) fn is_trial(&self) -> bool {
+        self.reading.as_ref().is_some_and(|reading| reading.borrow().trial.is_some())
+    }
+
+    /// Takes charge of a branch of the coroutine being replayed. Returns whether it is one, and running.
+    fn claim_branch(&self, runtime: &Runtime, branch: Handle, at: Site) -> bool {
+        match self
+            .reading
+            .as_ref()
+            .map(RefCell::borrow_mut)
+            .as_mut()
+            .and_then(|it| it.trial.as_mut())
+        {
+            Some(claimed) => runtime.is_own_branch(branch) && claimed.insert(branch),
+            None => runtime.reclaim_branch(branch, at),
+        }
+    }
+
     fn range_of(&self, part: &[u8]) -> Range<usize> {
         let start = part.as_ptr().addr() - self.bytes.as_ptr().addr();
         start..start + part.len()
@@ -72,36 +95,29 @@ impl Journal {
         let head: u64 = saved.number()?;
         let ordinals = u32::try_from(head >> 1).map_err(|_| damaged("a journal is too long"))?;
         let (entries, mut open) = (saved.sized()?, Vec::<(Open, _)>::new());
+        let is_first_format = source.snapshot.format == 1;
+        let sort_bits = if is_first_format { holds::BITS_IN_FORMAT_1 } else { holds::BITS };
         while let head @ 1.. = saved.number::<u64>()? {
-            let ordinal = u64::from(ordinals).checked_sub(head >> holds::BITS).map(|it| it as u32);
+            let (sort, head) = (head & ((1 << sort_bits) - 1), head >> sort_bits);
+            let ordinal = u64::from(ordinals).checked_sub(head >> 1).map(|it| it as u32);
             let limit = open.last().map_or(ordinals, |(newer, _)| newer.ordinal);
             let ordinal = ordinal
                 .filter(|&it| it < limit)
                 .ok_or_else(|| damaged("a journal is out of order"))?;
-            let holds = match head & (holds::HAS_EXTRA - 1) {
+            let holds = match sort {
                 holds::CLEANUP => Holds::Cleanup(source.snapshot.cleanup_of_age(saved.number()?)?),
                 holds::NOTHING => Holds::Nothing,
-                sort => {
+                holds::WAIT | holds::WAIT_WITH_WORD => {
                     let key = source.wait(&source.task.borrow(), saved)?;
                     Holds::Wait { key, word: if sort == holds::WAIT { 0 } else { saved.number()? } }
                 }
+                _ => return Err(damaged("an open operation is of no known sort")),
             };
-            let extra =
-                if head & holds::HAS_EXTRA != 0 { source.range_of(saved.sized()?) } else { 0..0 };
+            let extra = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
             open.push((Open { ordinal, holds, extra: None }, extra));
         }
         if head & 1 == 1 {
-            self.entries.borrow_mut().0.extend_from_slice(entries);
-            self.is_replaying.set(true);
-            let replay = Replay {
-                cursor: 0,
-                resume: usize::MAX,
-                gates: 0,
-                ordinals,
-                saved: open,
-                source: source.clone(),
-            };
-            self.replay.replace(Some(replay));
+            self.prepare_replay(source, source.range_of(entries), ordinals, open);
         }
         Ok(())
     }
@@ -114,12 +130,9 @@ impl Journal {
         at: Site,
         make: impl FnOnce(Rc<Saved>) -> Body,
     ) {
-        let Some(source) = self.replay.borrow().as_ref().map(|replay| replay.source.clone()) else {
+        let Some(source) = self.source().filter(|it| it.claim_branch(runtime, branch, at)) else {
             return;
         };
-        if !runtime.reclaim_branch(branch, at) {
-            return;
-        }
         let saved = Rc::new(Saved { origin: Origin::Branch, journal: Rc::new(Journal::new()) });
         if source.snapshot.task(branch).is_some_and(|task| !task.is_transient) {
             source.branches.borrow_mut().push_back((branch, saved.clone(), make(saved)));
@@ -134,6 +147,7 @@ pub(crate) struct Loader<'a> {
     /// `None` if a changed routine fails the load.
     restarted: Option<Vec<Restarted>>,
     routines: Vec<(Rc<Registered>, u32)>,
+    budget: Budget,
     /// Those of machines and their parts.
     pub(crate) names: ReadNames,
 }
@@ -236,17 +250,27 @@ impl Loader<'_> {
         make: impl Fn() -> Result<(Rc<Saved>, Body), Error>,
     ) -> Result<(), Error> {
         self.runtime.claim_task(handle, at)?;
-        let reason = if then == now {
-            let (saved, body) = make()?;
-            match self.replay_family(handle, saved, body, journal)? {
-                Ok(()) => return Ok(()),
-                Err(why) => format!("{what} no longer does what it did when it was saved: {why}"),
-            }
+        let (kind, reason) = if then != now {
+            let why = format!("{what} was saved at version {then}, and is now at version {now}");
+            (ErrorKind::Changed, why)
+        } else if !self.choose_reading(handle, journal, &make)? {
+            let why = format!(
+                "{what} was saved in format 1, which does not say which of several waits that began \
+                 together had ended"
+            );
+            (ErrorKind::Ambiguous, why)
         } else {
-            format!("{what} was saved at version {then}, and is now at version {now}")
+            let Err(why) = self.source.replay_family(self.runtime, handle, make()?, journal)?.0
+            else {
+                return Ok(());
+            };
+            (
+                ErrorKind::Changed,
+                format!("{what} no longer does what it did when it was saved: {why}"),
+            )
         };
         let Some(restarted) = &mut self.restarted else {
-            return Err(Error::new(ErrorKind::Changed, reason));
+            return Err(Error::new(kind, reason));
         };
         restarted.push(Restarted { handle, reason });
         let (saved, body) = make()?;
@@ -255,41 +279,72 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// The inner error says how it strayed.
-    fn replay_family(
-        &self,
+    /// For format 1, settles whose each entry is. Returns whether the bytes do settle it.
+    fn choose_reading(
+        &mut self,
         handle: Handle,
-        saved: Rc<Saved>,
-        body: Body,
         journal: Reader<'_>,
-    ) -> Result<Result<(), String>, Error> {
-        let (source, mut next) = (&self.source, Some((handle, saved, body)));
-        let mut journal = Some(journal);
+        make: impl Fn() -> Result<(Rc<Saved>, Body), Error>,
+    ) -> Result<bool, Error> {
+        let Some(reading) = &self.source.reading else { return Ok(true) };
+        // A trial that does not fit is given up by unwinding.
+        let verdict = match cfg!(panic = "abort") {
+            true => Verdict::Read(Vec::new()),
+            false => self.budget.search(|declined| {
+                reading.replace(Reading::trial(declined));
+                let (replayed, cost) =
+                    self.source.replay_family(self.runtime, handle, make()?, journal)?;
+                Ok(reading.borrow().outcome(replayed.is_ok(), cost))
+            })?,
+        };
+        let Verdict::Read(declined) = verdict else { return Ok(false) };
+        reading.replace(Reading::declining(declined));
+        Ok(true)
+    }
+}
+
+impl Source {
+    /// Replays a coroutine and its branches. Gives how it strayed, if it did, and how many bytes it read.
+    fn replay_family(
+        self: &Rc<Self>,
+        runtime: &Runtime,
+        handle: Handle,
+        (saved, body): (Rc<Saved>, Body),
+        journal: Reader<'_>,
+    ) -> Result<(Result<(), String>, usize), Error> {
+        let (mut next, mut journal, mut cost) = (Some((handle, saved, body)), Some(journal), 0);
         while let Some((handle, saved, body)) = next {
             let task =
-                source.snapshot.task(handle).ok_or_else(|| damaged("a coroutine is missing"))?;
+                self.snapshot.task(handle).ok_or_else(|| damaged("a coroutine is missing"))?;
             let mut bytes = journal
                 .take()
-                .unwrap_or(Reader(source.bytes[task.payload.clone()].get(1..).unwrap_or_default()));
-            source.task.replace(task.clone());
-            saved.journal.load(&mut bytes, source)?;
-            self.runtime.make_persistent(handle, Rc::downgrade(&saved) as _);
+                .unwrap_or(Reader(self.bytes[task.payload.clone()].get(1..).unwrap_or_default()));
+            cost += task.payload.len();
+            self.task.replace(task.clone());
+            saved.journal.load(&mut bytes, self)?;
+            let has_journal = saved.journal.is_replaying.get();
             let replayed = catch_unwind(AssertUnwindSafe(|| {
-                self.runtime.replay_task(handle, body, saved.journal.is_replaying.get());
-                if !self.runtime.has_claimed_all(handle) {
+                if self.is_trial() {
+                    let spent = Rc::new(Journal::spent(handle));
+                    return runtime.try_task(handle, body, has_journal, spent);
+                }
+                runtime.make_persistent(handle, Rc::downgrade(&saved) as _);
+                runtime.replay_task(handle, body, has_journal);
+                if !runtime.has_claimed_all(handle) {
                     stray("it no longer starts a branch that was running".to_owned());
                 }
             }));
             if let Err(payload) = replayed {
-                drop(source.branches.take());
-                return Ok(Err(match payload.downcast::<Stray>() {
+                drop(self.branches.take());
+                let why = match payload.downcast::<Stray>() {
                     Ok(stray) => stray.0,
                     Err(payload) => format!("it panicked: {}", message_of(payload)),
-                }));
+                };
+                return Ok((Err(why), cost));
             }
-            next = source.branches.borrow_mut().pop_front();
+            next = self.branches.borrow_mut().pop_front();
         }
-        Ok(Ok(()))
+        Ok((Ok(()), cost))
     }
 }
 
@@ -316,8 +371,8 @@ impl<W: 'static> Scheduler<W> {
     /// here, and panics: use [`defer`](super::DurableCo::defer).
     ///
     /// # Errors
-    /// If the save is damaged, or has a routine or a machine that is not registered or has changed. The
-    /// scheduler is then as it was.
+    /// If the save is damaged, or has a routine or a machine that is not registered or has changed, or
+    /// is [ambiguous](ErrorKind::Ambiguous). The scheduler is then as it was.
     pub fn load(&mut self, save: &Save) -> Result<(), Error> {
         self.load_with(save, None).map(drop)
     }
@@ -334,15 +389,16 @@ impl<W: 'static> Scheduler<W> {
         restarted: Option<Vec<Restarted>>,
     ) -> Result<Vec<Restarted>, Error> {
         let (runtime, bytes) = (&*self.runtime, save.scheduler()?.0.to_vec());
-        runtime.load_snapshot(bytes, |bytes, snapshot| {
+        runtime.load_snapshot(bytes, save.0.format(), save.0.checksum(), |bytes, snapshot| {
             let source = Rc::new(Source {
+                reading: (snapshot.format == 1).then(RefCell::default),
                 bytes,
                 snapshot,
                 task: RefCell::default(),
                 branches: RefCell::default(),
             });
-            let (routines, names) = Default::default();
-            let mut loader = Loader { runtime, source, restarted, routines, names };
+            let (routines, budget, names) = Default::default();
+            let mut loader = Loader { runtime, source, restarted, routines, budget, names };
             let outcome = loader.revive_all();
             // A branch's journal would keep the source alive, which keeps the branch.
             drop(loader.source.branches.take());

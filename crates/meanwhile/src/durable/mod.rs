@@ -36,11 +36,14 @@
 mod check;
 mod checkpoint;
 mod co;
+pub(crate) mod codes;
+mod format_1;
 mod journal;
 mod loading;
 mod op;
 mod recorded;
 mod routine;
+mod save;
 mod saving;
 mod waits;
 
@@ -52,13 +55,18 @@ pub use loading::Restarted;
 pub(crate) use loading::{Loader, Revival};
 pub use routine::Routine;
 pub(crate) use routine::{Registry, journaled};
-pub(crate) use saving::{Persistent, Saved, Saver, sort};
+pub(crate) use saving::{Persistent, Saved, Saver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use waits::join;
 pub use waits::{DurableInterval, DurableSubscription};
 
-pub use crate::save::{Error, ErrorKind, Save};
+pub use save::Save;
+
+/// For this project's other crates, whose saves are wrapped alike. It may change in any version.
+#[doc(hidden)]
+pub use crate::save::{Envelope, Sealed};
+pub use crate::save::{Error, ErrorKind};
 
 /// What a journal can hold: any owned serde value that postcard can encode. That rules out serde's
 /// `untagged`, `tag`, `flatten` and `skip_serializing_if`.

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use std::task::{Context, Poll};
 
 use super::Data;
-use super::journal::{Extra, Holds, Journal, Op, Open, something_else_was_open};
+use super::journal::{Extra, Holds, Journal, MOMENT, Op, Open, something_else_was_open};
 use super::loading::Source;
 use crate::ids::Site;
 use crate::runtime::{Passage, Runtime, WaitKey, running};
@@ -32,6 +32,9 @@ pub(super) struct Progress {
     pub(super) word: u64,
     /// It has yet to take its first step.
     pub(super) is_new: bool,
+    /// The [`MOMENT`] of its last poll, and how often it has been polled in vain then.
+    polled_at: u32,
+    vain_polls: u16,
 }
 
 impl Progress {
@@ -90,6 +93,8 @@ pub(super) struct Recorded {
     ordinal: u32,
     /// Its journal has been seen not to be replaying, which is for good.
     is_live: bool,
+    /// It was open when it was saved, so no entry is its own.
+    was_open: bool,
     pub(super) progress: Progress,
     extra: Option<Weak<dyn Extra>>,
 }
@@ -110,17 +115,23 @@ impl Recorded {
     ) -> (Self, Option<T>) {
         running(at, |runtime| {
             let journal = journal(runtime, at);
-            let (ordinal, is_new) = (journal.take_ordinal(), !journal.is_replaying.get());
-            let progress = Progress { ticket: Ticket::OVER, word: 0, is_new };
-            let mut wait = Self { journal, op, at, ordinal, is_live: is_new, progress, extra };
+            let (ordinal, is_new) = (journal.take_ordinal(at), !journal.is_replaying.get());
+            let progress =
+                Progress { ticket: Ticket::OVER, word: 0, is_new, polled_at: 0, vain_polls: 0 };
+            let (is_live, was_open) = (is_new, false);
+            let mut wait = Self { journal, op, at, ordinal, is_live, was_open, progress, extra };
             let saved = if is_new { None } else { wait.journal.reclaim(ordinal, restore) };
             let restored = saved.map(|(holds, restored)| {
                 let Holds::Wait { key, word } = holds else { something_else_was_open(at) };
                 if !op.can_hold(runtime.kind_of(key)) {
                     something_else_was_open(at);
                 }
-                (wait.progress.ticket, wait.progress.word) = (runtime.reclaim_wait(key, at), word);
-                wait.hold(runtime);
+                wait.was_open = true;
+                if !wait.journal.is_trial() {
+                    (wait.progress.ticket, wait.progress.word) =
+                        (runtime.reclaim_wait(key, at), word);
+                    wait.hold(runtime);
+                }
                 restored
             });
             (wait, restored)
@@ -146,24 +157,58 @@ impl Recorded {
         step: impl FnOnce(&Runtime, &mut Progress) -> Poll<T>,
     ) -> Poll<T> {
         if self.is_replaying() {
-            return self
-                .journal
-                .take(self.op, Some(self.ordinal), self.at)
-                .map_or(Poll::Pending, Poll::Ready);
+            return self.replay();
         }
         running(self.at, |runtime| {
-            let Progress { ref ticket, word, is_new } = self.progress;
+            let Progress { ref ticket, word, is_new, .. } = self.progress;
             let key = ticket.key();
             let poll = self.journal.muted(|| step(runtime, &mut self.progress));
             self.progress.is_new = false;
             if let Poll::Ready(value) = &poll {
                 self.progress.ticket = Ticket::OVER;
-                self.journal.record(self.op, Some(self.ordinal), value, self.at);
-            } else if is_new || (key, word) != (self.progress.ticket.key(), self.progress.word) {
+                self.record(runtime, value);
+                return poll;
+            }
+            self.note_vain_poll();
+            if is_new || (key, word) != (self.progress.ticket.key(), self.progress.word) {
                 self.hold(runtime);
             }
             poll
         })
+    }
+
+    #[inline]
+    fn replay<T: Data>(&mut self) -> Poll<T> {
+        if !self.was_open
+            && let Some(value) =
+                self.journal.take(self.op, Some(self.ordinal), self.vain_polls(), self.at)
+        {
+            return Poll::Ready(value);
+        }
+        self.note_vain_poll();
+        Poll::Pending
+    }
+
+    #[inline]
+    pub(super) fn note_vain_poll(&mut self) {
+        self.progress.vain_polls = self.vain_polls().saturating_add(1);
+        self.progress.polled_at = MOMENT.get();
+    }
+
+    #[inline]
+    fn vain_polls(&self) -> u16 {
+        if self.progress.polled_at == MOMENT.get() { self.progress.vain_polls } else { 0 }
+    }
+
+    #[inline]
+    fn record<T: Data>(&self, runtime: &Runtime, value: &T) {
+        let Self { ref journal, op, at, ordinal, .. } = *self;
+        if !runtime.journal.borrow().as_ref().is_some_and(|it| Rc::ptr_eq(it, journal)) {
+            journal.taint(format!(
+                "began the wait at {at}, and ended it in a checkpoint or a branch: begin it there"
+            ));
+        }
+        journal.record(op, Some(ordinal), self.vain_polls(), value, at);
     }
 }
 
@@ -205,14 +250,14 @@ pub(super) async fn gate(at: Site) {
 #[inline]
 fn ask_passage(runtime: &Runtime, at: Site) -> Option<Passage> {
     let journal = journal(runtime, at);
-    let ordinal = journal.take_ordinal();
+    let ordinal = journal.take_ordinal(at);
     if journal.is_replaying.get() {
         return journal.take_held(ordinal, at).then_some(Passage::After(WaitKey::NONE));
     }
     runtime.settle_if_able();
     let passage = runtime.ask_passage(at, true);
     if let Passage::After(_) = passage {
-        journal.record(Op::Held, None, &ordinal, at);
+        journal.record(Op::Held, Some(ordinal), 0, &(), at);
     }
     Some(passage).filter(|passage| !matches!(passage, Passage::Open))
 }

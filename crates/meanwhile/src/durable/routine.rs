@@ -11,11 +11,11 @@ use std::task::{Context, Poll};
 
 use pin_project_lite::pin_project;
 
-use super::journal::{Journal, RECORDS, stray};
+use super::journal::{Journal, MOMENT, stray};
 use super::saving::{Origin, Saved};
 use super::{Data, DurableCo};
 use crate::ids::Site;
-use crate::runtime::{Body, Placement, Runtime, running};
+use crate::runtime::{Body, Nature, Placement, Runtime, running};
 use crate::save::{Reader, Writer};
 use crate::{Handle, Remote, Scheduler, Scope, Slot, raw};
 
@@ -201,7 +201,7 @@ impl<A: Data + 'static> Routine<A> {
         }
         let saved = Rc::new(Saved { origin: Origin::Routine(routine.clone(), bytes.0), journal });
         let persistent = Rc::downgrade(&saved);
-        let handle = runtime.start_boxed(placement, at, move || {
+        let handle = runtime.start_boxed(Nature::Savable, placement, at, move || {
             let Typed(make) = routine.body.downcast_ref().expect("its type was checked");
             running(at, |runtime| runtime.name_if_unnamed(runtime.current(), routine.name));
             make(arguments, saved)
@@ -218,6 +218,7 @@ pin_project! {
         body: F,
         journal: Option<Rc<Journal>>,
         has_begun: bool,
+        moment: u32,
         // What must last for as long as the body does.
         kept: K,
     }
@@ -225,7 +226,7 @@ pin_project! {
 
 impl<F, K> Journaled<F, K> {
     pub(super) fn new(journal: Rc<Journal>, kept: K, body: F) -> Self {
-        Self { body, journal: Some(journal), has_begun: false, kept }
+        Self { body, journal: Some(journal), has_begun: false, moment: 0, kept }
     }
 }
 
@@ -233,26 +234,31 @@ pub(crate) fn journaled<F: Future>(saved: Rc<Saved>, body: F) -> impl Future<Out
     Journaled::new(saved.journal.clone(), saved, body)
 }
 
-/// Lends a journal to the runtime, and takes it back on return and on unwinding.
-struct InCharge<'a>(&'a Runtime, &'a mut Option<Rc<Journal>>);
+/// Lends a journal and its moment to the runtime, and takes them back on return and on unwinding.
+struct InCharge<'a> {
+    runtime: &'a Runtime,
+    /// While they are lent, these hold what they displaced.
+    journal: &'a mut Option<Rc<Journal>>,
+    moment: &'a mut u32,
+}
 
-impl<'a> InCharge<'a> {
+impl InCharge<'_> {
     #[inline]
-    fn new(runtime: &'a Runtime, journal: &'a mut Option<Rc<Journal>>) -> Self {
-        std::mem::swap(&mut *runtime.journal.borrow_mut(), journal);
-        Self(runtime, journal)
+    fn swap(&mut self) {
+        std::mem::swap(&mut *self.runtime.journal.borrow_mut(), self.journal);
+        *self.moment = MOMENT.replace(*self.moment);
     }
 
     #[inline]
     fn journal<R>(&self, f: impl FnOnce(&Journal) -> R) -> R {
-        f(self.0.journal.borrow().as_ref().expect("it was lent"))
+        f(self.runtime.journal.borrow().as_ref().expect("it was lent"))
     }
 }
 
 impl Drop for InCharge<'_> {
     #[inline]
     fn drop(&mut self) {
-        std::mem::swap(&mut *self.0.journal.borrow_mut(), self.1);
+        self.swap();
     }
 }
 
@@ -263,18 +269,21 @@ impl<F: Future, K> Future for Journaled<F, K> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let mut this = self.project();
         running(Location::caller(), |runtime| {
-            let lent = InCharge::new(runtime, this.journal);
+            *this.moment = this.moment.wrapping_add(1);
+            let began = *this.moment;
+            let mut lent = InCharge { runtime, journal: this.journal, moment: this.moment };
+            lent.swap();
             let is_first = !std::mem::replace(this.has_begun, true);
             if is_first && lent.journal(|journal| journal.begin(runtime.current())) {
                 replay(&lent, this.body, cx);
                 return Poll::Pending;
             }
-            let (outer, records) = (raw::replace_waker_user(Handle::NONE), RECORDS.get());
+            let outer = raw::replace_waker_user(Handle::NONE);
             let poll = this.body.as_mut().poll(cx);
             if raw::replace_waker_user(outer) == runtime.current() {
                 lent.journal(|it| it.taint("has waited on another crate's future".to_owned()));
             }
-            if is_first || records != RECORDS.get() {
+            if is_first || began != MOMENT.get() {
                 lent.journal(|journal| journal.is_new_resume.set(true));
             }
             poll
@@ -288,7 +297,7 @@ fn replay<F: Future>(lent: &InCharge<'_>, mut body: Pin<&mut F>, cx: &mut Contex
         if body.as_mut().poll(cx).is_ready() {
             stray("it ends before its journal does".to_owned());
         }
-        if !lent.journal(Journal::begin_next_resume) {
+        if !lent.journal(|journal| journal.begin_next_resume(Location::caller())) {
             return lent.journal(|journal| journal.is_new_resume.set(true));
         }
     }

@@ -4,21 +4,13 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::Save;
+use super::codes::{holds, sort};
 use super::journal::{Holds, Journal};
 use super::routine::Registered;
-use crate::runtime::{Runtime, WaitKey};
-use crate::save::{Error, ErrorKind, Save, Writer, WrittenNames};
+use crate::runtime::{Ages, Runtime, WaitKey};
+use crate::save::{Error, ErrorKind, Writer, WrittenNames};
 use crate::{Co, Handle, Remote, Scheduler};
-
-/// The first byte of what a coroutine saves. The numbers are part of the format.
-pub(crate) mod sort {
-    pub(crate) const ROUTINE: u8 = 0;
-    /// Its parent's replay gives it its body.
-    pub(crate) const BRANCH: u8 = 1;
-    pub(crate) const MACHINE: u8 = 2;
-    /// Its machine gives it its body.
-    pub(crate) const STATE: u8 = 3;
-}
 
 /// A coroutine that can be saved.
 pub(crate) trait Persistent: std::any::Any {
@@ -36,7 +28,8 @@ pub(crate) struct Saver<'a> {
     pub(crate) out: &'a mut Writer,
     pub(crate) runtime: &'a Runtime,
     pub(crate) owner: Handle,
-    /// Its open waits, in the order that they were written.
+    pub(crate) ages: &'a Ages,
+    /// Its open waits as they were written, oldest first.
     pub(crate) waits: &'a [WaitKey],
     /// How many of those it has accounted for.
     pub(crate) claimed: usize,
@@ -50,7 +43,7 @@ impl Saver<'_> {
     /// Writes which of the coroutine's waits `key` is, if any.
     #[inline]
     pub(crate) fn wait(&mut self, key: WaitKey) {
-        let position = self.waits.iter().position(|&open| open == key);
+        let position = self.runtime.position_among(self.waits, key);
         self.claimed += usize::from(position.is_some());
         self.out.count(position.map_or(0, |position| position + 1));
     }
@@ -61,10 +54,10 @@ impl Saver<'_> {
         &mut self,
         write: impl FnOnce(&mut Saver<'_>) -> Result<(), String>,
     ) -> Result<(), String> {
-        let Self { runtime, owner, waits, claimed, .. } = *self;
+        let Self { runtime, owner, ages, waits, claimed, .. } = *self;
         self.out.sized(|out| {
             let (routines, names) = (&mut *self.routines, &mut *self.names);
-            let mut inner = Saver { out, runtime, owner, waits, claimed, routines, names };
+            let mut inner = Saver { out, runtime, owner, ages, waits, claimed, routines, names };
             let result = write(&mut inner);
             self.claimed = inner.claimed;
             result
@@ -128,16 +121,6 @@ impl Persistent for Saved {
     }
 }
 
-/// The low bits of the number that begins an open operation. The numbers are part of the format.
-pub(super) mod holds {
-    pub(in crate::durable) const WAIT: u64 = 0;
-    pub(in crate::durable) const WAIT_WITH_WORD: u64 = 1;
-    pub(in crate::durable) const CLEANUP: u64 = 2;
-    pub(in crate::durable) const NOTHING: u64 = 3;
-    pub(in crate::durable) const HAS_EXTRA: u64 = 4;
-    pub(in crate::durable) const BITS: u32 = 3;
-}
-
 impl Journal {
     pub(super) fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         if let Some(why) = &*self.taint.borrow() {
@@ -159,9 +142,7 @@ impl Journal {
             };
             let extra = entry.extra.as_ref().and_then(|extra| extra.upgrade());
             let distance = u64::from(self.ordinals.get() - entry.ordinal);
-            saver.out.number(
-                distance << holds::BITS | sort | extra.as_ref().map_or(0, |_| holds::HAS_EXTRA),
-            );
+            saver.out.number((distance << 1 | u64::from(extra.is_some())) << holds::BITS | sort);
             match entry.holds {
                 Holds::Wait { key, word } => {
                     saver.wait(key);
@@ -169,7 +150,7 @@ impl Journal {
                         saver.out.number(word);
                     }
                 }
-                Holds::Cleanup(id) => saver.out.number(saver.runtime.peek().age_of_cleanup(id)),
+                Holds::Cleanup(id) => saver.out.number(saver.ages.of_cleanup(id)),
                 Holds::Branch(_) | Holds::Nothing => {}
             }
             if let Some(extra) = extra {

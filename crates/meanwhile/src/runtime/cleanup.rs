@@ -10,7 +10,7 @@ use crate::{Handle, raw};
 pub(crate) struct CleanupId(pub(super) u64);
 
 pub(crate) struct Cleanup {
-    id: CleanupId,
+    pub(super) id: CleanupId,
     run: Box<dyn FnOnce()>,
 }
 

@@ -75,7 +75,7 @@ impl State {
         self.sort_lane(pass);
         let Self { tasks, scopes, queues, .. } = self;
         let is_regular = |key: &mut WaitKey| {
-            tasks.slots.get(key.index() as usize).is_some_and(|task| {
+            tasks.slots.get(key.index()).is_some_and(|task| {
                 key.has_stamp_of(&task.wait)
                     && task.wait.is_plain(Kind::next(pass))
                     && task.wait.value == queues.epoch

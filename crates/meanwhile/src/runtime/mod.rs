@@ -35,11 +35,11 @@ pub(crate) use commands::{Command, ScopeChange};
 pub(crate) use inbox::Inbox;
 pub use passes::Pass;
 #[cfg(feature = "serde")]
-pub(crate) use snapshot::{SavedTask, Snapshot};
+pub(crate) use snapshot::{Ages, SavedTask, Snapshot};
 pub(crate) use starting::Placement;
 pub(crate) use storage::push_pruning;
 #[cfg(feature = "serde")]
-pub(crate) use tasks::Body;
+pub(crate) use tasks::{Body, Nature};
 pub(crate) use wait::{Describe, Kind, WaitKey};
 pub(crate) use waiting::{ArmContext, Passage};
 

@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use super::storage::Slab;
-use super::tasks::{Status, Task, Tasks, UNLINKED};
+use super::tasks::{Slots, Status, Task, Tasks, UNLINKED};
 use crate::ids::NIL;
 use crate::time::ScopeClock;
 use crate::{Handle, Scope};
@@ -210,27 +210,27 @@ impl Scopes {
 
     /// Makes a reserved coroutine a live member of the scope at `index`.
     #[inline(always)]
-    pub(super) fn link(&mut self, slots: &mut [Task], index: u32, member: u32) {
+    pub(super) fn link(&mut self, slots: &mut Slots, index: u32, member: u32) {
         let older = std::mem::replace(&mut self[index].newest_task, member);
-        let task = &mut slots[member as usize];
+        let task = &mut slots[member];
         (task.scope, task.older, task.newer, task.status) = (index, older, NIL, Status::Live);
-        if let Some(older) = slots.get_mut(older as usize) {
+        if let Some(older) = slots.get_mut(older) {
             older.newer = member;
         }
     }
 
     /// Returns whether the coroutine was the occupant of a slot that has a successor.
     #[inline(always)]
-    pub(super) fn unlink(&mut self, slots: &mut [Task], member: Handle) -> bool {
-        let Task { scope: index, older, newer, .. } = slots[member.index() as usize];
+    pub(super) fn unlink(&mut self, slots: &mut Slots, member: Handle) -> bool {
+        let Task { scope: index, older, newer, .. } = slots[member.index()];
         if older == UNLINKED {
             return false;
         }
-        if let Some(older) = slots.get_mut(older as usize) {
+        if let Some(older) = slots.get_mut(older) {
             older.newer = newer;
         }
         let node = &mut self[index];
-        match slots.get_mut(newer as usize) {
+        match slots.get_mut(newer) {
             Some(newer) => newer.older = older,
             None => node.newest_task = older,
         }

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Context;
 use std::thread;
 
-use super::tasks::{Body, Spent, Status};
+use super::tasks::{Body, Nature, Spent, Status};
 use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
@@ -38,7 +38,7 @@ impl State {
     #[inline(always)]
     fn enrol(&mut self, scope: Scope, at: Site) -> Option<Handle> {
         let index = self.scopes.find(scope)?;
-        let handle = self.tasks.reserve(at, Spent::default());
+        let handle = self.tasks.reserve(Nature::Plain, at, Spent::default());
         self.scopes.link(&mut self.tasks.slots, index, handle.index());
         Some(handle)
     }
@@ -66,10 +66,23 @@ impl Runtime {
     where
         F: Future<Output = ()> + 'static,
     {
-        self.start_with(placement, at, body, |body| self.boxes.pin(body))
+        self.start_with(Nature::Plain, placement, at, body, |body| self.boxes.pin(body))
     }
 
-    /// The same for the host, which is in no coroutine and has just applied what was queued.
+    /// The same, for what a save can hold.
+    pub(crate) fn start_savable<F>(
+        &self,
+        placement: Placement,
+        at: Site,
+        body: impl FnOnce() -> F + 'static,
+    ) -> Handle
+    where
+        F: Future<Output = ()> + 'static,
+    {
+        self.start_with(Nature::Savable, placement, at, body, |body| self.boxes.pin(body))
+    }
+
+    /// [`start`](Self::start) for the host, which is in no coroutine and has just applied what was queued.
     #[inline(always)]
     pub(crate) fn start_outermost<F>(
         &self,
@@ -91,28 +104,30 @@ impl Runtime {
     /// Not generic, so that the general way is not compiled again for each body.
     #[cold]
     fn start_seldom(&self, scope: Scope, at: Site, body: Body) -> Handle {
-        self.start_boxed(Placement::In(scope), at, || body)
+        self.start_boxed(Nature::Plain, Placement::In(scope), at, || body)
     }
 
     /// [`start`](Self::start), for a body that is boxed already.
     pub(crate) fn start_boxed(
         &self,
+        nature: Nature,
         placement: Placement,
         at: Site,
         body: impl FnOnce() -> Body + 'static,
     ) -> Handle {
-        self.start_with(placement, at, body, |body| body())
+        self.start_with(nature, placement, at, body, |body| body())
     }
 
     #[inline(always)]
     fn start_with<B: FnOnce() -> F + 'static, F: Future<Output = ()> + 'static>(
         &self,
+        nature: Nature,
         placement: Placement,
         at: Site,
         body: B,
         boxed: impl FnOnce(B) -> Body,
     ) -> Handle {
-        match self.admit(placement, at) {
+        match self.admit(nature, placement, at) {
             Admission::Refused => Handle::NONE,
             Admission::Now(handle) => {
                 self.nested(|| self.drive(handle, || boxed(body)));
@@ -128,7 +143,7 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn admit(&self, placement: Placement, at: Site) -> Admission {
+    fn admit(&self, nature: Nature, placement: Placement, at: Site) -> Admission {
         self.settle_if_able();
         let starter = self.current();
         let state = &mut *self.state();
@@ -148,7 +163,7 @@ impl Runtime {
             starter => state.spent(starter).lineage.saturating_add(1),
         };
         let epoch = state.queues.epoch as u32;
-        let handle = state.tasks.reserve(at, Spent { epoch, waits: 0, lineage });
+        let handle = state.tasks.reserve(nature, at, Spent { epoch, waits: 0, lineage });
         if is_branch {
             state.adopt(starter, handle);
             if self.arm().is_some() {

@@ -187,7 +187,10 @@ impl Runtime {
     }
 
     pub(crate) fn set_subject(&self, key: WaitKey, subject: Rc<dyn Describe>) {
-        self.state().tasks.attachment_mut(key.index()).subject = Some(subject);
+        let tasks = &mut self.state().tasks;
+        if tasks.is_open(key) {
+            tasks.attachment_mut(key.index()).subject = Some(subject);
+        }
     }
 
     /// Queues event waits to be served, in order.

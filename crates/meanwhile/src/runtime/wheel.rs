@@ -3,9 +3,9 @@
 //! Adding and removing a timer take constant time and no memory. A frame looks only at the buckets
 //! that its span of time covers.
 
-use super::tasks::Tasks;
+use super::tasks::{SPILLED, Tasks};
 use super::wait::flag;
-use crate::ids::NIL;
+use crate::ids::{NIL, PLAIN};
 use crate::time::{NEVER, Nanos};
 
 /// A tick is about 4 ms, so the first level spans 8.6 s and most sleeps are filed only once.
@@ -14,8 +14,8 @@ const LEVEL_BITS: u32 = 11;
 const BUCKETS: u64 = 1 << LEVEL_BITS;
 const LEVELS: u32 = (Nanos::BITS - TICK_BITS).div_ceil(LEVEL_BITS);
 
-/// In `Wait::previous`: the wait is first, and the other bits are its bucket.
-const FIRST_IN: u32 = 1 << 31;
+/// In `Wait::previous`: the wait is first, and the other bits are its bucket. No wait's index has both.
+const FIRST_IN: u32 = PLAIN | SPILLED;
 
 #[derive(Default)]
 pub(super) struct Wheel {
@@ -68,9 +68,9 @@ impl Wheel {
         let wait = tasks.wait_mut(index);
         wait.flags &= !flag::IN_WHEEL;
         let (previous, next) = (wait.previous, wait.next);
-        match previous & FIRST_IN {
-            0 => tasks.wait_mut(previous).next = next,
-            _ => self.heads[(previous ^ FIRST_IN) as usize] = next,
+        match previous.checked_sub(FIRST_IN) {
+            Some(bucket) => self.heads[bucket as usize] = next,
+            None => tasks.wait_mut(previous).next = next,
         }
         if next != NIL {
             tasks.wait_mut(next).previous = previous;

@@ -120,6 +120,11 @@ impl<'a> Reader<'a> {
         if count <= self.0.len() { Ok(count) } else { Err(damaged("a count is out of range")) }
     }
 
+    /// A set of flags, all of which must be among `known`.
+    pub(crate) fn flags(&mut self, known: u64) -> Result<Flags, Error> {
+        Flags::new(self.number()?, known)
+    }
+
     pub(crate) fn float(&mut self) -> Result<f64, Error> {
         self.number().map(|bits: u64| f64::from_bits(bits.swap_bytes()))
     }
@@ -149,7 +154,20 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// One flag of a byte.
-pub(crate) fn bit(bit: u8, is_set: bool) -> u8 {
-    if is_set { bit } else { 0 }
+#[derive(Clone, Copy)]
+pub(crate) struct Flags(u64);
+
+impl Flags {
+    pub(crate) fn new(bits: u64, known: u64) -> Result<Self, Error> {
+        if bits & !known == 0 { Ok(Self(bits)) } else { Err(damaged("a flag is of no known sort")) }
+    }
+
+    pub(crate) fn has(self, flag: u64) -> bool {
+        self.0 & flag != 0
+    }
+}
+
+/// One of a set of flags.
+pub(crate) fn bit<T: Default>(bit: T, is_set: bool) -> T {
+    if is_set { bit } else { T::default() }
 }

@@ -23,6 +23,8 @@ pub enum ErrorKind {
     /// A routine has another version now, or no longer does what its journal says, or a machine has
     /// lost a state.
     Changed,
+    /// It is of format 1, and fits more than one course that a routine could have taken.
+    Ambiguous,
 }
 
 impl Error {

@@ -6,13 +6,17 @@ use meanwhile::durable::Save;
 use crate::random::{act, blueprint, input, register, seeds};
 use crate::support::*;
 
-/// Copies of `bytes` with one changed, from `first` on.
+const HEADER: usize = 18;
+
+/// Copies of a save with one byte changed, from `first` on, and the checksum put right.
 fn spoilt(bytes: &[u8], first: usize) -> impl Iterator<Item = Vec<u8>> {
+    let (bytes, _checksum) = bytes.split_last_chunk::<4>().unwrap();
     (first..bytes.len()).flat_map(move |place| {
         let byte = bytes[place];
         [0, byte ^ 1, byte ^ 2, byte ^ 4, byte ^ 8, byte.wrapping_add(0x7f)].map(|byte| {
             let mut copy = bytes.to_vec();
             copy[place] = byte;
+            copy.extend(crc32fast::hash(&copy).to_le_bytes());
             copy
         })
     })
@@ -28,8 +32,8 @@ fn a_short_long_or_newer_value_is_refused() {
     }
     bytes.push(0);
     assert_fails(worker.load(&from_bytes(&bytes), 0), Damaged, &["after its end"]);
-    bytes[0] = 2;
-    assert_fails(worker.load(&from_bytes(&bytes), 0), Newer, &["format 2"]);
+    bytes[8] = 3;
+    assert_fails(worker.load(&from_bytes(&bytes), 0), Newer, &["format 3"]);
 }
 
 #[test]
@@ -46,7 +50,7 @@ fn by_hand_whatever_loads_can_be_run_and_saved_again() {
             machine.save().unwrap()
         };
         let Ok(mut machine) = blueprint.start(&mut Game::new(|_| ()).world, 0) else { continue };
-        for bytes in spoilt(&to_bytes(&play(&mut machine)), 0) {
+        for bytes in spoilt(&to_bytes(&play(&mut machine)), HEADER) {
             match blueprint.load(&from_bytes(&bytes), 0) {
                 Ok(mut machine) => {
                     blueprint.load(&play(&mut machine), 0).unwrap();
@@ -61,8 +65,8 @@ fn by_hand_whatever_loads_can_be_run_and_saved_again() {
 
 #[test]
 fn in_a_scope_whatever_loads_can_be_run_and_shut_down() {
-    // The header, and the game's data, which is empty.
-    const FIRST: usize = 19;
+    // The game's data is empty, and takes a byte.
+    const FIRST: usize = HEADER + 1;
     let (mut loaded, mut refused) = (0, 0);
     for seed in seeds(10) {
         let (blueprint, count) = blueprint(seed, true);
@@ -80,8 +84,7 @@ fn in_a_scope_whatever_loads_can_be_run_and_shut_down() {
         game.start(&blueprint);
         play(&mut game);
         let save = game.scheduler.save().unwrap();
-        for mut bytes in spoilt(save.as_bytes().split_last_chunk::<4>().unwrap().0, FIRST) {
-            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        for bytes in spoilt(save.as_bytes(), FIRST) {
             let mut copy = new_game();
             copy.world.facts.machines.clone_from(&game.world.facts.machines);
             if copy.scheduler.load(&Save::from_bytes(bytes).unwrap()).is_err() {

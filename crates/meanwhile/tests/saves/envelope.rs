@@ -44,7 +44,7 @@ fn foreign_newer_and_overlong_bytes_say_so() {
     bytes.push(b'\n');
     assert_eq!(message(&bytes), "the save is damaged: it goes on after its end");
     bytes[8] = 9;
-    assert_eq!(message(&bytes), "the save has format 9, and this program reads up to 1");
+    assert_eq!(message(&bytes), "the save has format 9, and this program reads up to 2");
 }
 
 #[test]

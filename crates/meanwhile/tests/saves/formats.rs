@@ -7,7 +7,8 @@ use meanwhile::{Detector, Handle, Pass, Scheduler, Scope, Signal, Slot, WaitTime
 use serde::{Deserialize, Serialize};
 
 /// Oldest first.
-const FIXTURES: [&[u8]; 1] = [include_bytes!("fixtures/format-1.save")];
+const FIXTURES: [&[u8]; 2] =
+    [include_bytes!("fixtures/format-1.save"), include_bytes!("fixtures/format-2.save")];
 const SAVED_AT: u32 = 7;
 const LAST_FRAME: u32 = 40;
 
@@ -140,6 +141,8 @@ fn a_save_of_each_format_plays_on_to_the_same_end() {
     for fixture in FIXTURES {
         let (save, mut scheduler) = (Save::from_bytes(fixture).unwrap(), scheduler());
         scheduler.load(&save).unwrap();
+        let again = scheduler.save_with(&save.game::<Game>().unwrap()).unwrap();
+        assert_eq!(Some(&again.as_bytes()), FIXTURES.last());
         assert_eq!(play_the_rest(scheduler, save.game().unwrap()), TRACE);
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod checkpoints;
 mod damage;
 mod envelope;
+mod format_1;
 mod formats;
 mod loading;
 #[cfg(feature = "tracing")]

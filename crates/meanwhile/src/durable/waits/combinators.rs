@@ -11,7 +11,7 @@ use crate::durable::DurableCo;
 use crate::durable::journal::Op;
 use crate::durable::recorded::gate;
 use crate::ids::Site;
-use crate::runtime::Kind;
+use crate::runtime::{Kind, Runtime};
 use crate::waits::combinators::{all, race, timeout};
 use crate::waits::primitives::Gate;
 use crate::{Arms, Seconds};
@@ -45,12 +45,19 @@ impl<G: Future<Output = ()>, F: Future> Future for Gated<G, F> {
     }
 }
 
+#[inline]
+fn note_winner(runtime: &Runtime, arm: usize) {
+    if let Some(journal) = &*runtime.journal.borrow() {
+        journal.note_winner(arm);
+    }
+}
+
 impl<W: 'static> DurableCo<W> {
     /// See [`Co::race`](crate::Co::race).
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn race<A: Arms>(self, arms: A) -> impl Future<Output = A::Winner> {
-        gated(Location::caller(), race(arms, Gate::passed(Location::caller())))
+        gated(Location::caller(), race(arms, Gate::passed(Location::caller()), note_winner))
     }
 
     /// See [`Co::all`](crate::Co::all).
@@ -71,7 +78,12 @@ impl<W: 'static> DurableCo<W> {
         let at = Location::caller();
         gated(
             at,
-            timeout(work, timer(Op::Timeout, Kind::Timeout, time.nanos(), at), Gate::passed(at)),
+            timeout(
+                work,
+                timer(Op::Timeout, Kind::Timeout, time.nanos(), at),
+                Gate::passed(at),
+                note_winner,
+            ),
         )
     }
 }

@@ -35,7 +35,7 @@ impl<T: Clone + Data + 'static> Extra for Mailbox<T> {
 impl<T: Clone + Data + 'static> Mailbox<T> {
     fn open(runtime: &Runtime, signal: Signal<T>, subscribes: bool, at: Site) -> Rc<Self> {
         let journal = journal(runtime, at);
-        let ordinal = journal.take_ordinal();
+        let ordinal = journal.take_ordinal(at);
         let saved = journal.reclaim(ordinal, |mut saved, _| {
             let read = || (!saved.0.is_empty()).then(|| saved.value::<Option<T>>().flatten());
             std::iter::from_fn(read).collect::<Option<_>>().unwrap_or_else(|| {
@@ -45,7 +45,7 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
         if saved.as_ref().is_some_and(|(holds, _)| !matches!(holds, Holds::Nothing)) {
             something_else_was_open(at);
         }
-        let is_open = saved.is_some() || !journal.is_replaying.get();
+        let is_open = (saved.is_some() && !journal.is_trial()) || !journal.is_replaying.get();
         let backlog: VecDeque<T> = saved.map(|(_, backlog)| backlog).unwrap_or_default();
         let wants_more = is_open && (subscribes || backlog.is_empty());
         let reader = journal.muted(|| wants_more.then(|| signal.reader(runtime, subscribes)));

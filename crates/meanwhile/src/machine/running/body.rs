@@ -55,7 +55,8 @@ impl<K: Key, W: 'static, S: 'static> BodyEnding<K, W, S> {
         let (machine, state) = (self.machine.clone(), self.state);
         let saved = Saved::of_state(durable.name);
         let (persistent, at) = (Rc::downgrade(&saved), machine.graph().node(state).at);
-        let body = runtime.start(Placement::In(scope), at, || journaled(saved, self.named().run()));
+        let body = runtime
+            .start_savable(Placement::In(scope), at, || journaled(saved, self.named().run()));
         runtime.make_persistent(body, persistent);
         let mut progress = machine.progress_mut();
         if let Some(position) = progress.position(state) {

@@ -140,13 +140,12 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 continue;
             }
             let progress = machine.progress();
-            let is_fresh =
-                |event| progress.events.iter().skip(progress.beaten).any(|&it| it == event);
+            let is_fresh = |event| progress.events.has_since(event, progress.beaten);
             if from_any && decided == Some(terms.owner) && !terms.event.is_some_and(is_fresh) {
                 continue;
             }
             let was_delayed = progress.delayed.iter().any(|&(edge, _)| edge == index);
-            let is_due = terms.event.is_none_or(|it| was_delayed || progress.events.contains(&it))
+            let is_due = terms.event.is_none_or(|it| was_delayed || progress.events.contains(it))
                 && edge.deadline(graph, &progress, machine.now.get()).is_none();
             let is_there = action.target().is_some_and(|target| progress.entry(target).is_some());
             let may_reenter = !from_any || (terms.reenters && matches!(action, Action::To(_)));
@@ -194,7 +193,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 if from_any {
                     fired.last_from_any = Some(index);
                     let mut progress = machine.progress_mut();
-                    progress.beaten = progress.events.len();
+                    progress.beaten = progress.events.next_serial();
                 }
                 if !terms.forced {
                     machine.progress_mut().requeue_overtaken(graph, plan);
@@ -217,15 +216,10 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     /// Takes `event` off the queue, with the earlier ones that meant nothing to the state being left.
     /// Those came before the new state, which must not see them.
     fn spend(&self, event: Index, edges: &[Index]) {
-        let Progress { events, beaten, .. } = &mut *self.machine.progress_mut();
-        let Some(position) = events.iter().position(|&queued| queued == event) else { return };
+        let events = &mut self.machine.progress_mut().events;
+        let Some(serial) = events.take(event) else { return };
         let is_named =
             |event| edges.iter().any(|&it| self.graph.edge(it).terms.event == Some(event));
-        for earlier in (0..=position).rev() {
-            if earlier == position || !is_named(events[earlier]) {
-                events.remove(earlier);
-                *beaten -= usize::from(earlier < *beaten);
-            }
-        }
+        events.drop_before(serial, |earlier| !is_named(earlier));
     }
 }

@@ -127,7 +127,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         let link = Link::new(runtime, scope, at);
         let machine = Self(Rc::new(Machine::new(blueprint, subject, Some(link))));
         let driver = Driver(machine.clone());
-        machine.introduce(runtime, runtime.start(Placement::In(scope), at, || driver));
+        machine.introduce(runtime, runtime.start_savable(Placement::In(scope), at, || driver));
         machine
     }
 

@@ -63,9 +63,9 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         let (mut fired, mut count, mut trail) = (Fired::default(), 0, Vec::new());
         while !self.is_over() {
             self.machine.is_stirred.set(false);
-            let events = self.machine.progress().events.len();
+            let considered = self.machine.progress().events.next_serial();
             let Some(plan) = self.choose(&mut fired).filter(|_| !self.is_over()) else {
-                self.machine.progress_mut().drop_events(events);
+                self.machine.progress_mut().events.drop_before(considered, |_| true);
                 if self.launch_body() && self.machine.is_stirred.get() {
                     continue;
                 }
@@ -267,7 +267,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         ));
         let mut progress = self.machine.progress_mut();
         progress.requests.clear();
-        progress.drop_events(usize::MAX);
+        progress.events.clear();
         drop(progress);
         self.launch_body();
     }

@@ -21,7 +21,7 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
         let transition = |&index: &Index| {
             let edge = graph.edge(index);
             let deadline = edge.deadline(graph, &progress, now);
-            let is_sent = edge.terms.event.is_some_and(|event| progress.events.contains(&event))
+            let is_sent = edge.terms.event.is_some_and(|event| progress.events.contains(event))
                 || progress.delayed.iter().any(|&(delayed, _)| delayed == index);
             TransitionDump {
                 at: edge.terms.at,

@@ -9,6 +9,7 @@ mod choice;
 mod driver;
 mod driving;
 mod engine;
+mod events;
 mod inspection;
 mod lookup;
 mod progress;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::events::{Events, Serial};
 use crate::Scope;
 use crate::ids::Site;
 use crate::machine::definition::{Action, Edge, Graph, Index, Origin, ROOT};
@@ -71,9 +72,9 @@ pub(super) struct Progress {
     /// The state that each machine with history was last in.
     pub(super) history: Vec<Index>,
     pub(super) requests: VecDeque<Request>,
-    pub(super) events: Vec<Index>,
-    /// How many of those were there when a transition from any state last fired, and so lost to it.
-    pub(super) beaten: usize,
+    pub(super) events: Events,
+    /// Those before this were there when a transition from any state last fired, and so lost to it.
+    pub(super) beaten: Serial,
     /// Edges whose event came while a state held, each with that state.
     pub(super) delayed: Vec<(Index, Index)>,
     pub(super) has_ended: bool,
@@ -182,17 +183,14 @@ impl Progress {
         self.history.retain(|&state| graph.node(state).parent != machine);
     }
 
-    pub(super) fn drop_events(&mut self, oldest: usize) {
-        self.events.drain(..oldest.min(self.events.len()));
-        self.beaten = self.beaten.saturating_sub(oldest);
-    }
-
     /// Queues again the events that waited for a state which `plan` exits.
     pub(super) fn requeue_delayed<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
         for &(edge, holder) in &self.delayed {
-            if self.entries[plan.keep..].iter().any(|entry| entry.state == holder) {
-                let event = graph.edge(edge).terms.event;
-                self.events.extend(event.filter(|event| !self.events.contains(event)));
+            if self.entries[plan.keep..].iter().any(|entry| entry.state == holder)
+                && let Some(event) = graph.edge(edge).terms.event
+                && !self.events.contains(event)
+            {
+                self.events.push(event);
             }
         }
     }

@@ -63,13 +63,14 @@ impl<T: Default> Slab<T> {
 
 impl Tasks {
     pub(super) fn write_ids(&self, out: &mut Writer) {
+        let table = &self.slots.savable;
         let link = |index| Some(index).filter(|&index| index != NIL);
         let free: Vec<_> =
-            std::iter::successors(link(self.first_free), |&it| link(self[it].newer)).collect();
+            std::iter::successors(link(table.first_free), |&it| link(self[it].newer)).collect();
         let is_last = |&index: &u32| self[index].handle.0.generation() == u32::MAX;
         let last_uses: BTreeSet<_> = free.iter().copied().filter(is_last).collect();
-        out.count(self.slots.len());
-        for (index, task) in (0..).zip(&self.slots) {
+        out.count(table.tasks.len());
+        for (index, task) in (0..).zip(&table.tasks) {
             let generation = task.handle.0.generation();
             let is_retired = generation == u32::MAX
                 && task.status == Status::Free
@@ -81,29 +82,59 @@ impl Tasks {
     }
 
     /// Reserves each slot that is in use, and returns how many slots there are.
+    ///
+    /// Format 1 had plain coroutines in this table too. Their slots stay in it, and so their handles dead.
     pub(super) fn read_ids(&mut self, saved: &mut Reader<'_>) -> Result<usize, Error> {
-        let count = saved.count()?;
+        let (count, table) = (saved.count()?, &mut self.slots.savable);
         let mut is_free = Vec::with_capacity(count);
-        self.slots.reserve_exact(count);
-        for index in 0..count as u32 {
+        table.tasks.reserve_exact(count);
+        for index in 0..count {
             let generation = NonZeroU32::new(saved.number()?);
-            self.grow(std::panic::Location::caller());
-            self[index].handle = Handle(Id::new(index, generation.unwrap_or(NonZeroU32::MAX)));
+            table.grow();
+            table.tasks[index].handle =
+                Handle(Id::new(index as u32, generation.unwrap_or(NonZeroU32::MAX)));
             is_free.push(generation.is_none());
         }
-        self.first_free = NIL;
+        table.first_free = NIL;
         for index in read_free(saved, &mut is_free)?.into_iter().rev() {
-            self[index].newer = std::mem::replace(&mut self.first_free, index);
+            table.tasks[index as usize].newer = std::mem::replace(&mut table.first_free, index);
         }
-        for (task, _) in self.slots.iter_mut().zip(is_free).filter(|(_, is_free)| !is_free) {
+        for (task, _) in table.tasks.iter_mut().zip(is_free).filter(|(_, is_free)| !is_free) {
             task.status = Status::Reserved;
             self.len += 1;
         }
         Ok(count)
     }
 
+    /// Keeps plain handles from before a load dead, whether they come from this run or from the saved
+    /// world. The save cannot say how far those had counted, so new ones count from a far place that
+    /// depends on both.
+    pub(super) fn part_plain_handles_from(&mut self, replaced: &Self, checksum: u32) {
+        let before = replaced.slots.plain.first_generation.get();
+        let mixed =
+            (u64::from(before) << 32 | u64::from(checksum)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        // The upper half is left for the slots to count through.
+        self.slots.plain.first_generation = NonZeroU32::MIN.saturating_add((mixed >> 33) as u32);
+    }
+
+    /// Hands out the plain handles that `other` would if its plain coroutines ended now. None may have
+    /// been started here.
+    pub(super) fn follow_plain_handles_of(&mut self, other: &Self) {
+        let (ours, theirs) = (&mut self.slots.plain, &other.slots.plain);
+        for (place, task) in theirs.tasks.iter().enumerate() {
+            ours.grow();
+            (ours.tasks[place].handle, ours.tasks[place].newer) = (task.handle, task.newer);
+        }
+        (ours.first_free, ours.first_generation) = (theirs.first_free, theirs.first_generation);
+        for task in theirs.tasks.iter().filter(|task| task.status != Status::Free) {
+            ours.release(task.handle.index());
+        }
+    }
+
     pub(super) fn take_bodies(&mut self) -> impl Iterator<Item = Body> {
         self.unseat_all();
-        self.slots.iter_mut().filter_map(|task| task.body.take())
+        let tasks = self.slots.savable.tasks.iter_mut().chain(&mut self.slots.plain.tasks);
+        tasks.filter_map(|task| task.body.take())
     }
 }

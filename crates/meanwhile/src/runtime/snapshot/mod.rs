@@ -1,8 +1,11 @@
 //! The runtime's tables in a save: clocks, scopes, signals, coroutines and their waits.
 //!
 //! Queues are not written. Each wait has its place in the order, from which they are made again. That
-//! place is written as an *age*, counted back from the next, so equal games give equal bytes.
+//! place is written as an [age](ages), so equal games give equal bytes.
+//!
+//! Plain coroutines are not written at all.
 
+mod ages;
 mod ids;
 mod reading;
 mod revival;
@@ -10,53 +13,11 @@ mod writing;
 
 use std::ops::Range;
 
-use super::{CleanupId, Kind, WaitKey};
+pub(crate) use ages::Ages;
+
+use super::{CleanupId, WaitKey};
 use crate::Handle;
 use crate::save::{Error, damaged};
-
-/// The numbers of the kinds of wait, which are part of the format.
-const KINDS: [Kind; 15] = [
-    Kind::NextFrame,
-    Kind::FixedUpdate,
-    Kind::LateUpdate,
-    Kind::EndOfFrame,
-    Kind::Until,
-    Kind::UntilNext,
-    Kind::Frames,
-    Kind::Detector,
-    Kind::Sleep,
-    Kind::SleepReal,
-    Kind::Timeout,
-    Kind::Interval,
-    Kind::Coroutine,
-    Kind::Signal,
-    Kind::Unpause,
-];
-
-mod wait_bit {
-    pub(super) const KIND: u8 = 0xf;
-    pub(super) const DUE: u8 = 0x10;
-    pub(super) const PARKED: u8 = 0x20;
-    pub(super) const REAL: u8 = 0x40;
-    pub(super) const HAS_LANE: u8 = 0x80;
-}
-
-mod scope_bit {
-    pub(super) const PAUSED: u8 = 1;
-    pub(super) const FOLLOWS_REAL_TIME: u8 = 2;
-    pub(super) const NEEDS_RETIMING: u8 = 4;
-    pub(super) const IS_SCALED: u8 = 8;
-    pub(super) const HAS_OWN_CLOCK: u8 = 0x10;
-    pub(super) const HAS_NAME: u8 = 0x20;
-    pub(super) const HAS_SUPERVISOR: u8 = 0x40;
-    pub(super) const HAS_OCCUPANT: u8 = 0x80;
-}
-
-mod task_bit {
-    pub(super) const TRANSIENT: u8 = 1;
-    pub(super) const BRANCH: u8 = 2;
-    pub(super) const HAS_NAME: u8 = 4;
-}
 
 /// No save may hold an age beyond this, so that orders never run out.
 const OLDEST: u64 = 1 << 56;
@@ -75,6 +36,7 @@ pub(crate) struct SavedTask {
 /// What replays need to know of the tables that have been read.
 #[derive(Default)]
 pub(crate) struct Snapshot {
+    pub(crate) format: u16,
     /// In the order of the save.
     tasks: Vec<SavedTask>,
     /// Each slot's place in `tasks`.

@@ -3,14 +3,18 @@
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::{KINDS, OLDEST, SavedTask, Snapshot, scope_bit, task_bit, wait_bit};
+use super::{OLDEST, SavedTask, Snapshot};
+use crate::durable::codes::{
+    WAIT_KIND_BITS, WAIT_KIND_BITS_IN_FORMAT_1, WAIT_KINDS, scheduler_bit, scope_bit, task_bit,
+    wait_bit,
+};
 use crate::ids::NIL;
 use crate::runtime::passes::DueTimer;
 use crate::runtime::scopes::{Node, ROOT};
 use crate::runtime::tasks::Status;
 use crate::runtime::wait::{Kind, WaitKey, flag};
 use crate::runtime::{Pass, State};
-use crate::save::{Error, Reader, damaged};
+use crate::save::{Error, Flags, Reader, damaged};
 use crate::time::{Base, Clock, ScopeClock, horizon};
 use crate::waits::signal::Untyped;
 use crate::{Handle, Scope};
@@ -28,10 +32,10 @@ struct Reading<'a> {
     branches: Vec<(u64, u32, u32)>,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<(State, Snapshot), Error> {
+pub(super) fn read(bytes: &[u8], format: u16) -> Result<(State, Snapshot), Error> {
     let mut state = State::new();
     state.tasks.next_order += OLDEST;
-    let snapshot = Snapshot { next_order: state.tasks.next_order, ..Snapshot::default() };
+    let snapshot = Snapshot { format, next_order: state.tasks.next_order, ..Snapshot::default() };
     let mut reading =
         Reading { whole: bytes, rest: Reader(bytes), state, snapshot, branches: Vec::new() };
     reading.tables()?;
@@ -45,6 +49,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<(State, Snapshot), Error> {
 impl Reading<'_> {
     fn order(&mut self) -> Result<u64, Error> {
         self.snapshot.order_of_age(self.rest.number()?)
+    }
+
+    /// Flags that format 1 has as a whole byte.
+    fn wide_flags(&mut self) -> Result<u64, Error> {
+        if self.snapshot.format == 1 { self.rest.byte().map(u64::from) } else { self.rest.number() }
     }
 
     /// The coroutine in the slot at an index that is read.
@@ -71,7 +80,7 @@ impl Reading<'_> {
             .scopes
             .nodes
             .read_ids(&mut self.rest, || Node { depth: NIL, ..Node::default() })?;
-        let is_open = self.rest.byte()? != 0;
+        let is_open = self.rest.flags(scheduler_bit::ALL)?.has(scheduler_bit::IS_OPEN);
         let scopes = &mut self.state.scopes;
         require(
             scopes.nodes.get(Scope::ROOT.0).is_some_and(|root| root.depth == NIL),
@@ -102,8 +111,8 @@ impl Reading<'_> {
     }
 
     fn scope(&mut self, index: u32) -> Result<(), Error> {
-        let bits = self.rest.byte()?;
-        let has = |bit| bits & bit != 0;
+        let flags = Flags::new(self.wide_flags()?, scope_bit::ALL)?;
+        let has = |bit| flags.has(bit);
         let scale = if has(scope_bit::IS_SCALED) { self.rest.float()? } else { 1.0 };
         require(scale.is_finite() && scale >= 0.0, "a scale is out of range")?;
         let clock = has(scope_bit::HAS_OWN_CLOCK)
@@ -150,14 +159,14 @@ impl Reading<'_> {
             scopes.link(&mut tasks.slots, scope, index);
             tasks[index].body = Some(Box::pin(std::future::pending()));
 
-            let bits = self.rest.byte()?;
+            let flags = self.rest.flags(task_bit::ALL)?;
             let (is_transient, is_branch) =
-                (bits & task_bit::TRANSIENT != 0, bits & task_bit::BRANCH != 0);
+                (flags.has(task_bit::TRANSIENT), flags.has(task_bit::BRANCH));
             if is_branch {
                 let (parent, order) = (self.handle()?, self.order()?);
                 self.branches.push((order, index, parent.index()));
             }
-            if bits & task_bit::HAS_NAME != 0 {
+            if flags.has(task_bit::HAS_NAME) {
                 self.state.tasks.extras_mut(index).name = Some(self.rest.text()?.to_owned().into());
             }
             let (first, mut payload) = (self.snapshot.waits.len(), 0..0);
@@ -175,8 +184,11 @@ impl Reading<'_> {
     }
 
     fn wait(&mut self, owner: u32) -> Result<(), Error> {
-        let (bits, order) = (self.rest.byte()?, self.order()?);
-        let (kind, has) = (KINDS.get(usize::from(bits & wait_bit::KIND)), |bit| bits & bit != 0);
+        let (bits, order) = (self.wide_flags()?, self.order()?);
+        let shift =
+            if self.snapshot.format == 1 { WAIT_KIND_BITS_IN_FORMAT_1 } else { WAIT_KIND_BITS };
+        let flags = Flags::new(bits >> shift, wait_bit::ALL)?;
+        let (kind, has) = (WAIT_KINDS.get(bits as usize % (1 << shift)), |bit| flags.has(bit));
         let kind = *kind.ok_or_else(|| damaged("a wait is of no known kind"))?;
         let (is_due, is_parked) = (has(wait_bit::DUE), has(wait_bit::PARKED));
         let is_possible = match kind.lane() {

@@ -1,10 +1,11 @@
 //! Putting a state that has been read in place, and giving its coroutines their bodies.
 
 use std::borrow::Cow;
-use std::rc::Weak;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::{Rc, Weak};
 
 use super::{Snapshot, reading};
-use crate::durable::Persistent;
+use crate::durable::{Journal, Persistent};
 use crate::ids::Site;
 use crate::panic::catch;
 use crate::runtime::wait::flag;
@@ -33,6 +34,11 @@ impl Runtime {
         self.peek().has_transients
     }
 
+    /// For a copy that has just been loaded, and whose world is to be compared with the original's.
+    pub(crate) fn follow_plain_handles_of(&self, original: &Self) {
+        self.state().tasks.follow_plain_handles_of(&original.peek().tasks);
+    }
+
     /// Keeps a wait out of the hot loop, whose use of the order depends on more than a save holds.
     #[inline]
     pub(crate) fn mark_durable(&self, key: WaitKey) {
@@ -52,9 +58,12 @@ impl Runtime {
     pub(crate) fn load_snapshot<T>(
         &self,
         bytes: Vec<u8>,
+        format: u16,
+        checksum: u32,
         revive: impl FnOnce(Vec<u8>, Snapshot) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (state, snapshot) = reading::read(&bytes)?;
+        let (mut state, snapshot) = reading::read(&bytes, format)?;
+        state.tasks.part_plain_handles_from(&self.peek().tasks, checksum);
         self.activate(None::<&mut ()>, || {
             let (mut old, was_pending) = (self.state.replace(state), self.pending.replace(0));
             let outcome = catch(|| revive(bytes, snapshot))
@@ -113,16 +122,17 @@ impl Runtime {
 
     /// The same for a branch of the coroutine being replayed. Returns whether it is one, and running.
     pub(crate) fn reclaim_branch(&self, branch: Handle, at: Site) -> bool {
-        let is_ours = {
-            let tasks = &self.state().tasks;
-            tasks.exists(branch)
-                && tasks.extras(branch.index()).is_some_and(|it| it.parent == Some(self.current()))
-        };
-        let is_claimed = is_ours && self.claim_task(branch, at).is_ok();
+        let is_claimed = self.is_own_branch(branch) && self.claim_task(branch, at).is_ok();
         if is_claimed && self.arm().is_some() {
             self.state().arm_branches.push(branch);
         }
         is_claimed
+    }
+
+    pub(crate) fn is_own_branch(&self, branch: Handle) -> bool {
+        let tasks = &self.peek().tasks;
+        tasks.exists(branch)
+            && tasks.extras(branch.index()).is_some_and(|it| it.parent == Some(self.current()))
     }
 
     pub(crate) fn has_claimed_all(&self, parent: Handle) -> bool {
@@ -176,6 +186,26 @@ impl Runtime {
         self.current.set(Handle::NONE);
         let placeholder = std::mem::replace(&mut self.state().tasks[handle.index()].body, body);
         drop(placeholder);
+    }
+
+    /// Like [`replay_task`](Self::replay_task), but drops the body, with `journal` in charge.
+    pub(crate) fn try_task(
+        &self,
+        handle: Handle,
+        mut body: Body,
+        has_journal: bool,
+        journal: Rc<Journal>,
+    ) {
+        self.current.set(handle);
+        let outer = self.journal.replace(Some(journal));
+        let tried = catch_unwind(AssertUnwindSafe(move || {
+            if has_journal {
+                let _ = raw::with_waker(&self.inbox, |_, cx| body.as_mut().poll(cx));
+            }
+        }));
+        self.journal.replace(outer);
+        self.current.set(Handle::NONE);
+        tried.unwrap_or_else(|payload| resume_unwind(payload));
     }
 
     /// Drops all that a coroutine had, and has `body` begin in the next frame.

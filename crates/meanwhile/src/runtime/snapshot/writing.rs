@@ -1,31 +1,56 @@
+use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{KINDS, scope_bit, task_bit, wait_bit};
+use super::Ages;
 use crate::Handle;
+use crate::durable::codes::{
+    WAIT_KIND_BITS, WAIT_KINDS, scheduler_bit, scope_bit, task_bit, wait_bit,
+};
 use crate::durable::{Persistent, Saver};
-use crate::ids::NIL;
+use crate::ids::{NIL, PLAIN};
 use crate::runtime::scopes::ROOT;
-use crate::runtime::wait::{Kind, WaitKey, flag};
-use crate::runtime::{CleanupId, Runtime, State};
+use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
+use crate::runtime::{Runtime, State};
 use crate::save::{Error, ErrorKind, Writer, WrittenNames, bit};
+
+const IS_PLAIN: &str = "is a plain one: make it durable, stop it, or mark it transient";
+
+/// What is to be written, each in its order.
+struct Census {
+    /// Each before those inside it.
+    scopes: Vec<u32>,
+    /// By scope and oldest first, without the plain ones.
+    members: Vec<u32>,
+    transients: HashSet<u32>,
+    /// The first plain coroutine that is not transient.
+    obstacle: Option<u32>,
+    ages: Ages,
+}
+
+/// Is it for the end of a plain coroutine? A load finds that it has come.
+fn awaits_plain(wait: &Wait) -> bool {
+    wait.kind == Kind::Coroutine && !wait.has(flag::DUE) && wait.value as u32 & PLAIN != 0
+}
 
 impl Runtime {
     /// `routines` is how many are registered.
     pub(crate) fn write_snapshot(&self, out: &mut Writer, routines: usize) -> Result<(), Error> {
         self.state().tasks.unseat_all();
-        let members = self.peek().write_tables(out);
+        let census = self.peek().census();
+        self.peek().write_tables(out, &census);
         let (mut waits, mut routines) = (Vec::new(), (vec![None; routines], 0));
-        out.count(members.len());
+        out.count(census.members.len());
         let (mut scope, mut names) = (NIL, WrittenNames::default());
-        for member in members {
+        for &member in &census.members {
             waits.clear();
             let (owner, persistent) =
-                self.peek().write_task(out, member, &mut scope, &mut waits)?;
+                self.peek().write_task(out, &census, member, &mut scope, &mut waits)?;
             let Some(persistent) = persistent else { continue };
             let mut saver = Saver {
                 out,
                 runtime: self,
                 owner,
+                ages: &census.ages,
                 waits: &waits,
                 claimed: 0,
                 routines: &mut routines,
@@ -42,20 +67,20 @@ impl Runtime {
                 Err(why) => return Err(self.peek().unsavable(member, &why)),
             }
         }
-        self.peek().write_events(out);
-        Ok(())
+        self.peek().write_events(out, &census);
+        // It comes last, as a machine has better words for a plain state.
+        census.obstacle.map_or(Ok(()), |plain| Err(self.peek().unsavable(plain, IS_PLAIN)))
+    }
+
+    /// Where `key` is in a list of open waits that is oldest first.
+    pub(crate) fn position_among(&self, waits: &[WaitKey], key: WaitKey) -> Option<usize> {
+        let tasks = &self.peek().tasks;
+        let order = tasks.find_wait(key)?.order;
+        waits.binary_search_by_key(&order, |it| tasks.wait(it.index()).order).ok()
     }
 }
 
 impl State {
-    fn age(&self, order: u64) -> u64 {
-        self.tasks.next_order - order
-    }
-
-    pub(crate) fn age_of_cleanup(&self, id: CleanupId) -> u64 {
-        self.age(id.0)
-    }
-
     #[cold]
     fn unsavable(&self, index: u32, why: &str) -> Error {
         let name = self.tasks.extras(index).and_then(|extras| extras.name.as_deref());
@@ -69,26 +94,51 @@ impl State {
         )
     }
 
-    /// Returns the coroutines, by scope and oldest first.
-    fn write_tables(&self, out: &mut Writer) -> Vec<u32> {
-        self.clock.write(out);
-        out.number(self.age(self.queues.frame_order).min(super::OLDEST));
-        self.signals.write_ids(out);
-        self.tasks.write_ids(out);
-        self.scopes.nodes.write_ids(out);
-
-        let (mut members, mut walk) = (Vec::with_capacity(self.tasks.len()), vec![ROOT]);
-        out.byte(self.scopes[ROOT].open.into());
+    fn census(&self) -> Census {
+        let (mut scopes, mut members) = (Vec::new(), Vec::with_capacity(self.tasks.len()));
+        let mut walk = vec![ROOT];
         while let Some(index) = walk.pop() {
-            self.write_scope(out, index);
+            scopes.push(index);
             walk.extend(self.scopes.children(index));
             let first = members.len();
             members.extend(self.scopes.members(&self.tasks, index));
             members[first..].reverse();
         }
+        let transients =
+            if self.has_transients { self.transients(&members) } else { HashSet::new() };
+        let obstacle =
+            members.iter().copied().find(|it| it & PLAIN != 0 && !transients.contains(it));
+        members.retain(|member| member & PLAIN == 0);
+        Census { ages: Ages::among(self, &members), scopes, members, transients, obstacle }
+    }
+
+    /// A branch goes with its parent, and what runs in a machine's states with the machine. Those come
+    /// earlier in `members`.
+    fn transients(&self, members: &[u32]) -> HashSet<u32> {
+        let mut transients = HashSet::new();
+        for &member in members {
+            let extras = self.tasks.extras(member);
+            let supervisor = self.scopes[self.tasks[member].scope].supervisor;
+            let above = extras.and_then(|it| it.parent).unwrap_or(supervisor);
+            if extras.is_some_and(|it| it.is_transient)
+                || (self.tasks.exists(above) && transients.contains(&above.index()))
+            {
+                transients.insert(member);
+            }
+        }
+        transients
+    }
+
+    fn write_tables(&self, out: &mut Writer, census: &Census) {
+        self.clock.write(out);
+        out.number(census.ages.of(self.queues.frame_order));
+        self.signals.write_ids(out);
+        self.tasks.write_ids(out);
+        self.scopes.nodes.write_ids(out);
+        out.number(bit(scheduler_bit::IS_OPEN, self.scopes[ROOT].open));
+        census.scopes.iter().for_each(|&index| self.write_scope(out, index));
         // Only the root has index 0, so that ends the list.
         out.byte(0);
-        members
     }
 
     fn write_scope(&self, out: &mut Writer, index: u32) {
@@ -100,8 +150,8 @@ impl State {
         }
         let has_own_clock = parent.is_some_and(|parent| parent.clock != node.clock);
         let has_supervisor = parent.is_some_and(|parent| parent.supervisor != node.supervisor);
-        let has_occupant = self.tasks.exists(node.occupant);
-        out.byte(
+        let has_occupant = self.tasks.exists(node.occupant) && node.occupant.index() & PLAIN == 0;
+        out.number(
             bit(scope_bit::PAUSED, node.paused)
                 | bit(scope_bit::FOLLOWS_REAL_TIME, node.follows_real_time)
                 | bit(scope_bit::NEEDS_RETIMING, node.needs_retiming)
@@ -128,35 +178,21 @@ impl State {
         }
     }
 
-    fn is_transient(&self, index: u32) -> bool {
-        // What runs in a machine's states goes with the machine.
-        let parent = |&index: &u32| {
-            let parent = self.tasks.extras(index).and_then(|extras| extras.parent);
-            let parent = parent.unwrap_or(self.scopes[self.tasks[index].scope].supervisor);
-            self.tasks.exists(parent).then(|| parent.index())
-        };
-        self.has_transients
-            && std::iter::successors(Some(index), parent)
-                .any(|index| self.tasks.extras(index).is_some_and(|extras| extras.is_transient))
-    }
-
     /// Lists its waits, and gives what is to write the rest, unless it is transient.
     fn write_task(
         &self,
         out: &mut Writer,
+        census: &Census,
         index: u32,
         scope: &mut u32,
         waits: &mut Vec<WaitKey>,
     ) -> Result<(Handle, Option<Rc<dyn Persistent>>), Error> {
         let (task, extras, is_transient) =
-            (&self.tasks[index], self.tasks.extras(index), self.is_transient(index));
+            (&self.tasks[index], self.tasks.extras(index), census.transients.contains(&index));
         let persistent =
             extras.and_then(|it| it.persistent.as_ref()?.upgrade()).filter(|_| !is_transient);
         if persistent.is_none() && !is_transient {
-            return Err(self.unsavable(
-                index,
-                "is a plain one: make it durable, stop it, or mark it transient",
-            ));
+            return Err(self.unsavable(index, IS_PLAIN));
         }
         let name = extras.and_then(|it| it.name.as_deref());
         let name = name
@@ -168,14 +204,14 @@ impl State {
         } else {
             task.scope + 1
         });
-        out.byte(
+        out.number(
             bit(task_bit::TRANSIENT, is_transient)
                 | bit(task_bit::BRANCH, parent.is_some())
                 | bit(task_bit::HAS_NAME, name.is_some()),
         );
         if let Some((parent, branched)) = parent {
             out.number(parent.index());
-            out.number(self.age(branched));
+            out.number(census.ages.of(branched));
         }
         if let Some(name) = name {
             out.bytes(name.as_bytes());
@@ -188,23 +224,22 @@ impl State {
             waits.extend(open.map(|wait| WaitKey::new(wait, self.tasks.wait(wait))));
             waits.sort_unstable_by_key(|key| self.tasks.wait(key.index()).order);
             out.count(waits.len());
-            waits.iter().for_each(|key| self.write_wait(out, key.index()));
+            waits.iter().for_each(|key| self.write_wait(out, &census.ages, key.index()));
         }
         Ok((task.handle, persistent))
     }
 
-    fn write_wait(&self, out: &mut Writer, index: u32) {
-        let wait = self.tasks.wait(index);
-        let (lane, is_due) =
-            (self.tasks.attachment(index).and_then(|it| it.lane), wait.has(flag::DUE));
-        out.byte(
-            KINDS.iter().position(|&kind| kind == wait.kind).unwrap_or(0) as u8
-                | bit(wait_bit::DUE, is_due)
-                | bit(wait_bit::PARKED, wait.has(flag::PARKED))
-                | bit(wait_bit::REAL, is_due && wait.has(flag::REAL))
-                | bit(wait_bit::HAS_LANE, lane.is_some()),
-        );
-        out.number(self.age(wait.order));
+    fn write_wait(&self, out: &mut Writer, ages: &Ages, index: u32) {
+        let (wait, lane) =
+            (self.tasks.wait(index), self.tasks.attachment(index).and_then(|it| it.lane));
+        let is_due = wait.has(flag::DUE) || awaits_plain(wait);
+        let flags = bit(wait_bit::DUE, is_due)
+            | bit(wait_bit::PARKED, wait.has(flag::PARKED))
+            | bit(wait_bit::REAL, is_due && wait.has(flag::REAL))
+            | bit(wait_bit::HAS_LANE, lane.is_some());
+        let code = WAIT_KINDS.iter().position(|&kind| kind == wait.kind).unwrap_or(0);
+        out.number(flags << WAIT_KIND_BITS | code as u64);
+        out.number(ages.of(wait.order));
         if let Some(lane) = lane {
             out.byte(lane as u8);
         }
@@ -228,12 +263,19 @@ impl State {
     }
 
     /// The events that have come and are yet to be served, in order, each by its age.
-    fn write_events(&self, out: &mut Writer) {
-        for queue in [&self.queues.held, &self.queues.woken] {
-            let kept = queue.iter().filter(|key| {
-                self.tasks.is_open(**key) && !self.is_transient(self.tasks.owner(key.index()))
-            });
-            kept.for_each(|key| out.number(self.age(self.tasks.wait(key.index()).order)));
+    fn write_events(&self, out: &mut Writer, census: &Census) {
+        let is_saved = |&wait: &u32| {
+            let owner = self.tasks.owner(wait);
+            owner & PLAIN == 0 && !census.transients.contains(&owner)
+        };
+        let waits = census.members.iter().flat_map(|&member| self.tasks.waits_of(member));
+        let mut bereft: Vec<u32> = waits.filter(|&it| awaits_plain(self.tasks.wait(it))).collect();
+        bereft.sort_unstable_by_key(|&wait| self.tasks.wait(wait).order);
+        for (queue, added) in [(&self.queues.held, Vec::new()), (&self.queues.woken, bereft)] {
+            let open = queue.iter().filter(|&&key| self.tasks.is_open(key)).map(|key| key.index());
+            for wait in open.chain(added).filter(is_saved) {
+                out.number(census.ages.of(self.tasks.wait(wait).order));
+            }
             out.byte(0);
         }
     }

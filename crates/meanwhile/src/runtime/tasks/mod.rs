@@ -12,10 +12,10 @@
 
 mod open_waits;
 mod seats;
+mod slots;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::pin::Pin;
 use std::ptr;
@@ -24,18 +24,20 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use seats::Row;
 pub(super) use seats::{Seat, Seats};
+pub(crate) use slots::Nature;
+pub(super) use slots::Slots;
 
 use super::cleanup::Cleanup;
 use super::storage::Pool;
 use super::wait::{Attachment, Wait, WaitKey};
-use crate::ids::{Id, NIL, Site};
+use crate::ids::{NIL, PLAIN, Site};
 use crate::inspect::DescribeMachine;
 use crate::{Handle, raw};
 
 pub(crate) type Body = Pin<Box<dyn Future<Output = ()>>>;
 
 /// A coroutine's first wait lives in its slot and shares its index. Further ones have this bit set.
-const SPILLED: u32 = 1 << 30;
+pub(super) const SPILLED: u32 = 1 << 30;
 
 /// In `Task::older`: not on its scope's list.
 pub(super) const UNLINKED: u32 = NIL - 1;
@@ -82,6 +84,23 @@ pub(crate) struct Task {
 }
 
 impl Task {
+    fn vacant(handle: Handle) -> Self {
+        let wait = Wait::default();
+        Self {
+            body: None,
+            started_at: wait.at,
+            wait,
+            handle,
+            scope: 0,
+            older: UNLINKED,
+            newer: NIL,
+            extras: NIL,
+            spent: Spent::default(),
+            status: Status::Free,
+            woken: false,
+        }
+    }
+
     /// Takes the body back after a poll. Returns whether the coroutine is still live.
     #[inline(always)]
     pub(super) fn put_back(&mut self, body: Body) -> bool {
@@ -140,8 +159,7 @@ struct Spill {
 }
 
 pub(crate) struct Tasks {
-    pub(super) slots: Vec<Task>,
-    pub(super) first_free: u32,
+    pub(super) slots: Slots,
     pub(super) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
@@ -157,8 +175,7 @@ impl Tasks {
         static SCHEDULERS: AtomicU32 = AtomicU32::new(0);
         let origin = SCHEDULERS.fetch_add(1, Ordering::Relaxed).wrapping_mul(0x9E37_79B9);
         Self {
-            slots: Vec::new(),
-            first_free: NIL,
+            slots: Slots::new(),
             len: 0,
             extras: Pool::default(),
             spills: Pool::default(),
@@ -177,13 +194,13 @@ impl Tasks {
 
     #[inline(always)]
     pub(super) fn slot_mut(&mut self, index: u32) -> Option<&mut Task> {
-        self.slots.get_mut(index as usize)
+        self.slots.get_mut(index)
     }
 
     /// Does nothing unless `index` is a slot's.
     #[inline(always)]
     pub(super) fn prefetch_body(&self, index: u32) {
-        if let Some(task) = self.slots.get(index as usize) {
+        if let Some(task) = self.slots.get(index) {
             raw::prefetch(
                 task.body.as_deref().map_or(ptr::null(), |it| ptr::from_ref(it).cast::<()>()),
             );
@@ -192,7 +209,7 @@ impl Tasks {
 
     #[inline]
     pub(crate) fn status(&self, handle: Handle) -> Status {
-        match self.slots.get(handle.index() as usize) {
+        match self.slots.get(handle.index()) {
             Some(task) if task.handle == handle => task.status,
             _ => Status::Free,
         }
@@ -209,13 +226,8 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(super) fn reserve(&mut self, started_at: Site, spent: Spent) -> Handle {
-        if self.first_free == NIL {
-            self.grow(started_at);
-        }
-        let index = self.first_free;
-        let task = &mut self.slots[index as usize];
-        self.first_free = task.newer;
+    pub(super) fn reserve(&mut self, nature: Nature, started_at: Site, spent: Spent) -> Handle {
+        let task = self.slots.table(nature).take();
         self.len += 1;
         task.started_at = started_at;
         task.scope = 0;
@@ -226,41 +238,12 @@ impl Tasks {
         task.handle
     }
 
-    #[inline(never)]
-    pub(super) fn grow(&mut self, started_at: Site) {
-        let len = self.slots.len();
-        assert!(len < SPILLED as usize, "a scheduler holds at most 2^30 coroutines");
-        if len == self.slots.capacity() {
-            // This table is most of a coroutine's memory, and doubling would waste up to half of it.
-            self.slots.reserve_exact(len / 16 + 16);
-        }
-        self.first_free = len as u32;
-        self.slots.push(Task {
-            body: None,
-            started_at,
-            wait: Wait::default(),
-            handle: Handle(Id::new(len as u32, NonZeroU32::MIN)),
-            scope: 0,
-            older: UNLINKED,
-            newer: NIL,
-            extras: NIL,
-            spent: Spent::default(),
-            status: Status::Free,
-            woken: false,
-        });
-    }
-
     /// The body, waits and cleanups must be gone.
     #[inline(always)]
     pub(super) fn free(&mut self, index: u32) {
-        let task = &mut self.slots[index as usize];
-        task.status = Status::Free;
+        let nature = if index & PLAIN == 0 { Nature::Savable } else { Nature::Plain };
+        let task = self.slots.table(nature).release(index);
         self.len -= 1;
-        // A slot that has run out of generations is retired, so that no handle ever comes back.
-        if let Some(generation) = NonZeroU32::new(task.handle.0.generation().wrapping_add(1)) {
-            task.handle = Handle(Id::new(index, generation));
-            task.newer = std::mem::replace(&mut self.first_free, index);
-        }
         if task.extras != NIL {
             let extras = std::mem::replace(&mut task.extras, NIL);
             self.release_extras(extras);
@@ -280,7 +263,7 @@ impl Tasks {
     }
 
     pub(crate) fn extras_mut(&mut self, index: u32) -> &mut Extras {
-        let task = &mut self.slots[index as usize];
+        let task = &mut self.slots[index];
         if task.extras == NIL {
             task.extras = self.extras.acquire();
         }
@@ -298,20 +281,23 @@ impl Index<u32> for Tasks {
     type Output = Task;
     #[inline(always)]
     fn index(&self, index: u32) -> &Task {
-        &self.slots[index as usize]
+        &self.slots[index]
     }
 }
 
 impl IndexMut<u32> for Tasks {
     #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut Task {
-        &mut self.slots[index as usize]
+        &mut self.slots[index]
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroU32;
+
     use super::*;
+    use crate::ids::Id;
 
     #[test]
     fn a_slot_is_at_most_96_bytes() {
@@ -321,7 +307,9 @@ mod tests {
     #[test]
     fn a_slot_that_runs_out_of_generations_is_retired() {
         let mut tasks = Tasks::new();
-        let reserve = |tasks: &mut Tasks| tasks.reserve(Wait::default().at, Spent::default());
+        let reserve = |tasks: &mut Tasks| {
+            tasks.reserve(Nature::Savable, Wait::default().at, Spent::default())
+        };
         let first = reserve(&mut tasks);
         let last = Handle(Id::new(0, NonZeroU32::MAX));
         tasks[0].handle = last;

@@ -10,7 +10,7 @@ impl Tasks {
     #[inline(always)]
     pub(in crate::runtime) fn open_wait(&mut self, owner: u32, kind: Kind, at: Site) -> WaitKey {
         let order = self.take_order();
-        let wait = &mut self.slots[owner as usize].wait;
+        let wait = &mut self.slots[owner].wait;
         if wait.kind != Kind::Closed {
             return self.spill(owner, kind, at, order);
         }
@@ -56,7 +56,7 @@ impl Tasks {
 
     #[inline]
     pub(in crate::runtime) fn find_wait(&self, key: WaitKey) -> Option<&Wait> {
-        let wait = match self.slots.get(key.index() as usize) {
+        let wait = match self.slots.get(key.index()) {
             Some(task) => &task.wait,
             None => &self.spills.get(key.index() ^ SPILLED)?.wait,
         };
@@ -70,7 +70,7 @@ impl Tasks {
 
     #[inline(always)]
     pub(crate) fn wait(&self, index: u32) -> &Wait {
-        match self.slots.get(index as usize) {
+        match self.slots.get(index) {
             Some(task) => &task.wait,
             None => &self.spills[index ^ SPILLED].wait,
         }
@@ -78,7 +78,7 @@ impl Tasks {
 
     #[inline(always)]
     pub(in crate::runtime) fn wait_mut(&mut self, index: u32) -> &mut Wait {
-        match self.slots.get_mut(index as usize) {
+        match self.slots.get_mut(index) {
             Some(task) => &mut task.wait,
             None => &mut self.spills[index ^ SPILLED].wait,
         }

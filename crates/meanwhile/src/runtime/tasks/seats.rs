@@ -100,7 +100,7 @@ impl Tasks {
     /// Makes the slot at `index` whole again, if its coroutine is seated.
     #[inline(always)]
     pub(in crate::runtime) fn unseat(&mut self, index: u32) {
-        if self.slots.get(index as usize).is_some_and(|task| task.wait.has(flag::SEATED)) {
+        if self.slots.get(index).is_some_and(|task| task.wait.has(flag::SEATED)) {
             self.leave_seat(index);
         }
     }
@@ -108,7 +108,7 @@ impl Tasks {
     /// The same, for the one that `pass` is polling. That ends the stretch, and the key has been used.
     #[inline]
     pub(in crate::runtime) fn give_up_seat(&mut self, index: u32, pass: Pass) {
-        let wait = &mut self.slots[index as usize].wait;
+        let wait = &mut self.slots[index].wait;
         if wait.has(flag::SEATED) {
             wait.flags &= !flag::SEATED;
             let (row, place) = (&mut self.rows[pass as usize], wait.next as usize);
@@ -120,7 +120,7 @@ impl Tasks {
 
     #[inline(never)]
     fn leave_seat(&mut self, index: u32) {
-        let Task { body, wait, .. } = &mut self.slots[index as usize];
+        let Task { body, wait, .. } = &mut self.slots[index];
         let pass = wait.kind.lane().expect("only a wait for a pass is seated");
         let (row, place) = (&mut self.rows[pass as usize], wait.next as usize);
         row.vacated += 1;
@@ -162,7 +162,7 @@ impl Tasks {
         // `Orders::at` would search for each seat's stretch, and these come in order.
         let mut stretch = &orders.0[..];
         for arrival in arrivals.iter().map(Some).chain([None]) {
-            let limit = arrival.map_or(u64::MAX, |key| self.slots[key.index() as usize].wait.order);
+            let limit = arrival.map_or(u64::MAX, |key| self.slots[key.index()].wait.order);
             let end = orders.places_before(limit, place + old.len());
             for (place, (seat, body)) in (place..end).zip(&mut old) {
                 let Some(body) = body else {
@@ -173,11 +173,11 @@ impl Tasks {
                     stretch = &stretch[1..];
                 }
                 let order = stretch[0].1 + (place - stretch[0].0) as u64;
-                add(&mut self.slots[seat.handle.index() as usize], seat, body, order);
+                add(&mut self.slots[seat.handle.index()], seat, body, order);
             }
             place = place.max(end);
             let Some(&key) = arrival else { break };
-            let task = &mut self.slots[key.index() as usize];
+            let task = &mut self.slots[key.index()];
             let seat = Seat { key: key.into(), handle: task.handle, at: Cell::new(task.wait.at) };
             let body = task.body.take().expect("no coroutine is on the stack");
             task.wait.flags |= flag::SEATED;

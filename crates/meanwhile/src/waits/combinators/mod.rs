@@ -10,7 +10,7 @@ use std::task::{Context, Poll, ready};
 use pin_project_lite::pin_project;
 
 use super::primitives::{Gate, suspend};
-use crate::runtime::{Kind, running};
+use crate::runtime::{Kind, Runtime, running};
 use crate::{Co, Seconds};
 use sets::{ArmSet, IntoSet};
 pub use sets::{Arms, Winner};
@@ -41,7 +41,7 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn race<A: Arms>(self, arms: A) -> impl Future<Output = A::Winner> {
-        race(arms, Gate::new(Location::caller()))
+        race(arms, Gate::new(Location::caller()), |_, _| ())
     }
 
     /// Waits for all of several things, and gives their values in the order written: a tuple for a
@@ -68,15 +68,23 @@ impl<W: 'static> Co<W> {
     ) -> impl Future<Output = Option<F::Output>> {
         let (at, span) = (Location::caller(), time.nanos());
         let timer = suspend(at, move |runtime, at| runtime.open_timer(Kind::Timeout, span, at));
-        timeout(work, timer, Gate::new(at))
+        timeout(work, timer, Gate::new(at), |_, _| ())
     }
 }
 
+/// `on_win` is told which arm has won.
 #[track_caller]
-pub(crate) fn race<A: Arms>(arms: A, gate: Gate) -> impl Future<Output = A::Winner> {
+pub(crate) fn race<A: Arms>(
+    arms: A,
+    gate: Gate,
+    on_win: impl Fn(&Runtime, usize),
+) -> impl Future<Output = A::Winner> {
     let set = arms.into_set();
     assert!(set.len() > 0, "a race with no arms would never end: check that there is one");
-    Race::new(set, gate, |winner| winner)
+    Race::new(set, gate, move |runtime, arm, winner| {
+        on_win(runtime, arm);
+        winner
+    })
 }
 
 #[track_caller]
@@ -89,10 +97,14 @@ pub(crate) fn timeout<F: IntoFuture>(
     work: F,
     timer: impl Future<Output = ()>,
     gate: Gate,
+    on_win: impl Fn(&Runtime, usize),
 ) -> impl Future<Output = Option<F::Output>> {
-    Race::new((work, timer).into_set(), gate, |winner| match winner {
-        Winner::First(value) => Some(value),
-        Winner::Second(()) => None,
+    Race::new((work, timer).into_set(), gate, move |runtime, arm, winner| {
+        on_win(runtime, arm);
+        match winner {
+            Winner::First(value) => Some(value),
+            Winner::Second(()) => None,
+        }
     })
 }
 
@@ -105,13 +117,13 @@ pin_project! {
     }
 }
 
-impl<S: ArmSet, M: Fn(S::Winner) -> T, T> Race<S, M> {
+impl<S: ArmSet, M: Fn(&Runtime, usize, S::Winner) -> T, T> Race<S, M> {
     fn new(set: S, gate: Gate, map: M) -> Self {
         Self { set, gate, map }
     }
 }
 
-impl<S: ArmSet, M: Fn(S::Winner) -> T, T> Future for Race<S, M> {
+impl<S: ArmSet, M: Fn(&Runtime, usize, S::Winner) -> T, T> Future for Race<S, M> {
     type Output = T;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
@@ -137,7 +149,7 @@ impl<S: ArmSet, M: Fn(S::Winner) -> T, T> Future for Race<S, M> {
             if runtime.is_stopping() {
                 return Poll::Pending;
             }
-            Poll::Ready((this.map)(this.set.take_winner(winner)))
+            Poll::Ready((this.map)(runtime, winner, this.set.take_winner(winner)))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Seeded random programs. Set `PROPTEST_CASES` for a longer run.
 
+pub(crate) mod bare;
 pub(crate) mod program;
 pub(crate) mod run;
 
@@ -7,6 +8,7 @@ use meanwhile::durable::SaveCheck;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::{Game, PARTS, World};
+use bare::{FRAMES, Play, Quests, quests, sparkle};
 use program::{Program, program};
 use run::{Mode, register};
 
@@ -55,6 +57,44 @@ fn a_durable_program_that_is_loaded_in_place_throughout_gives_the_plain_ones_tra
         plain.shutdown(&mut expected);
         durable.shutdown(&mut world);
         assert!(plain.take_panics().is_empty() && durable.take_panics().is_empty());
-        assert_eq!(world, expected);
+        // Plain handles are counted apart.
+        assert_eq!(World { main: expected.main, ..world }, expected);
+    });
+}
+
+fn for_quests(test: impl Fn(&Quests)) {
+    let outcome = runner(300).run(&quests(), |quests| {
+        test(&quests);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn quests_that_are_rolled_back_in_every_frame_keep_their_trace() {
+    for_quests(|quests| {
+        let (mut unbroken, mut loaded) = (Play::start(quests), Play::start(quests));
+        unbroken.play_until(quests, FRAMES);
+        for frame in 1..=FRAMES {
+            loaded.game.load(&loaded.game.save().unwrap()).unwrap();
+            loaded.play_until(quests, frame);
+        }
+        assert_eq!(loaded.realm.trace, unbroken.realm.trace);
+    });
+}
+
+#[test]
+fn neither_sparkles_nor_rollbacks_show_in_the_bytes_of_quests() {
+    for_quests(|quests| {
+        let (mut quiet, mut busy) = (Play::start(quests), Play::start(quests));
+        for frame in 1..=FRAMES {
+            (0..frame % 3).for_each(|_| sparkle(&busy.game.remote()));
+            [&mut quiet, &mut busy].into_iter().for_each(|play| play.play_until(quests, frame));
+            let save = busy.game.save().unwrap();
+            assert_eq!(save.as_bytes(), quiet.game.save().unwrap().as_bytes());
+            if frame % 4 == 2 {
+                busy.game.load(&save).unwrap();
+            }
+        }
     });
 }

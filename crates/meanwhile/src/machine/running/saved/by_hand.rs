@@ -5,15 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::changed;
+use crate::durable::codes::MACHINE;
 use crate::machine::definition::ROOT;
 use crate::machine::{Blueprint, Key, Machine};
 use crate::save::{Error, ErrorKind, ReadNames, Reader, Writer, WrittenNames, damaged};
 
-/// The format that this version writes. Every earlier one must go on loading.
-const FORMAT: u32 = 1;
-
 /// Where a machine had got to: its states, history and timers, and the changes and events that waited.
-/// It is a serde value, to keep in the game's own save, and has no checksum of its own.
+/// It is a serde value, to keep in the game's own save. A load checks its checksum.
 ///
 /// ```
 /// # use meanwhile::machine::Blueprint;
@@ -55,11 +53,10 @@ impl<K, W, S> Machine<K, W, S> {
             let message = format!("cannot save machine `{}`, as {why}", graph.name());
             return Err(Error::new(ErrorKind::Unsavable, message));
         }
-        let mut out = Writer::default();
-        out.number(FORMAT);
+        let mut out = Writer(MACHINE.begin(128));
         out.bytes(graph.name().as_bytes());
         self.write_progress(&mut out, &mut WrittenNames::default());
-        Ok(SavedMachine(out.0))
+        Ok(SavedMachine(MACHINE.seal(out.0).into_bytes()))
     }
 }
 
@@ -73,17 +70,18 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
     /// # Errors
     /// If `saved` is damaged or another blueprint's, or names a state that has gone or has moved.
     pub fn load(&self, saved: &SavedMachine, subject: S) -> Result<Machine<K, W, S>, Error> {
-        let (graph, mut saved) = (&self.graph, Reader(&saved.0));
-        match saved.number()? {
-            0 => return Err(damaged("its format is 0")),
-            1..=FORMAT => {}
-            format => {
-                let message = format!(
-                    "the saved machine has format {format}, and this program reads up to {FORMAT}"
-                );
-                return Err(Error::new(ErrorKind::Newer, message));
+        let sealed;
+        let contents = match saved.0.split_first() {
+            // Format 1 had only its number for an envelope.
+            Some((1, contents)) => contents,
+            _ => {
+                sealed = MACHINE
+                    .open(saved.0.clone(), "this is not a saved machine")
+                    .map_err(as_damage)?;
+                sealed.contents()
             }
-        }
+        };
+        let (graph, mut saved) = (&self.graph, Reader(contents));
         let name = saved.text()?;
         if name != graph.name() {
             let message = format!("the saved machine is a `{name}`, not a `{}`", graph.name());
@@ -108,6 +106,16 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
         }
         machine.renew_shortcut();
         Ok(machine)
+    }
+}
+
+/// Serde has delivered the value whole and as a `SavedMachine`, so these can only be damage.
+fn as_damage(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Foreign | ErrorKind::Truncated => {
+            Error::new(ErrorKind::Damaged, error.to_string())
+        }
+        _ => error,
     }
 }
 

@@ -5,7 +5,8 @@ use std::panic::Location;
 use std::rc::Rc;
 
 use super::changed;
-use crate::durable::{Data, Loader, Persistent, Revival, Saver, journaled, sort};
+use crate::durable::codes::{driver_bit, sort};
+use crate::durable::{Data, Loader, Persistent, Revival, Saver, journaled};
 use crate::ids::Site;
 use crate::machine::definition::Index;
 use crate::machine::running::body::BodyEnding;
@@ -15,14 +16,6 @@ use crate::machine::{Blueprint, Key, Machine, Next};
 use crate::runtime::{Kind, Runtime, WaitKey};
 use crate::save::{Error, Reader, Writer, bit, damaged};
 use crate::{Handle, Scheduler};
-
-/// The numbers are part of the format.
-mod driver_bit {
-    pub(super) const HAS_BEGUN: u8 = 1;
-    pub(super) const IS_GATED: u8 = 2;
-    pub(super) const HAS_DEADLINE: u8 = 4;
-    pub(super) const HAS_ERROR: u8 = 8;
-}
 
 type WriteSubject<S> = fn(&mut Writer, &S) -> Result<(), String>;
 
@@ -115,7 +108,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
 
 impl Driving {
     fn save(&self, saver: &mut Saver<'_>, now: u64) {
-        saver.out.byte(
+        saver.out.number(
             bit(driver_bit::HAS_BEGUN, self.has_begun)
                 | bit(driver_bit::IS_GATED, self.is_gated)
                 | bit(driver_bit::HAS_DEADLINE, self.deadline.is_some())
@@ -145,8 +138,8 @@ impl Driving {
         saved: &mut Reader<'_>,
         now: u64,
     ) -> Result<(), Error> {
-        let bits = saved.byte()?;
-        let has = |bit| bits & bit != 0;
+        let flags = saved.flags(driver_bit::ALL)?;
+        let has = |bit| flags.has(bit);
         self.has_begun = has(driver_bit::HAS_BEGUN);
         if has(driver_bit::IS_GATED) {
             self.shut_gate();

@@ -1,7 +1,8 @@
 //! Reads a machine's progress, trusting neither the bytes nor that the blueprint is as it was.
 
-use super::{action, changed, entry_bit, machine_bit};
+use super::changed;
 use crate::Scope;
+use crate::durable::codes::{action, entry_bit, machine_bit};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
@@ -25,8 +26,9 @@ impl<K, W, S> Machine<K, W, S> {
     ) -> Result<bool, Error> {
         let graph = self.graph();
         let has_changed = *names.read(saved)? != graph.names().outline;
-        let (bits, now, delta) = (saved.byte()?, saved.number()?, saved.number()?);
-        let has = |bit| bits & bit != 0;
+        let (flags, now, delta) =
+            (saved.flags(machine_bit::ALL)?, saved.number()?, saved.number()?);
+        let has = |bit| flags.has(bit);
 
         let mut reading = Reading { graph, saved, names, progress: Progress::default() };
         reading.progress.previous = reading.state_or_root()?;
@@ -63,8 +65,8 @@ impl<K, W, S> Reading<'_, '_, K, W, S> {
     }
 
     fn entry(&mut self, now: Nanos) -> Result<(), Error> {
-        let (state, bits) = (self.state()?, self.saved.byte()?);
-        let (node, has) = (self.graph.node(state), |bit| bits & bit != 0);
+        let (state, flags) = (self.state()?, self.saved.flags(entry_bit::ALL)?);
+        let (node, has) = (self.graph.node(state), |bit| flags.has(bit));
         if has(entry_bit::IS_MACHINE) != node.is_machine {
             let is = if node.is_machine { "now" } else { "no longer" };
             let what = format_args!("`{}` is {is} a nested machine", node.name);
@@ -155,7 +157,7 @@ impl<K, W, S> Reading<'_, '_, K, W, S> {
         for _ in 0..self.saved.count()? {
             let name = self.names.read(self.saved)?;
             let event = known.events.iter().position(|known| *known == *name);
-            self.progress.events.extend(event.map(|event| event as Index));
+            event.into_iter().for_each(|event| self.progress.events.push(event as Index));
         }
         for _ in 0..self.saved.count()? {
             let (name, holder) = (self.names.read(self.saved)?, self.state()?);

@@ -1,4 +1,4 @@
-use super::{action, entry_bit, machine_bit};
+use crate::durable::codes::{action, entry_bit, machine_bit};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index};
 use crate::machine::running::progress::{Entry, Progress, Request};
@@ -15,9 +15,9 @@ impl<K, W, S> Machine<K, W, S> {
     pub(super) fn write_progress(&self, out: &mut Writer, names: &mut WrittenNames) {
         let (graph, progress, now) = (self.graph(), self.progress(), self.now.get());
         let Progress { requests, events, delayed, history, .. } = &*progress;
-        let has_queues = !(requests.is_empty() && events.is_empty() && delayed.is_empty());
+        let has_queues = !(requests.is_empty() && events.len() == 0 && delayed.is_empty());
         names.write(out, Some(&graph.names().outline));
-        out.byte(
+        out.number(
             bit(machine_bit::ENDED, progress.has_ended)
                 | bit(machine_bit::STIRRED, self.is_stirred.get())
                 | bit(machine_bit::HAS_HISTORY, !history.is_empty())
@@ -48,7 +48,7 @@ impl<K, W, S> Writing<'_, K, W, S> {
 
     fn entry(&mut self, entry: &Entry, now: Nanos) {
         self.state(entry.state);
-        self.out.byte(
+        self.out.number(
             bit(entry_bit::PUSHED, entry.is_pushed)
                 | bit(entry_bit::READY, entry.is_ready)
                 | bit(entry_bit::LAUNCHED, entry.is_launched)
@@ -81,7 +81,7 @@ impl<K, W, S> Writing<'_, K, W, S> {
         self.out.count(progress.requests.len());
         progress.requests.iter().for_each(|request| self.request(request));
         self.out.count(progress.events.len());
-        for &event in &progress.events {
+        for event in progress.events.in_order() {
             self.names.write(self.out, Some(&known.events[event as usize]));
         }
         self.out.count(progress.delayed.len());
