@@ -11,6 +11,8 @@ mod loading;
 #[cfg(feature = "tracing")]
 mod logging;
 mod meter;
+mod owners;
+mod plain;
 mod random;
 mod scopes;
 mod structure;
