@@ -1,6 +1,7 @@
 //! Sampling and blending the clips on one object.
 
 use std::collections::HashSet;
+use std::panic::Location;
 use std::time::Duration;
 
 use super::value::Value;
@@ -19,10 +20,13 @@ pub(super) struct Layer {
     first_frame: u64,
     time: f64,
     fade: f64,
+    /// The line that played it.
+    site: &'static Location<'static>,
 }
 
 impl Layer {
     /// Finds what the tracks move, or says what is missing.
+    #[track_caller]
     pub(super) fn bind<G: 'static>(
         scene: &Scene<G>,
         object: ObjectId,
@@ -44,6 +48,7 @@ impl Layer {
             first_frame: scene.time.frame,
             time: 0.0,
             fade: fade.as_secs_f64(),
+            site: Location::caller(),
         })
     }
 
@@ -121,7 +126,8 @@ impl Animator {
                 if written.as_mut().is_some_and(|written| !written.insert((*target, from.part()))) {
                     *from = from.read(local);
                 }
-                scene.place(*target, from.mix(track.sample(time), weight).write(local));
+                let local = from.mix(track.sample(time), weight).write(local);
+                scene.place_for(layer.site, *target, local);
             }
         }
         if self.current.weight() >= 1.0 {

@@ -105,6 +105,7 @@ impl<G: 'static> Object<'_, G> {
         playback
     }
 
+    #[track_caller]
     fn try_cross_fade(&mut self, clip: &Clip, fade: Duration) -> Result<Playback, String> {
         if fade == Duration::MAX {
             return Err("a fade cannot take an infinite time".to_owned());

@@ -66,6 +66,7 @@ impl<G: 'static> Object<'_, G> {
 
     /// Sets its own flag. It is active if that and all its ancestors' are set. Deactivating ends its
     /// coroutines and machines, with their cleanups.
+    #[track_caller]
     pub fn set_active(&mut self, active: bool) {
         self.scene.objects[self.id].is_active_itself = active;
         self.scene.update_activity(self.id);
@@ -75,11 +76,13 @@ impl<G: 'static> Object<'_, G> {
     ///
     /// # Errors
     /// If either is destroyed, the parent is beneath this object, or the parent's scale is zero.
+    #[track_caller]
     pub fn set_parent(&mut self, parent: impl Into<Option<ObjectId>>) -> Result<(), Error> {
         self.scene.reparent(self.id, parent.into(), true)
     }
 
     /// Like [`set_parent`](Self::set_parent), but keeps its local transform instead.
+    #[track_caller]
     pub fn set_parent_local(&mut self, parent: impl Into<Option<ObjectId>>) -> Result<(), Error> {
         self.scene.reparent(self.id, parent.into(), false)
     }

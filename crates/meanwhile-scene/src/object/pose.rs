@@ -40,7 +40,7 @@ impl<G: 'static> Object<'_, G> {
     #[track_caller]
     pub fn set_rotation(&mut self, rotation: Quat) {
         let space = self.scene.objects.parent_world(self.id);
-        self.set_local_rotation(space.rotation.inverse() * rotation);
+        self.set_local_rotation(space.relate_rotation(rotation));
     }
 
     /// Moves it along the world's axes.

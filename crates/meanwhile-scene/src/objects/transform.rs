@@ -2,7 +2,8 @@ use glam::{Mat4, Quat, Vec3};
 
 /// A position, a rotation and a scale.
 ///
-/// A child's scale is its own times its parent's, axis by axis, so nothing is ever sheared.
+/// A child's scale is its own times its parent's, axis by axis, so nothing is ever sheared. A
+/// negative scale mirrors all that is beneath it, rotations included.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Transform {
     /// Where the origin is.
@@ -52,7 +53,7 @@ impl Transform {
     pub(crate) fn apply(&self, local: &Self) -> Self {
         Self {
             position: self.transform_point(local.position),
-            rotation: (self.rotation * local.rotation).normalize(),
+            rotation: (self.rotation * self.mirror(local.rotation)).normalize(),
             scale: self.scale * local.scale,
         }
     }
@@ -61,9 +62,20 @@ impl Transform {
     pub(crate) fn relate(&self, world: &Self) -> Self {
         Self {
             position: self.inverse_transform_point(world.position),
-            rotation: self.rotation.inverse() * world.rotation,
+            rotation: self.relate_rotation(world.rotation),
             scale: world.scale / self.scale,
         }
+    }
+
+    /// Brings a rotation into this space.
+    pub(crate) fn relate_rotation(&self, world: Quat) -> Quat {
+        self.mirror(self.rotation.inverse() * world)
+    }
+
+    /// A turn as it looks through the negative axes of the scale. Each mirror also reverses its sense.
+    fn mirror(&self, turn: Quat) -> Quat {
+        let signs = self.scale.signum();
+        Quat::from_vec4((turn.xyz() * signs * signs.element_product()).extend(turn.w))
     }
 
     /// With its rotation of unit length, unless it is unusable.

@@ -126,12 +126,34 @@ impl Body {
         limits::vector("an angular velocity", self.angular_velocity, ANY)
     }
 
+    /// Can a body of its kind be given this velocity, force or impulse?
+    pub(super) fn check_motion(&self, what: &str, motion: Vec3) -> Verdict {
+        limits::vector(what, motion, ANY)?;
+        let kind = match self.kind {
+            BodyKind::Kinematic if motion != Vec3::ZERO => "kinematic",
+            BodyKind::Fixed if motion != Vec3::ZERO => "fixed",
+            _ => return Ok(()),
+        };
+        Err(format!("{what} does nothing to a {kind} body. Move its transform instead"))
+    }
+
     /// Without the velocities that its kind and locks rule out, which Rapier would let stand.
     pub(super) fn restrained(self) -> Self {
         let is_still = BVec3::splat(self.kind != BodyKind::Dynamic);
         let free = |locked: BVec3, value| Vec3::select(locked | is_still, Vec3::ZERO, value);
         self.with_velocity(free(self.locked_position, self.velocity))
             .with_angular_velocity(free(self.locked_rotation, self.angular_velocity))
+    }
+
+    /// Its locks, but for those on the position along `lifted`.
+    pub(super) fn locks_without(&self, lifted: BVec3) -> LockedAxes {
+        let bits = (self.locked_position & !lifted).bitmask() | self.locked_rotation.bitmask() << 3;
+        LockedAxes::from_bits_truncate(bits as u8)
+    }
+
+    /// Does a step need an [outlook](super::outlook) for it?
+    pub(super) fn needs_outlook(&self) -> bool {
+        self.kind == BodyKind::Dynamic && self.locked_rotation.any()
     }
 
     /// Gives Rapier's body all but the mass, which depends on the colliders.
@@ -141,9 +163,11 @@ impl Body {
             BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
             BodyKind::Fixed => RigidBodyType::Fixed,
         };
-        let locks = self.locked_position.bitmask() | self.locked_rotation.bitmask() << 3;
         body.set_body_type(kind, true);
-        body.set_locked_axes(LockedAxes::from_bits_truncate(locks as u8), true);
+        body.set_locked_axes(self.locks_without(BVec3::FALSE), true);
+        // Rapier's gyroscopic forces take no notice of locks.
+        body.enable_gyroscopic_forces(!self.locked_rotation.any());
+        body.set_allow_fast_rotation(true);
         body.set_linear_damping(self.linear_damping);
         body.set_angular_damping(self.angular_damping);
         if body.gravity_scale() != self.gravity_scale {

@@ -19,8 +19,8 @@ pub struct BodyRef {
 /// An object's body, to act on. Vectors are in the world's space.
 ///
 /// Forces and impulses move only a dynamic body on an active object, and wake it. An inactive body
-/// keeps its settings and its velocities, which can be set. A value that makes no sense is reported
-/// with the caller's line, and nothing changes.
+/// keeps its settings and its velocities, which can be set. A value that makes no sense, or a push or
+/// velocity that this body cannot take, is reported with the caller's line, and nothing changes.
 pub struct BodyMut<'a, G = ()> {
     scene: &'a mut Scene<G>,
     id: ObjectId,
@@ -74,6 +74,11 @@ impl Physics {
         if settings.kind != before.kind {
             // A kinematic body may have been on its way somewhere.
             body.set_position(live.current, true);
+            live.strayed = Vec3::ZERO;
+            match settings.needs_outlook() {
+                true => self.locked.insert(id),
+                false => self.locked.remove(&id),
+            };
             self.ledger.rouse(&mut live.dormant);
         }
         if settings.mass != before.mass {
@@ -126,56 +131,55 @@ impl<G: 'static> BodyMut<'_, G> {
     /// Pushes it throughout the next step, and no longer. Forces add up.
     #[track_caller]
     pub fn add_force(&mut self, force: Vec3) {
-        self.push(limits::vector("a force", force, ANY), |body| body.add_force(force, true));
+        self.push(self.check_push("a force", force), |body| body.add_force(force, true));
     }
 
     /// The same at a point, which also turns it.
     #[track_caller]
     pub fn add_force_at(&mut self, force: Vec3, point: Vec3) {
-        let verdict =
-            limits::vector("a force", force, ANY).and(limits::vector("a point", point, ANY));
+        let verdict = self.check_push("a force", force).and(limits::vector("a point", point, ANY));
         self.push(verdict, |body| body.add_force_at_point(force, point, true));
     }
 
     /// Turns it throughout the next step, and no longer.
     #[track_caller]
     pub fn add_torque(&mut self, torque: Vec3) {
-        self.push(limits::vector("a torque", torque, ANY), |body| body.add_torque(torque, true));
+        self.push(self.check_push("a torque", torque), |body| body.add_torque(torque, true));
     }
 
     /// Adds `impulse` over its mass to its velocity, at once.
     #[track_caller]
     pub fn add_impulse(&mut self, impulse: Vec3) {
-        self.act(limits::vector("an impulse", impulse, ANY), |body| {
-            body.apply_impulse(impulse, true)
-        });
+        self.act(self.check_push("an impulse", impulse), |body| body.apply_impulse(impulse, true));
     }
 
     /// The same at a point, which also turns it.
     #[track_caller]
     pub fn add_impulse_at(&mut self, impulse: Vec3, point: Vec3) {
         let verdict =
-            limits::vector("an impulse", impulse, ANY).and(limits::vector("a point", point, ANY));
+            self.check_push("an impulse", impulse).and(limits::vector("a point", point, ANY));
         self.act(verdict, |body| body.apply_impulse_at_point(impulse, point, true));
     }
 
     /// Changes its spin at once.
     #[track_caller]
     pub fn add_angular_impulse(&mut self, impulse: Vec3) {
-        let verdict = limits::vector("an angular impulse", impulse, ANY);
+        let verdict = self.check_push("an angular impulse", impulse);
         self.act(verdict, |body| body.apply_torque_impulse(impulse, true));
     }
 
     /// Sets a dynamic body's velocity, except along locked axes.
     #[track_caller]
     pub fn set_velocity(&mut self, velocity: Vec3) {
-        self.set(limits::vector("a velocity", velocity, ANY), |it| it.with_velocity(velocity));
+        self.set(self.look().state.check_motion("a velocity", velocity), |it| {
+            it.with_velocity(velocity)
+        });
     }
 
     /// Sets a dynamic body's spin, except about locked axes.
     #[track_caller]
     pub fn set_angular_velocity(&mut self, velocity: Vec3) {
-        let verdict = limits::vector("an angular velocity", velocity, ANY);
+        let verdict = self.look().state.check_motion("an angular velocity", velocity);
         self.set(verdict, |it| it.with_angular_velocity(velocity));
     }
 
@@ -220,6 +224,14 @@ impl<G: 'static> BodyMut<'_, G> {
 
     fn look(&self) -> BodyRef {
         self.scene.physics.look(self.id).expect("nothing can remove a body that is borrowed")
+    }
+
+    fn check_push(&self, what: &str, push: Vec3) -> Verdict {
+        self.look().state.check_motion(what, push)?;
+        if push != Vec3::ZERO && !self.scene.objects[self.id].is_active {
+            return Err(format!("{what} does nothing to an inactive body. Activate it first"));
+        }
+        Ok(())
     }
 
     #[track_caller]

@@ -40,6 +40,8 @@ pub(super) struct Ledger {
     pub(super) staying: BTreeSet<Key>,
     /// Contacts that something other than a step has ended.
     pub(super) owed: Vec<Record>,
+    /// Contacts that Rapier has forgotten. They end unless the next step finds them again.
+    pub(super) unconfirmed: BTreeSet<Key>,
 }
 
 impl Ledger {
@@ -66,6 +68,16 @@ impl Ledger {
         for key in self.keys_of(serial) {
             let record = self.close(key);
             self.owed.extend(record);
+        }
+    }
+
+    /// A collider has been made anew in Rapier, and keeps the contacts that still hold.
+    pub(super) fn hand_over(&mut self, serial: u64, handle: ColliderHandle) {
+        for key in self.keys_of(serial) {
+            if let Some(record) = self.records.get_mut(&key) {
+                record.pair.handles[usize::from(key.1 == serial)] = handle;
+                self.unconfirmed.insert(key);
+            }
         }
     }
 

@@ -22,12 +22,17 @@ impl Physics {
             let mut body = RigidBodyBuilder::dynamic().pose(pose).user_data(pack(id, 0)).build();
             part.settings.apply_to(&mut body);
             let handle = self.world.insert_body(body);
+            if part.settings.needs_outlook() {
+                self.locked.insert(id);
+            }
             part.live = Some(LiveBody {
                 handle,
                 joined_at: self.steps,
                 current: pose,
                 previous: pose,
                 shown: pose,
+                strayed: Vec3::ZERO,
+                speed_when_slow: 0.0,
                 depth,
                 is_carrier: false,
                 is_in_motion: false,
@@ -53,6 +58,13 @@ impl Physics {
                 let shape = settings.shape.scaled(place.frame.scale);
                 let pose = settings.pose_at(&place.frame);
                 let is_news = part.live.is_none_or(|it| it.shape != shape || it.pose != pose);
+                // Rapier would keep the points of contact that the old shape had.
+                let has_contacts =
+                    |it| self.world.narrow_phase.contact_pairs_with(it).next().is_some();
+                let old = part.live.take_if(|it| it.shape != shape && has_contacts(it.handle));
+                if let Some(old) = old {
+                    self.world.remove_collider(old.handle);
+                }
                 let live = part.live.get_or_insert_with(|| {
                     let collider = (settings.to_rapier(shape).position(pose))
                         .collision_groups(self.layers.groups(settings.layer))
@@ -60,6 +72,9 @@ impl Physics {
                     let handle = self.world.insert_collider(collider, body);
                     LiveCollider { handle, body, shape, pose }
                 });
+                if old.is_some() {
+                    self.ledger.hand_over(part.serial, live.handle);
+                }
                 if std::mem::replace(&mut live.shape, shape) != shape {
                     self.world.colliders[live.handle].set_shape(shape.to_rapier());
                 }
@@ -81,6 +96,7 @@ impl Physics {
     pub(super) fn withdraw_body(&mut self, id: ObjectId) {
         let Some(part) = self.table.body_mut(id) else { return };
         let Some(live) = part.live.take() else { return };
+        self.locked.remove(&id);
         let body = &self.world.bodies[live.handle];
         part.settings = part.settings.moving_as(body).restrained();
         for &handle in body.colliders() {

@@ -45,14 +45,21 @@ mod contact;
 mod events;
 mod ledger;
 mod limits;
+mod locks;
 mod membership;
+mod nearby;
+mod outlook;
+mod pairs;
 mod parts;
 mod poses;
 mod rays;
 mod settings;
+mod sleep;
 mod step;
 mod sync;
 mod table;
+
+use std::collections::BTreeSet;
 
 pub use body::{Body, BodyKind};
 pub use body_access::{BodyMut, BodyRef};
@@ -62,14 +69,19 @@ pub(crate) use parts::Parts;
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
 pub use rays::RayHit;
 
+use crate::ObjectId;
+
 #[derive(Default)]
 pub(crate) struct Physics {
     world: PhysicsWorld,
     table: table::Table,
     ledger: ledger::Ledger,
     layers: settings::Layers,
+    pairs: pairs::Pairs,
     motion: poses::Motion,
-    recent: rays::Recent,
+    recent: nearby::Recent,
+    /// Live, dynamic bodies with a lock on their rotation.
+    locked: BTreeSet<ObjectId>,
     /// Bodies with a force or torque that the next step uses up.
     pushed: Vec<RigidBodyHandle>,
     /// Bodies whose mass or colliders have changed since the last sync.

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::table::{BodyPart, ColliderPart};
+use super::table::{BodyPart, ColliderPart, Site};
 use super::{Body, Collider};
 use crate::{Object, ObjectId, Prefab, Scene};
 
@@ -84,6 +84,13 @@ impl<G: 'static> Scene<G> {
             let name = &self.objects[id].name;
             return self.remote.report_error(format!("a body was left off `{name}`: {why}"));
         }
+        let moving = body.check_motion("a velocity", body.velocity);
+        if let Err(why) =
+            moving.and(body.check_motion("an angular velocity", body.angular_velocity))
+        {
+            let name = &self.objects[id].name;
+            self.remote.report_error(format!("the body of `{name}` starts at rest: {why}"));
+        }
         table.get_or_insert(id).body = Some(BodyPart { settings: body.restrained(), live: None });
         table.is_reshuffled = true;
         self.physics_moved(id);
@@ -106,19 +113,28 @@ impl<G: 'static> Scene<G> {
     #[inline]
     #[track_caller]
     pub(crate) fn physics_moved(&mut self, id: ObjectId) {
+        if self.note_move(id, Location::caller())
+            && let Err(Some(error)) = self.physics.vet(&self.objects, id)
+        {
+            self.remote.report_error(error);
+        }
+    }
+
+    /// The same, but only the next sync reports a fault, and blames `site`. Returns whether it matters.
+    #[inline]
+    pub(crate) fn note_move(&mut self, id: ObjectId, site: Site) -> bool {
         let table = &mut self.physics.table;
         if table.is_empty() {
-            return;
+            return false;
         }
         let is_bare_leaf =
             table.get(id).is_none() && self.objects.children(Some(id)).next().is_none();
         // Activation notes a change of its own.
-        if !is_bare_leaf && self.objects[id].is_active {
-            table.note_change(id, Location::caller());
-            if let Err(Some(error)) = self.physics.vet(&self.objects, id) {
-                self.remote.report_error(error);
-            }
+        let matters = !is_bare_leaf && self.objects[id].is_active;
+        if matters {
+            table.note_change(id, site);
         }
+        matters
     }
 
     /// Comes before the subtree's activity is brought up to date.

@@ -3,10 +3,11 @@
 use std::panic::Location;
 use std::time::Duration;
 
+use glam::Vec3;
 use rapier3d::prelude::Pose;
 
 use super::table::{LiveBody, object_in};
-use super::{Body, BodyKind, Physics};
+use super::{Body, BodyKind, Physics, sleep};
 use crate::objects::Objects;
 use crate::{ObjectId, Scene, Transform};
 
@@ -88,6 +89,7 @@ impl Physics {
         if is_smooth {
             self.motion.note(id, settings, live);
         }
+        live.strayed = Vec3::ZERO;
         match travels {
             true => self.world.bodies[live.handle].set_next_kinematic_position(live.current),
             false => self.world.bodies[live.handle].set_position(live.current, true),
@@ -96,13 +98,20 @@ impl Physics {
 
     /// After a step, writes the awake bodies' true poses to their transforms.
     pub(super) fn read_awake_bodies(&mut self, objects: &mut Objects) {
+        let (step, mut drowsy) = (self.world.integration_parameters.dt, Vec::new());
         for handle in self.world.islands.active_bodies() {
             let body = &self.world.bodies[handle];
             let id = object_in(body.user_data);
             let Some((settings, live)) = self.table.live_body(id) else { continue };
             self.ledger.rouse(&mut live.dormant);
-            if body.is_dynamic() && live.current != *body.position() {
-                live.current = *body.position();
+            let pose = Pose::from_parts(body.translation() - live.strayed, *body.rotation());
+            if body.is_dynamic() && sleep::is_nodding_off(body, step) {
+                drowsy.push(handle);
+            } else if body.activation().time_since_can_sleep <= step {
+                live.speed_when_slow = sleep::speed_of(body);
+            }
+            if body.is_dynamic() && live.current != pose {
+                live.current = pose;
                 self.motion.note(id, settings, live);
                 self.motion.to_show.push(id);
             }
@@ -111,6 +120,7 @@ impl Physics {
                 self.world.bodies[handle].wake_up(true);
             }
         }
+        drowsy.into_iter().for_each(|handle| self.review_sleep(handle));
         self.show(objects, None);
     }
 

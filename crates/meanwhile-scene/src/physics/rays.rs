@@ -1,14 +1,12 @@
 //! Ray casts.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
-use rapier3d::parry::partitioning::Bvh;
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, Ray};
+use rapier3d::prelude::Ray;
 
 use super::Physics;
 use super::contact::Owners;
 use super::limits::{self, ANY};
+use super::nearby::pose_of;
 use crate::{ObjectId, Scene};
 
 /// Longer than any line between two things within the limits.
@@ -47,25 +45,6 @@ impl RayHit {
     /// How far that is from the ray's origin.
     pub fn distance(&self) -> f32 {
         self.distance
-    }
-}
-
-/// Colliders that have been added or moved since the last step, which Rapier's tree knows nothing of.
-/// Either tree may hold stale leaves: each only suggests a collider to test where it truly is.
-#[derive(Default)]
-pub(super) struct Recent {
-    tree: Bvh,
-    /// They go into the tree only if a ray is cast.
-    waiting: BTreeSet<u32>,
-}
-
-impl Recent {
-    pub(super) fn note(&mut self, handle: ColliderHandle) {
-        self.waiting.insert(handle.into_raw_parts().0);
-    }
-
-    pub(super) fn clear(&mut self) {
-        *self = Self::default();
     }
 }
 
@@ -128,23 +107,10 @@ fn checked_ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Result<Ray, 
     Ok(Ray::new(origin, unit.ok_or_else(why)?))
 }
 
-/// Where a collider truly is. Rapier itself catches up only in a step.
-fn pose_of(world: &PhysicsWorld, collider: &Collider) -> Pose {
-    match collider.parent().zip(collider.position_wrt_parent()) {
-        Some((body, offset)) => *world.bodies[body].next_position() * *offset,
-        None => *collider.position(),
-    }
-}
-
 impl Physics {
     fn cast(&mut self, ray: &Ray, max_distance: f32, layer_mask: u32) -> Option<RayHit> {
         let (world, max_distance) = (&self.world, max_distance.min(FURTHEST).next_up());
-        for index in std::mem::take(&mut self.recent.waiting) {
-            if let Some((collider, _)) = world.colliders.get_unknown_gen(index) {
-                let bounds = collider.shape().compute_aabb(&pose_of(world, collider));
-                self.recent.tree.insert(bounds, index);
-            }
-        }
+        self.recent.catch_up(world);
         let test = |index, nearest| {
             let (collider, _) = world.colliders.get_unknown_gen(index)?;
             let (shape, pose) = (collider.shape(), pose_of(world, collider));
@@ -152,8 +118,8 @@ impl Physics {
             let is_seen = is_wanted && !shape.contains_point(&pose, ray.origin);
             is_seen.then(|| shape.cast_ray_and_get_normal(&pose, ray, nearest, true))?
         };
-        let (index, hit) = [world.query_pipeline().bvh, &self.recent.tree]
-            .into_iter()
+        let (index, hit) = self
+            .trees()
             .filter_map(|tree| {
                 tree.find_best(max_distance, |node, most| node.cast_ray(ray, most), test)
             })

@@ -123,7 +123,9 @@ fn measure(world: &PhysicsWorld, pair: &Pair) -> Touch {
 impl Physics {
     fn step(&mut self, objects: &mut Objects) -> Vec<Change> {
         let collector = Collector::default();
-        self.world.step_with_events(&(), &collector);
+        let lifted = self.look_ahead();
+        self.world.step_with_events(&self.pairs, &collector);
+        self.restore_locks(lifted);
         (self.steps, self.has_removals) = (self.steps + 1, false);
         self.recent.clear();
         for handle in self.pushed.drain(..) {
@@ -153,6 +155,11 @@ impl Physics {
         let has_behaviour = |id| !objects[id].behaviours.is_empty();
         let is_heard = |it: &Owners| has_behaviour(it.collider) || has_behaviour(it.whole);
         changes.retain(|change| change.pair.owners.iter().any(is_heard));
+        let mut lost = std::mem::take(&mut self.ledger.unconfirmed);
+        changes.iter().for_each(|change| _ = lost.remove(&change.key));
+        let ended =
+            |key| Some(Change { key, pair: self.ledger.records.get(&key)?.pair, start: None });
+        changes.extend(lost.into_iter().filter_map(ended));
         changes.sort_by_key(|change| change.key);
         let mut both = <[Events; 2]>::default();
         for Change { key, pair, start } in changes {

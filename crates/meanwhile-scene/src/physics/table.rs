@@ -2,6 +2,7 @@
 
 use std::panic::Location;
 
+use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 
 use super::collider::Shape;
@@ -29,6 +30,10 @@ pub(super) struct LiveBody {
     pub(super) previous: Pose,
     /// What its transform said when last read or written. A difference is the user's doing.
     pub(super) shown: Pose,
+    /// How far Rapier's body is from `current` along locked axes.
+    pub(super) strayed: Vec3,
+    /// Its speed when it last became slow enough to sleep.
+    pub(super) speed_when_slow: f32,
     /// How many bodies are above it.
     pub(super) depth: u32,
     /// There may be a body beneath it.
@@ -130,6 +135,10 @@ impl Table {
     pub(super) fn live_body(&mut self, id: ObjectId) -> Option<(&Body, &mut LiveBody)> {
         let part = self.body_mut(id)?;
         Some((&part.settings, part.live.as_mut()?))
+    }
+
+    pub(super) fn handle(&self, id: ObjectId) -> Option<RigidBodyHandle> {
+        Some(self.body(id)?.live.as_ref()?.handle)
     }
 
     pub(super) fn get_or_insert(&mut self, id: ObjectId) -> &mut Entry {

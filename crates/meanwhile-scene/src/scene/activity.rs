@@ -8,6 +8,7 @@ use crate::{Error, ObjectId, Scene, Transform};
 
 impl<G: 'static> Scene<G> {
     /// Brings a subtree in line with its flags and its parent, and tells its behaviours.
+    #[track_caller]
     pub(crate) fn update_activity(&mut self, top: ObjectId) {
         let mut affected = Vec::new();
         self.spread_activity(top, &mut affected);
@@ -15,6 +16,7 @@ impl<G: 'static> Scene<G> {
     }
 
     /// Lists the behaviours to tell: parents' first on the way up, children's first on the way down.
+    #[track_caller]
     pub(super) fn spread_activity(&mut self, top: ObjectId, affected: &mut Vec<BehaviourId>) {
         // Objects on the way down whose children have yet to be listed.
         let mut open: Vec<ObjectId> = Vec::new();
@@ -44,6 +46,7 @@ impl<G: 'static> Scene<G> {
         affected.extend(open.iter().rev().flat_map(|&id| &self.objects[id].behaviours));
     }
 
+    #[track_caller]
     pub(crate) fn reparent(
         &mut self,
         id: ObjectId,

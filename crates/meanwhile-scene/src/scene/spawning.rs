@@ -1,6 +1,7 @@
 //! Turning prefabs into objects.
 
 use std::mem::take;
+use std::panic::Location;
 
 use crate::behaviours::{BehaviourId, Unattached};
 use crate::{ObjectId, Prefab, Scene, Transform};
@@ -82,6 +83,19 @@ impl<G: 'static> Scene<G> {
     pub(super) fn wake_together(&mut self, mut sleepers: Vec<BehaviourId>) {
         sleepers.sort_by_key(|&id| self.behaviours[id].order);
         sleepers.into_iter().for_each(|id| self.refresh(id));
+    }
+
+    /// Sets a local transform on behalf of an earlier call, which any report names.
+    pub(crate) fn place_for(&mut self, site: &'static Location, id: ObjectId, local: Transform) {
+        let Some(local) = local.checked() else {
+            let name = &self.objects[id].name;
+            return self.remote.report_error(format!(
+                "`{name}` stays where it was: the change at {site} would make its transform {local:?}"
+            ));
+        };
+        self.objects.set_local(id, local);
+        #[cfg(feature = "physics")]
+        self.note_move(id, site);
     }
 
     /// Sets a local transform, unless it makes no sense.

@@ -85,3 +85,26 @@ fn a_rotation_is_kept_at_unit_length() {
         assert!((cx.rotation().length() - 1.0).abs() < 1e-6);
     });
 }
+
+#[test]
+fn mirrors_place_rotated_children_as_matrices_do() {
+    let turn = |x, y, z| Quat::from_scaled_axis(Vec3::new(x, y, z));
+    for mirror in 0..8 {
+        let scale =
+            Vec3::from_array([1, 2, 4].map(|bit| if mirror & bit == 0 { 2.0 } else { -2.0 }));
+        let arm = Prefab::new("arm").at(Vec3::Y).rotated(turn(0.3, -0.8, 0.5));
+        let hero = Prefab::new("hero").rotated(turn(1.0, 0.2, 0.1)).scaled(scale);
+        meanwhile_scene::PlayerLoop::new(Log::new()).with(|scene| {
+            let hero = scene.spawn(hero);
+            let arm = scene.object(hero).unwrap().spawn_child(arm);
+            let local = |id| scene.look(id).unwrap().local_transform().to_matrix();
+            let expected = local(hero) * local(arm);
+            let mut arm = scene.object(arm).unwrap();
+            arm.set_rotation(arm.rotation());
+            for parent in [Some(hero), None, Some(hero)] {
+                arm.set_parent(parent).unwrap();
+                assert!(arm.transform().to_matrix().abs_diff_eq(expected, 1e-4), "{scale}");
+            }
+        });
+    }
+}

@@ -133,6 +133,8 @@ fn an_inactive_body_is_out_of_the_simulation_and_keeps_its_settings() {
     world.push(id, |body| body.add_impulse(Vec3::X * 4.0));
     world.act(id, |it| it.set_active(false));
     world.push(id, |body| body.add_impulse(Vec3::Y));
+    let why = "an impulse does nothing to an inactive body. Activate it first";
+    assert_eq!(world.errors(), [format!("the body of `ball` stays as it was: {why}")]);
     world.push(id, |body| body.set_velocity(body.velocity() * 2.0));
     world.act(id, |it| it.set_position(Vec3::Z));
     world.steps(5);
@@ -170,4 +172,39 @@ fn only_a_continuous_body_cannot_pass_through_a_moving_one() {
         world.position(id).x > 5.0
     });
     assert_eq!(passes, [true, false]);
+}
+
+#[test]
+fn a_push_or_velocity_that_would_vanish_is_reported() {
+    for (body, kind) in [(Body::kinematic(), "kinematic"), (Body::fixed(), "fixed")] {
+        let (mut world, [id]) = world([ball("lift").body(body)]);
+        for (motion, count) in [(Vec3::ZERO, 0), (Vec3::X, 8)] {
+            world.push(id, |body| {
+                body.set_velocity(motion);
+                body.set_angular_velocity(motion);
+                body.add_force(motion);
+                body.add_force_at(motion, Vec3::Y);
+                body.add_torque(motion);
+                body.add_impulse(motion);
+                body.add_impulse_at(motion, Vec3::Y);
+                body.add_angular_impulse(motion);
+            });
+            let errors = world.errors_in(file!());
+            assert_eq!(errors.len(), count);
+            assert!(errors.iter().all(|it| it.contains(&format!("nothing to a {kind} body"))));
+        }
+        let id = world.0.with(|scene| scene.spawn(ball("ferry").body(body.with_velocity(Vec3::X))));
+        assert!(world.errors_in(file!())[0].starts_with("the body of `ferry` starts at rest"));
+        assert_eq!(world.body(id).velocity(), Vec3::ZERO);
+    }
+}
+
+#[test]
+fn a_clip_that_scales_a_collider_away_names_the_line_that_played_it() {
+    use meanwhile_scene::animation::{Clip, Track};
+    let clip = Clip::new("vanish", [Track::scale([(0.0, Vec3::ONE), (0.1, Vec3::ZERO)])]).unwrap();
+    let (mut world, [id]) = world([zone("coin")]);
+    world.act(id, |it| it.play(&clip));
+    world.steps(10);
+    assert_eq!(world.errors_in(file!()).len(), 1);
 }

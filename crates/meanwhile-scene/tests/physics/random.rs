@@ -94,9 +94,11 @@ fn meddle(scene: &mut Scene<Game>, near: [ObjectId; 2]) {
         12 => _ = it.remove_colliders(),
         13 => _ = it.body_mut().map(|mut body| body.set_kind(kind)),
         14 => {
-            _ = it
-                .body_mut()
-                .map(|mut body| if flag { body.add_force(point) } else { body.sleep() })
+            let is_active = it.is_active();
+            if let Ok(mut body) = it.body_mut() {
+                let can_be_pushed = is_active && body.kind() == BodyKind::Dynamic;
+                if flag && can_be_pushed { body.add_force(point) } else { body.sleep() }
+            }
         }
         15 => it.scene.set_layers_collide(0, 1, flag),
         16 => it.set_local_scale(Vec3::ONE + point * 0.2),

@@ -72,6 +72,11 @@ pub(crate) fn ball(name: &'static str) -> Prefab {
     Prefab::new(name).body(Body::dynamic().with_gravity_scale(0.0)).collider(Collider::sphere(0.5))
 }
 
+/// A solid cube with sides of 1.
+pub(crate) fn cube(name: &'static str, body: Body) -> Prefab {
+    Prefab::new(name).body(body).collider(Collider::cuboid(Vec3::ONE))
+}
+
 /// A static trigger that reaches 2 from the origin.
 pub(crate) fn zone(name: &'static str) -> Prefab {
     Prefab::new(name).collider(Collider::cuboid(Vec3::splat(4.0)).trigger())
@@ -130,6 +135,14 @@ impl World {
     pub(crate) fn probe(&mut self, x: f32, z: f32) -> Option<(ObjectId, f32)> {
         let hit = self.0.with(|it| it.raycast(vec3(x, 16.0, z), Vec3::NEG_Y, 99.0, ALL_LAYERS))?;
         Some((hit.object(), (hit.point().y * 100.0).round() / 100.0))
+    }
+
+    /// Takes the reports, each of which must name a line of `file`.
+    #[track_caller]
+    pub(crate) fn errors_in(&mut self, file: &str) -> Vec<String> {
+        let reports = self.0.take_panics();
+        reports.iter().for_each(|it| assert!(it.to_string().contains(file), "{it}"));
+        reports.iter().map(|it| it.message().to_owned()).collect()
     }
 
     pub(crate) fn errors(&mut self) -> Vec<String> {
