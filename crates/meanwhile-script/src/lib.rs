@@ -42,6 +42,7 @@ mod program;
 #[cfg(feature = "serde")]
 mod saved;
 mod syntax;
+mod text;
 
 pub use cpu::Status;
 pub use devices::{Entry, FolderVolume, Key, MemoryTerminal, MemoryVolume, Terminal, Volume};

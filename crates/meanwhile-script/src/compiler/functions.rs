@@ -60,7 +60,7 @@ impl Compiler<'_> {
         let at = head.last().map_or(self.at, |last| last.at);
         let names = plain_parameters(head);
         if let Some(names) = &names {
-            names.iter().try_for_each(|_| self.register().map(drop))?;
+            names.iter().try_for_each(|name| self.claim(name).and(self.register()).map(drop))?;
             self.open_scope(names, rest)?;
         } else {
             self.register()?;

@@ -57,7 +57,9 @@ impl Compiler<'_> {
         self.emit_at(at, Op::BeginFor { state });
         let variable = self.register()?;
         self.emit(Op::Clear { to: variable });
+        // As in kOS, it may take any name.
         self.open_scope(&[name], &[])?;
+        self.scope_mut().is_for = true;
         // Closures share the one variable, as in kOS.
         let place = self.own_binding(Sort::Variable, name).place;
         let to = if let Place::Register(register) = place { register } else { self.register()? };

@@ -4,6 +4,7 @@
 use super::emit::{Draft, Jumps};
 use super::scopes::{Place, Presence, Sort};
 use super::{Capture, Compiled, Compiler, Op, Register};
+use crate::library;
 use crate::syntax::ast::{Expression, Name};
 
 /// A binding that a name may mean.
@@ -13,6 +14,7 @@ pub(super) struct Candidate {
     pub(super) place: Place,
     pub(super) is_sure: bool,
     pub(super) scope: u32,
+    is_of_for: bool,
 }
 
 /// For reading, within one scope.
@@ -28,13 +30,14 @@ impl Compiler<'_> {
                 let Some(position) = positions[sort as usize] else { continue };
                 let scope = &self.scopes[level];
                 let (presence, number) = (scope.bindings[position].presence, scope.number);
+                let is_of_for = scope.is_for;
                 // A closure may run after any later declaration.
                 if presence == Presence::No && scope.depth == self.enclosing.len() {
                     continue;
                 }
                 let (place, is_sure) =
                     (self.reach(level, position, sort, name), presence == Presence::Yes);
-                found.push(Candidate { sort, place, is_sure, scope: number });
+                found.push(Candidate { sort, place, is_sure, scope: number, is_of_for });
                 if is_sure && final_sorts.contains(&sort) {
                     return found;
                 }
@@ -168,8 +171,10 @@ impl Compiler<'_> {
     pub(super) fn callee(&mut self, name: &Name, to: Register) -> Compiled {
         self.at = name.at;
         // A variable that holds no delegate does not hide a function.
-        let candidates =
+        let mut candidates =
             self.candidates(name, &[Sort::Function, Sort::Lock, Sort::Variable], &[Sort::Function]);
+        // Nor does any variable of a FOR hide a built-in one.
+        candidates.retain(|it| !it.is_of_for || library::function(&name.text).is_none());
         let mut done = Jumps::default();
         for candidate in &candidates {
             self.load(candidate.place, to);

@@ -53,6 +53,8 @@ pub(super) struct Scope {
     pub(super) locks: Vec<(usize, Rc<str>)>,
     /// How many bodies of IF or UNTIL, with no braces, the current statement is in.
     pub(super) conditions: usize,
+    /// It holds only the variable of a FOR.
+    pub(super) is_for: bool,
 }
 
 /// A declaration, and whether it may be skipped.
@@ -75,7 +77,6 @@ impl Compiler<'_> {
 
         let (mut declarations, mut functions) = (Vec::new(), Vec::new());
         for (position, &name) in given.iter().enumerate() {
-            self.claim(name)?;
             let register = (first_register + position) as Register;
             let place = self.enclose_if_shared(Sort::Variable, name, register);
             self.bind(Sort::Variable, name, Binding { place, presence: self.once_declared(name) });

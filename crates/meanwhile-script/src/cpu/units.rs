@@ -44,12 +44,16 @@ impl Units {
         place as u32
     }
 
+    /// Those that RUN has compiled in this program, with their places.
+    pub(super) fn cached(&self) -> impl Iterator<Item = (u32, &Code)> {
+        let units = (0..).zip(&self.loaded);
+        units.filter_map(|(place, unit)| {
+            Some((place, &*unit.as_ref().filter(|it| it.is_cached)?.code))
+        })
+    }
+
     pub(super) fn find_cached(&self, name: &str) -> Option<u32> {
-        let is_it = |unit: &Unit| unit.is_cached && *unit.code.source.name == *name;
-        self.loaded
-            .iter()
-            .position(|unit| unit.as_ref().is_some_and(is_it))
-            .map(|place| place as u32)
+        self.cached().find(|(_, code)| *code.source.name == *name).map(|(place, _)| place)
     }
 
     /// From here on, RUN compiles each file afresh.

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
 
-pub(crate) use files::{Path, load_script};
+pub(crate) use files::{Path, is_same_file, load_script};
 pub(crate) use object::DeviceObject;
 pub use terminal::{Key, MemoryTerminal, Terminal};
 pub(crate) use terminal::{Screen, resize_watchers, take_key, take_resize};
@@ -65,7 +65,8 @@ pub(crate) static TYPES: &[&Type] = &[
     &terminal::TERMINAL,
     &terminal::INPUT,
     &files::PATH,
-    &files::VOLUME,
+    &files::ARCHIVE,
+    &files::LOCAL_VOLUME,
     &files::ITEM,
     &files::FILE,
     &files::FOLDER,

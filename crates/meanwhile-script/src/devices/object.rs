@@ -24,7 +24,8 @@ impl DeviceObject {
         match self {
             Self::Terminal => &terminal::TERMINAL,
             Self::Input => &terminal::INPUT,
-            Self::Volume(_) => &files::VOLUME,
+            Self::Volume(0) => &files::ARCHIVE,
+            Self::Volume(_) => &files::LOCAL_VOLUME,
             Self::Path(_) => &files::PATH,
             Self::File(_) => &files::FILE,
             Self::Folder(_) => &files::FOLDER,
@@ -57,7 +58,7 @@ impl DeviceObject {
         match self {
             Self::Terminal | Self::Input => self.kind().name.to_owned(),
             Self::Volume(number) => files::volume_name(cx, *number).to_owned(),
-            Self::Path(path) => path.to_string(),
+            Self::Path(path) => files::path_text(cx, path),
             Self::File(path) | Self::Folder(path) => path.name().to_owned(),
             Self::Content(_) => "File content".to_owned(),
         }

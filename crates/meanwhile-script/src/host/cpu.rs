@@ -1,5 +1,6 @@
 //! A CPU, as the host drives it.
 
+use std::any::Any;
 use std::fmt;
 use std::time::Duration;
 
@@ -143,7 +144,9 @@ impl<W: 'static> Cpu<W> {
     /// If `delta` is NaN or infinite. The CPU is then as it was. A negative one counts as zero.
     #[track_caller]
     pub fn tick(&mut self, world: &mut W, delta: impl Seconds) -> Result<Status, Error> {
-        let delta = delta.to_duration();
+        // The scheduler counts 584 years or more as never, but a CPU's own clock goes further.
+        let exact = (&delta as &dyn Any).downcast_ref::<Duration>().copied();
+        let delta = exact.unwrap_or_else(|| delta.to_duration());
         assert!(delta != Duration::MAX, "a tick cannot take an infinite time");
         let now = self.time.map_or(Duration::ZERO, |time| time.saturating_add(delta));
         self.time = Some(now);

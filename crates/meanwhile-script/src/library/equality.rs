@@ -17,14 +17,11 @@ pub(super) fn alike(cx: &mut Context<'_>, a: Value, b: Value) -> bool {
             }
         }
         (Value::Object(a), Value::Object(b)) => match (&cx.heap.objects[a], &cx.heap.objects[b]) {
-            (Object::Vector(a), Object::Vector(b)) => a == b,
             (Object::Direction(a), Object::Direction(b)) => a.is_same_rotation(b),
-            (Object::TimeStamp(a), Object::TimeStamp(b))
-            | (Object::TimeSpan(a), Object::TimeSpan(b)) => a == b,
             (Object::Constant, Object::Constant) | (Object::Config, Object::Config) => true,
             (Object::Version, Object::Version) => true,
             (a, b) => {
-                let (is_same, bytes) = (same_handle(a, b), handle_bytes(a).min(handle_bytes(b)));
+                let (is_same, bytes) = (same_key(a, b), handle_bytes(a).min(handle_bytes(b)));
                 cx.charge_bytes(bytes);
                 is_same
             }
@@ -33,16 +30,19 @@ pub(super) fn alike(cx: &mut Context<'_>, a: Value, b: Value) -> bool {
     }
 }
 
-/// Whether both stand for one thing outside the heap.
-pub(super) fn same_handle(a: &Object, b: &Object) -> bool {
+/// Whether two objects are one as keys: by value, or as they stand for one thing outside the heap.
+pub(super) fn same_key(a: &Object, b: &Object) -> bool {
     match (a, b) {
+        (Object::Vector(a), Object::Vector(b)) => a == b,
+        (Object::TimeStamp(a), Object::TimeStamp(b))
+        | (Object::TimeSpan(a), Object::TimeSpan(b)) => a == b,
         (Object::Host(a), Object::Host(b)) => a == b,
         (Object::Device(a), Object::Device(b)) => a == b,
         _ => false,
     }
 }
 
-/// The most that [`same_handle`] reads of it.
+/// The most that [`same_key`] reads of it.
 pub(super) fn handle_bytes(object: &Object) -> usize {
     if let Object::Device(device) = object { device.bytes() } else { 0 }
 }

@@ -45,15 +45,18 @@ impl Pid {
 
     fn update(&mut self, time: f64, measured: f64) -> f64 {
         let is_close_enough = (self.setpoint - measured).abs() < self.epsilon;
-        let input = if is_close_enough { self.setpoint } else { measured };
+        let (before, input) =
+            if is_close_enough { (self.setpoint, self.setpoint) } else { (self.input, measured) };
         self.error = self.setpoint - input;
-        (self.p_term, self.i_term, self.d_term) = (self.error * self.kp, 0.0, 0.0);
+        self.p_term = self.error * self.kp;
 
+        // Otherwise the other two terms stay as they were.
         let has_time_passed = self.last_sample_time < time;
         if has_time_passed {
             let elapsed = time - self.last_sample_time;
-            self.change_rate = (input - self.input) / elapsed;
-            self.i_term = (self.error_sum + self.error * elapsed) * self.ki;
+            self.change_rate = (input - before) / elapsed;
+            self.i_term =
+                if self.ki == 0.0 { 0.0 } else { self.i_term + self.error * elapsed * self.ki };
             self.d_term = -self.change_rate * self.kd;
         }
 

@@ -66,9 +66,13 @@ pub(super) fn write(out: &mut Writer<'_, '_>, value: Value) -> Outcome<()> {
             Object::TimeStamp(it) => write_call(out, "TIMESTAMP", "", &[it.round()]),
             Object::TimeSpan(it) => write_call(out, "TIMESPAN", "", &[it.round()]),
             Object::Pid(it) => {
-                let [kp, ki, kd, setpoint, error, output] =
-                    [it.kp, it.ki, it.kd, it.setpoint, it.error, it.output].map(digits::to_string);
-                out.push(&format!("PIDLoop(Kp:{kp}, Ki:{ki}, Kd:{kd}, Setpoint:{setpoint}, Error:{error}, Output:{output})"))
+                let (gains, bounds) = ([it.kp, it.ki, it.kd], [it.min_output, it.max_output]);
+                let numbers = gains.into_iter().chain(bounds);
+                let numbers = numbers.chain([it.setpoint, it.error, it.output]);
+                let names = ["Kp", "Ki", "Kd", "Min", "Max", "Setpoint", "Error", "Output"];
+                let parts = names.into_iter().zip(numbers.map(digits::to_string));
+                let parts = Vec::from_iter(parts.map(|(name, number)| format!("{name}:{number}")));
+                out.push(&format!("PIDLoop({})", parts.join(", ")))
             }
             Object::Version => out.push(&KOS_VERSION.map(|part| part.to_string()).join(".")),
             Object::Device(device) => out.push(&device.to_text(cx)),
@@ -101,14 +105,17 @@ fn write_data(out: &mut Writer<'_, '_>, value: Value, depth: usize) -> Outcome<(
             write(out, value)?;
             out.push(quote)
         }
-        Some(Shape::Fields(fields)) => {
-            if matches!(Object::of(heap, value), Some(Object::Range(_))) {
-                out.push("RANGE")?;
-            }
-            fields.into_iter().try_for_each(|(name, number)| {
+        Some(Shape::Fields(fields)) => fields.into_iter().try_for_each(|(name, field)| {
+            begin_line(out, depth)?;
+            out.push(&format!("\"{name}\"] = "))?;
+            write(out, field)
+        }),
+        Some(Shape::Wrapped(fields)) => {
+            out.push(&type_name(heap, value).to_ascii_uppercase())?;
+            fields.into_iter().try_for_each(|(name, field)| {
                 begin_line(out, depth)?;
                 out.push(&format!("\"{name}\"] = "))?;
-                out.number(number)
+                write_data(out, field, depth + 1)
             })
         }
         Some(Shape::Items(items)) => {

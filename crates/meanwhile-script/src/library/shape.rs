@@ -9,14 +9,19 @@ pub(super) enum Shape<'a> {
     Primitive,
     Items(Sequence<'a>),
     Entries(&'a Lexicon),
-    Fields(Vec<(&'static str, f64)>),
+    /// Bare numbers and booleans.
+    Fields(Vec<Field>),
+    /// Each is a value of its own, as a list's items are.
+    Wrapped(Vec<Field>),
 }
+
+type Field = (&'static str, Value);
 
 pub(super) const RANGE_FIELDS: [&str; 3] = ["stop", "start", "step"];
 pub(super) const VECTOR_FIELDS: [&str; 3] = ["x", "y", "z"];
 pub(super) const DIRECTION_FIELDS: [&str; 4] = ["q_x", "q_y", "q_z", "q_w"];
-pub(super) const PID_FIELDS: [&str; 7] =
-    ["Kp", "Ki", "Kd", "Setpoint", "MaxOutput", "MinOutput", "Epsilon"];
+pub(super) const PID_FIELDS: [&str; 6] = ["Kp", "Ki", "Kd", "Setpoint", "MaxOutput", "MinOutput"];
+pub(super) const EPSILON_FIELD: &str = "Epsilon";
 pub(super) const STAMP_FIELDS: [&str; 1] = ["timestamp"];
 pub(super) const SPAN_FIELDS: [&str; 1] = ["timespan"];
 
@@ -27,14 +32,21 @@ impl<'a> Shape<'a> {
             (Value::Number(_) | Value::Boolean(_) | Value::Text(_), _) => Self::Primitive,
             (Value::Lexicon(id), _) => Self::Entries(&heap.lexicons[id]),
             (_, Some(Object::Range(it))) => {
-                Self::fields(RANGE_FIELDS, [it.stop, it.start, it.step])
+                Self::Wrapped(named(RANGE_FIELDS, [it.stop, it.start, it.step]))
             }
             (_, Some(&Object::Vector(it))) => Self::fields(VECTOR_FIELDS, it),
             (_, Some(Object::Direction(it))) => Self::fields(DIRECTION_FIELDS, it.quaternion()),
-            (_, Some(Object::Pid(it))) => Self::fields(
-                PID_FIELDS,
-                [it.kp, it.ki, it.kd, it.setpoint, it.max_output, it.min_output, it.epsilon],
-            ),
+            (_, Some(Object::Pid(it))) => {
+                let settings = [it.kp, it.ki, it.kd, it.setpoint, it.max_output, it.min_output];
+                let mut fields = named(PID_FIELDS, settings);
+                // kOS cannot read a loop without this.
+                fields.push(("ExtraUnwind", Value::Boolean(false)));
+                // kOS has no such field, and so loses a dead band.
+                if it.epsilon != 0.0 {
+                    fields.push((EPSILON_FIELD, Value::Number(it.epsilon)));
+                }
+                Self::Fields(fields)
+            }
             (_, Some(&Object::TimeStamp(it))) => Self::fields(STAMP_FIELDS, [it]),
             (_, Some(&Object::TimeSpan(it))) => Self::fields(SPAN_FIELDS, [it]),
             _ => Self::Items(Sequence::of(heap, value)?),
@@ -42,6 +54,10 @@ impl<'a> Shape<'a> {
     }
 
     fn fields<const N: usize>(names: [&'static str; N], numbers: [f64; N]) -> Self {
-        Self::Fields(names.into_iter().zip(numbers).collect())
+        Self::Fields(named(names, numbers))
     }
+}
+
+fn named<const N: usize>(names: [&'static str; N], numbers: [f64; N]) -> Vec<Field> {
+    names.into_iter().zip(numbers.map(Value::Number)).collect()
 }

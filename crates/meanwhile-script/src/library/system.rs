@@ -45,7 +45,7 @@ pub(super) static CONFIG: Type = Type {
 };
 
 pub(super) static VERSION: Type = Type {
-    name: "VersionInfo",
+    name: "Version",
     parent: Some(&STRUCTURE),
     suffixes: &[
         Suffix::get("major", |_, _| Ok(Value::Number(KOS_VERSION[0].into()))),

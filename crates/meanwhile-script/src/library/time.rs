@@ -27,16 +27,49 @@ pub(super) static VARIABLES: &[(&str, Getter)] = &[
     ("sessiontime", |cx| Ok(Value::Number(cx.system.now.as_secs_f64()))),
 ];
 
-pub(super) static TIME_STAMP: Type = Type {
-    name: "TimeStamp",
+/// A whole unit, counted from `$first`. Setting it leaves the others as they are.
+macro_rules! hand {
+    ($name:literal, $hand:ident, $unit:expr, $first:literal) => {
+        Suffix::property(
+            $name,
+            |cx, this| Ok(Value::Number(Hands::of(cx, this)?.$hand + $first)),
+            |cx, this, value| {
+                let turn = arguments::number(cx, value)? - (Hands::of(cx, this)?.$hand + $first);
+                let total = *seconds(cx, this)? + turn * $unit;
+                change(cx, this, total)
+            },
+        )
+    };
+}
+
+/// All of the time, in one unit.
+macro_rules! total {
+    ($name:literal, $unit:expr) => {
+        Suffix::property(
+            $name,
+            |cx, this| Ok(Value::Number(*seconds(cx, this)? / $unit)),
+            |cx, this, value| change(cx, this, arguments::number(cx, value)? * $unit),
+        )
+    };
+}
+
+static TIME_BASE: Type = Type {
+    name: "TimeBase",
     parent: Some(&STRUCTURE),
     suffixes: &[
-        Suffix::get("seconds", |cx, this| total(cx, this, 1.0)),
-        Suffix::get("year", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.year + 1.0))),
-        Suffix::get("day", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.day + 1.0))),
-        HOUR_HAND,
-        MINUTE_HAND,
-        SECOND_HAND,
+        total!("seconds", 1.0),
+        hand!("hour", hour, HOUR, 0.0),
+        hand!("minute", minute, MINUTE, 0.0),
+        hand!("second", second, 1.0, 0.0),
+    ],
+};
+
+pub(super) static TIME_STAMP: Type = Type {
+    name: "TimeStamp",
+    parent: Some(&TIME_BASE),
+    suffixes: &[
+        hand!("year", year, YEAR, 1.0),
+        hand!("day", day, DAY, 1.0),
         Suffix::get("clock", |cx, this| show(cx, this, Hands::clock)),
         Suffix::get("calendar", |cx, this| show(cx, this, Hands::calendar)),
         Suffix::get("full", |cx, this| {
@@ -47,18 +80,14 @@ pub(super) static TIME_STAMP: Type = Type {
 
 pub(super) static TIME_SPAN: Type = Type {
     name: "TimeSpan",
-    parent: Some(&STRUCTURE),
+    parent: Some(&TIME_BASE),
     suffixes: &[
-        Suffix::get("years", |cx, this| total(cx, this, YEAR)),
-        Suffix::get("days", |cx, this| total(cx, this, DAY)),
-        Suffix::get("hours", |cx, this| total(cx, this, HOUR)),
-        Suffix::get("minutes", |cx, this| total(cx, this, MINUTE)),
-        Suffix::get("seconds", |cx, this| total(cx, this, 1.0)),
-        Suffix::get("year", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.year))),
-        Suffix::get("day", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.day))),
-        HOUR_HAND,
-        MINUTE_HAND,
-        SECOND_HAND,
+        total!("years", YEAR),
+        total!("days", DAY),
+        total!("hours", HOUR),
+        total!("minutes", MINUTE),
+        hand!("year", year, YEAR, 0.0),
+        hand!("day", day, DAY, 0.0),
         Suffix::get("full", |cx, this| {
             show(cx, this, |Hands { year, day, hour, minute, second }| {
                 format!("{year}y{day}d{hour}h{minute}m{second}s")
@@ -66,13 +95,6 @@ pub(super) static TIME_SPAN: Type = Type {
         }),
     ],
 };
-
-const HOUR_HAND: Suffix =
-    Suffix::get("hour", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.hour)));
-const MINUTE_HAND: Suffix =
-    Suffix::get("minute", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.minute)));
-const SECOND_HAND: Suffix =
-    Suffix::get("second", |cx, this| Ok(Value::Number(Hands::of(cx, this)?.second)));
 
 accessor!(seconds, "a TimeStamp or a TimeSpan", TimeStamp | TimeSpan => f64);
 
@@ -106,8 +128,10 @@ impl Hands {
     }
 }
 
-fn total(cx: &mut Context<'_>, time: Value, unit: f64) -> Outcome {
-    Ok(Value::Number(*seconds(cx, time)? / unit))
+fn change(cx: &mut Context<'_>, time: Value, total: f64) -> Outcome<()> {
+    cx.number(total)?;
+    *seconds(cx, time)? = total;
+    Ok(())
 }
 
 fn show(cx: &mut Context<'_>, time: Value, format: fn(&Hands) -> String) -> Outcome {

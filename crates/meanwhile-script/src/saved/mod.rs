@@ -11,6 +11,7 @@ mod detectors;
 mod image;
 mod instructions;
 mod limits;
+mod migrate;
 mod runner;
 mod scratch;
 
@@ -23,7 +24,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Cpu, Error};
 
-const ENVELOPE: Envelope = Envelope::new(*b"MEANWCPU", "the CPU's save", 1).without_length();
+const ENVELOPE: Envelope = Envelope::new(*b"MEANWCPU", "the CPU's save", 2).without_length();
 
 /// All that a [`Cpu`] was doing, with its code. It is bytes for a file, and also a serde value that can
 /// sit inside the game's own save.
@@ -73,6 +74,7 @@ impl<W: 'static> Cpu<W> {
         let image: Image<'_> =
             read_all(save.0.contents()).ok_or_else(|| damaged("its contents cannot be read"))?;
         *self = image.into_cpu(self)?;
+        migrate::from(save.0.format(), &mut self.core.heap);
         Ok(())
     }
 }

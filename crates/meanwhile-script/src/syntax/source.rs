@@ -3,10 +3,7 @@
 use std::rc::Rc;
 
 use super::ast::Offset;
-use crate::{Error, Limits};
-
-/// What Windows-1252 has at 0x80 to 0x9F. Elsewhere it agrees with Unicode.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use crate::{Error, Limits, text};
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -47,26 +44,6 @@ pub(crate) fn decode(name: &str, bytes: &[u8], limits: &Limits) -> Result<Rc<Sou
 }
 
 fn to_text(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => from_utf8_or_windows(rest),
-    };
+    let text = text::decode_program(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    char::decode_utf16(units).map(|result| result.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn from_utf8_or_windows(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| {
-            WINDOWS_1252.chars().nth(usize::from(byte & 0x7F)).unwrap_or(char::from(byte))
-        }));
-    }
-    text
 }

@@ -1,6 +1,6 @@
 //! The programs recorded from kOS, with a collection at every allocation.
 
-use meanwhile_script::Program;
+use meanwhile_script::{MemoryVolume, Program};
 
 use crate::recorded::{Case, cases, libraries};
 use crate::rig::Rig;
@@ -12,6 +12,7 @@ fn every_case_prints_and_fails_as_in_kos() {
     let libraries = libraries(CASES);
     for Case { name, source, printed, fails_at } in cases(CASES) {
         let mut rig = libraries.iter().fold(Rig::new(), |rig, (path, it)| rig.with_file(path, it));
+        rig.cpu.add_volume("", MemoryVolume::new());
         let mut output = String::new();
         let ended = Program::compile(&name, source)
             .and_then(|program| rig.cpu.start(&mut (), &program, &[]))

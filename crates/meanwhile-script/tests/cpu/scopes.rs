@@ -119,3 +119,14 @@ fn a_call_may_have_more_arguments_than_there_are_registers() {
         assert_eq!(rig.run(&source), format!("{count}|{count}|{count}|{last}|{last}"));
     }
 }
+
+#[test]
+fn the_variable_of_a_for_takes_any_name_and_hides_no_built_in_function() {
+    check(
+        r#"
+        for char in list(65) print char(char). => A
+        for abs in list({ return 9. }) print abs(-1) + abs:call(). => 10
+        if false { local v is 0. } for v in list({ return 9. }) print v(1, 2, 3):z. => 3
+        "#,
+    );
+}

@@ -18,7 +18,7 @@ fn variables() {
         @lazyglobal off. global a is 1. set a to 2. print a. set b to 1. => 2|!1 `b` is not declared, and `@lazyglobal` is off
         @lazyglobal off. declare a is 1. => !1 with `@lazyglobal off`, DECLARE needs LOCAL or GLOBAL
         print 1. local ln is 1. => !1 `ln` is the name of a built-in function
-        print 1. for char in "ab" { } => !1 `char` is the name of a built-in function
+        print 1. local char is 1. => !1 `char` is the name of a built-in function
         print 1. function f { parameter max. } => !1 `max` is the name of a built-in function
         print 1. parameter path is "a". => !1 `path` is the name of a built-in function
         @clobberbuiltins on. for char in "ab" { print char + char(33). } => a!|b!

@@ -26,20 +26,20 @@ fn paths_are_taken_apart_and_put_together() {
     let mut rig = Rig::new(&Host::new());
     rig.run(r#"set p to path("archive:lib/./old/../a.b.ks")."#);
     for (expression, expected) in [
-        ("p", "0:/lib/a.b.ks"),
+        ("p", "Archive:/lib/a.b.ks"),
         (r#"p:segments:join("+") + p:length"#, "lib+a.b.ks2"),
         ("p:name + p:extension + p:hasextension + p:parent:hasextension", "a.b.ksksTrueFalse"),
-        ("p:root", "0:/"),
+        ("p:root", "Archive:/"),
         ("p:volume:name", "Archive"),
-        (r#"p:changename("c")"#, "0:/lib/c"),
-        (r#"p:changeextension("txt")"#, "0:/lib/a.b.txt"),
-        (r#"p:parent:combine("x", "y/z")"#, "0:/lib/x/y/z"),
+        (r#"p:changename("c")"#, "Archive:/lib/c"),
+        (r#"p:changeextension("txt")"#, "Archive:/lib/a.b.txt"),
+        (r#"p:parent:combine("x", "y/z")"#, "Archive:/lib/x/y/z"),
         (
             "list(p:root:isparent(p), p:isparent(p), p:isparent(p:root)):join(\"\")",
             "TrueFalseFalse",
         ),
         (r#"p = path("/lib/a.b.ks")"#, "True"),
-        ("scriptpath()", "0:/test.ks"),
+        ("scriptpath()", "Archive:/test.ks"),
     ] {
         assert_eq!(rig.run(&format!("print {expression}.")), expected);
     }
@@ -74,7 +74,7 @@ fn folders_are_entered_listed_and_deleted() {
         let source = r#"createdir("a/b"). cd("a"). log 1 to z.ks. print path(). for it in open("") print it.
             list files in found. print found[0]:isfile. print exists("z"). chdir("..").
             print deletepath("a"). print deletepath("a"). print archive:files:length + archive:freespace."#;
-        assert_eq!(rig.run(source), "0:/a|b|z.ks|False|True|True|False|100");
+        assert_eq!(rig.run(source), "Archive:/a|b|z.ks|False|True|True|False|100");
         assert_eq!(rig.fail(r#"cd("a")."#), "there is no folder `0:/a`");
         assert_eq!(
             rig.fail(r#"deletepath("/")."#),
@@ -151,7 +151,7 @@ fn programs_are_run_and_compiled_by_any_spelling() {
     on_both(|rig| {
         let source = r#"log "print scriptpath()." to "Lib/Where.ks". runoncepath("lib/where"). runoncepath("LIB/WHERE.KS").
             compile "lib/where". runpath("lib/where.ksm"). compile "lib/where" to "1:/w". runpath("1:/w")."#;
-        assert_eq!(rig.run(source), "0:/Lib/Where.ks|0:/Lib/Where.ksm|1:/w.ksm");
+        assert_eq!(rig.run(source), "Archive:/Lib/Where.ks|Archive:/Lib/Where.ksm|Probe:/w.ksm");
         let error = rig.try_run(r#"log "print (." to bad.ks. compile bad."#).unwrap_err();
         assert_eq!(
             (error.file(), &*rig.run(r#"print exists("bad.ksm")."#)),

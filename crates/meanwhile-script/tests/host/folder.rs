@@ -193,3 +193,19 @@ fn files_from_windows_run_and_read_as_clean_ones() {
     fs::write(scratch.volume.join("Launch.KS"), b"print \"\xe9\". // \x93").unwrap();
     assert_eq!(rig.run("run launch."), "é");
 }
+
+#[cfg(unix)]
+#[test]
+fn run_once_knows_a_file_through_any_link_and_tells_it_from_a_copy() {
+    let scratch = Scratch::new();
+    let at = |name: &str| scratch.volume.join(name);
+    fs::create_dir(at("lib")).unwrap();
+    fs::write(at("lib/a.ks"), "print scriptpath():name.").unwrap();
+    fs::copy(at("lib/a.ks"), at("copy.ks")).unwrap();
+    fs::hard_link(at("lib/a.ks"), at("hard.ks")).unwrap();
+    std::os::unix::fs::symlink("lib/a.ks", at("soft.ks")).unwrap();
+    std::os::unix::fs::symlink("lib", at("shelf")).unwrap();
+    let source =
+        r#"for p in list("soft", "lib/a", "shelf/a", "hard", "copy") runoncepath(p). run hard."#;
+    assert_eq!(scratch.rig().run(source), "soft.ks|copy.ks|hard.ks");
+}

@@ -132,3 +132,16 @@ fn iterator() {
     fails("set a to list(1). set i to a:iterator. set a[0] to 2. i:next.", "the List was changed");
     fails("for x in (1) {}", "cannot loop over a Scalar");
 }
+
+#[test]
+fn vectors_and_times_are_keys_by_value() {
+    table(
+        "set l to lex(v(0, 1, 2), 1, time(3), 2, timespan(3), 3, 3, 4, v(-0, 1, 2), 5).",
+        r#"
+        l:length, l[v(0, 1, 2)], l[time(3)], l[timespan(3)], l:haskey(v(0, 2, 1)) => 4 5 2 3 False
+        uniqueset(v(1, 1, 1), v(1, 1, 1), time(1), time(1), timespan(1)):length => 3
+        l:add(time(3), 0) !! already has the key
+        lex("Fuel", 1, "FUEL", 2):keys[0], lex("Fuel", 1, "FUEL", 2):fuel => Fuel 2
+        "#,
+    );
+}

@@ -51,7 +51,8 @@ fn paths_and_contents_come_back_from_json() {
         set back to readjson("x.json").
         for it in back print it:typename + it:isserializable.
         print back[0]. print back[1]:string:trim. print back[2]:binary:join(" ")."#;
-    let expected = "PathTrue\nFileContentTrue\nFileContentTrue\n0:/d/e.ks\né\"\n0 255 34 128\n";
+    let expected =
+        "PathTrue\nFileContentTrue\nFileContentTrue\nArchive:/d/e.ks\né\"\n0 255 34 128\n";
     assert_eq!(run_in_game(source).0, expected);
 }
 

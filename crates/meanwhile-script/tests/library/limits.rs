@@ -130,6 +130,7 @@ fn patterns_are_bounded_and_do_not_backtrack() {
         ("4096", "False"),
         ("4097", "may have 4096 bytes"),
     );
+    both_sides(r#"print "":matchespattern("(?:a{128}){N}")."#, ("128", "False"), ("129", "16384"));
     both_sides(r#"print "":matchespattern("(a{N}){N}")."#, ("30", "False"), ("1000", "size limit"));
     both_sides(
         r#"print "":padleft(N):matchespattern("^( +)+x")."#,
@@ -138,8 +139,8 @@ fn patterns_are_bounded_and_do_not_backtrack() {
     );
     fails_within(
         small(),
-        r#"print "":matchespattern("":padleft(4000):replace(" ", "("))."#,
-        "nesting",
+        r#"print "":matchespattern("":padleft(2000):replace(" ", "(") + "":padleft(2000):replace(" ", ")"))."#,
+        "nested",
     );
 }
 

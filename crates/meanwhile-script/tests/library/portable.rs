@@ -1,4 +1,4 @@
-//! What must be the same on every platform. x86-64 and `wasm32` both gave each figure here.
+//! What must be the same on every platform.
 
 use meanwhile_script::{Cpu, Host, Limits, Program, Status};
 
@@ -17,7 +17,7 @@ fn work_and_memory_are_counted_by_fixed_sizes() {
         ),
         (198, "set s to uniqueset(). for i in range(500) s:add(i). for i in range(200) s:copy."),
         (
-            3339,
+            1374,
             r#"set s to "":padleft(300). for i in range(60) s:matchespattern("(a|b\d){" + i + "}")."#,
         ),
         (

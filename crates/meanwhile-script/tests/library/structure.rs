@@ -7,7 +7,9 @@ fn every_value_describes_itself() {
     table(
         "",
         r#"
-        (1):typename, true:tostring, list():inheritance => Scalar True List derived from Enumerable derived from Structure
+        (1):typename, true:tostring, list():inheritance => Scalar True List derived from Collection derived from Enumerable derived from Structure
+        archive:inheritance, version:typename => Archive derived from Volume derived from Structure Version
+        time:istype("TimeBase"), timespan():istype("TimeBase"), queue():istype("Collection") => True True False
         queue():istype("ENUMERABLE"), lex():istype("Enumerable"), "":istype("Structure") => True False True
         "":hassuffix("TRIM"), "":hassuffix("add"), lex("a", 1):hassuffix("A"), lex("a b", 1):hassuffix("a b") => True False True False
         list():isserializable, (1):isserializable, donothing:isserializable => True True False

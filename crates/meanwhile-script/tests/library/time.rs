@@ -51,3 +51,23 @@ fn operators() {
         "#,
     );
 }
+
+#[test]
+fn setting_a_part_leaves_the_others() {
+    for (change, expected) in [
+        ("set t:year to 1. set t:day to 9.", "Year 1 Day 9 04:05:06 1y2d3h4m5s"),
+        (
+            "set t:hour to 0. set t:minute to 61. set t:second to 0.",
+            "Year 2 Day 3 01:01:00 1y2d3h4m5s",
+        ),
+        (
+            "set t:seconds to 61. set s:year to 0. set s:day to 7.",
+            "Year 1 Day 1 00:01:01 0y7d3h4m5s",
+        ),
+        ("set s:hours to 1.5.", "Year 2 Day 3 04:05:06 0y0d1h30m0s"),
+    ] {
+        let setup = "set t to timestamp(2, 3, 4, 5, 6). set s to timespan(1, 2, 3, 4, 5).";
+        table(&format!("{setup} {change}"), &format!("t:full, s:full => {expected}"));
+    }
+    table("set s to timespan(1). set s:years to 1e308.", "s !! infinite");
+}

@@ -19,7 +19,7 @@ pub(crate) fn cases(folder: &str) -> Vec<Case> {
         Case { name, source, printed, fails_at }
     };
     let cases = Vec::from_iter(scripts(folder, "").into_iter().map(case));
-    assert!(cases.len() >= 78, "only {} cases were found", cases.len());
+    assert!(cases.len() >= 91, "only {} cases were found", cases.len());
     cases
 }
 

@@ -19,7 +19,8 @@ fn every_case_prints_and_fails_as_in_kos() {
                 for (path, source) in &libraries {
                     volume.write(path, source.as_bytes()).unwrap();
                 }
-                let mut rig = Rig::new(&Host::new(), Limits::default(), &[volume]);
+                let mut rig =
+                    Rig::new(&Host::new(), Limits::default(), &[volume, MemoryVolume::new()]);
                 rig.cpu.start(&mut rig.log, &program, &[]).unwrap();
                 rig
             }),

@@ -3,7 +3,7 @@
 
 use meanwhile_script::{Cpu, Host, Limits, Object, Program, SavedCpu, Status, Value};
 
-use crate::rig::{Rig, host, play_reloading};
+use crate::rig::{Rig, host, play_reloading, resealed};
 
 pub(crate) const FORMAT_1: &[u8] = include_bytes!("format-1.bin");
 
@@ -47,7 +47,23 @@ fn rest(mut rig: Rig) -> String {
 fn format_1_loads_and_goes_on() {
     let mut rig = Rig::empty();
     rig.cpu.load(&SavedCpu::from_bytes(FORMAT_1).unwrap()).unwrap();
-    assert_eq!(rest(rig), include_str!("format-1.out"));
+    // When it was recorded, a path was wrongly printed with its volume's number.
+    assert_eq!(rest(rig), include_str!("format-1.out").replace("0:/lib", "Archive:/lib"));
+}
+
+/// Both files are saves of `value-keys.ks`, in its `wait`.
+#[test]
+fn vectors_and_times_are_found_as_keys_in_every_format() {
+    for save in [&include_bytes!("format-1-value-keys.bin")[..], include_bytes!("format-2.bin")] {
+        let (log, ended) = play_reloading(|| {
+            let mut rig = Rig::empty();
+            rig.cpu.load(&SavedCpu::from_bytes(save).unwrap()).unwrap();
+            rig
+        });
+        assert_eq!(ended, Ok(Status::Ended));
+        let values = "grid,0,1,again,3,4,5,6,7,8,9,10,11,kept";
+        assert_eq!(log, ["kept 11 False grid", values, "True True 2"]);
+    }
 }
 
 #[test]
@@ -68,8 +84,11 @@ fn a_save_has_the_same_bytes_on_every_platform() {
     let mut cpu = Cpu::with_limits(&Host::new(), limits);
     cpu.start(&mut (), &Program::compile("test.ks", source).unwrap(), &[]).unwrap();
     while cpu.tick(&mut (), std::time::Duration::from_millis(20)) == Ok(Status::Running) {}
+    // Format 2 differs in nothing that it holds.
+    let mut bytes = cpu.save().unwrap().as_bytes().to_vec();
+    bytes[8] = 1;
     assert_eq!(
-        format!("{:?}", cpu.save().unwrap()),
+        format!("{:?}", resealed(bytes).unwrap()),
         "SavedCpu(106596 bytes, checksum [96, f7, d8, 4b])"
     );
 }

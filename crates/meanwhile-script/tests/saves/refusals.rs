@@ -33,8 +33,8 @@ fn foreign_newer_short_and_altered_bytes_are_told_apart() {
     let why = |bytes: &[u8]| SavedCpu::from_bytes(bytes).unwrap_err().to_string();
     assert_eq!(why(b"print 1."), "this is not the save of a script CPU");
     assert_eq!(
-        why(&[&FORMAT_1[..8], &[2], &FORMAT_1[9..]].concat()),
-        "the CPU's save has format 2, and this program reads up to 1"
+        why(&[&FORMAT_1[..8], &[3], &FORMAT_1[9..]].concat()),
+        "the CPU's save has format 3, and this program reads up to 2"
     );
     for length in 0..FORMAT_1.len() {
         assert!(why(&FORMAT_1[..length]).contains("cut short"), "{length}");
@@ -50,7 +50,7 @@ fn foreign_newer_short_and_altered_bytes_are_told_apart() {
 fn each_refusal_has_its_kind() {
     let of_bytes = |bytes: &[u8]| SavedCpu::from_bytes(bytes).unwrap_err().save_kind();
     assert_eq!(of_bytes(b"print 1."), Some(ErrorKind::Foreign));
-    assert_eq!(of_bytes(&[&FORMAT_1[..8], &[2], &FORMAT_1[9..]].concat()), Some(ErrorKind::Newer));
+    assert_eq!(of_bytes(&[&FORMAT_1[..8], &[3], &FORMAT_1[9..]].concat()), Some(ErrorKind::Newer));
     assert_eq!(of_bytes(&FORMAT_1[..13]), Some(ErrorKind::Truncated));
     assert_eq!(of_bytes(&FORMAT_1[..99]), Some(ErrorKind::Damaged));
 

@@ -82,7 +82,9 @@ impl Rig {
 
     fn plug_in(&mut self) {
         self.cpu.set_terminal(self.terminal.clone());
-        self.volumes.iter().for_each(|volume| self.cpu.add_volume("", volume.clone()));
+        for (number, volume) in self.volumes.iter().enumerate() {
+            self.cpu.add_volume(if number == 0 { "Archive" } else { "" }, volume.clone());
+        }
     }
 
     #[track_caller]

@@ -6,10 +6,12 @@ use std::io::ErrorKind;
 use super::disk::{Found, Place, failed};
 use super::{Disk, Path};
 use crate::cpu::{Context, Outcome, fault};
-use crate::devices::NOTHING;
 use crate::devices::volume::MOST_ENTRIES;
 use crate::library::arguments;
 use crate::memory::Value;
+
+/// A failure is an error, so neither ever gives False.
+const DONE: Value = Value::Boolean(true);
 
 /// Where each file or folder is and where it goes, parents first.
 type Plan = Vec<(Place, Path)>;
@@ -23,7 +25,7 @@ pub(in crate::devices) fn copy(cx: &mut Context<'_>, values: &[Value]) -> Outcom
         let load = load(cx, plan)?;
         store(cx, &load)?;
     }
-    Ok(NOTHING)
+    Ok(DONE)
 }
 
 pub(in crate::devices) fn rename(cx: &mut Context<'_>, values: &[Value]) -> Outcome {
@@ -33,7 +35,7 @@ pub(in crate::devices) fn rename(cx: &mut Context<'_>, values: &[Value]) -> Outc
         return Err(fault(format!("`{source}` is the root of its volume, and cannot be moved")));
     }
     if source == to.path {
-        return Ok(NOTHING);
+        return Ok(DONE);
     }
     // Even a plain rename must not make a path that is too long to reach.
     let plan = plan(cx, from, to.path.clone())?;
@@ -42,7 +44,7 @@ pub(in crate::devices) fn rename(cx: &mut Context<'_>, values: &[Value]) -> Outc
         match cx.try_on(&source, |volume, path| volume.rename(path, to.path.within())) {
             Err(error) if error.kind() == ErrorKind::Unsupported => {}
             renamed => {
-                return renamed.map(|()| NOTHING).map_err(|error| failed("move", &source, &error));
+                return renamed.map(|()| DONE).map_err(|error| failed("move", &source, &error));
             }
         }
     }
@@ -51,7 +53,7 @@ pub(in crate::devices) fn rename(cx: &mut Context<'_>, values: &[Value]) -> Outc
     cx.on("delete", &source, |volume, path| volume.delete(path))?;
     // Through a link, or a volume that was added twice, the copy may have been the original.
     load.retain(|(path, _)| !cx.locate(path).is_ok_and(|place| place.exists()));
-    store(cx, &load).map(|()| NOTHING)
+    store(cx, &load).map(|()| DONE)
 }
 
 fn ends(cx: &mut Context<'_>, name: &str, values: &[Value]) -> Outcome<(Place, Place)> {

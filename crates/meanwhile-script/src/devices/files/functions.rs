@@ -2,11 +2,11 @@
 
 use super::disk::{Found, Place};
 use super::{Disk, Path};
-use crate::Program;
 use crate::cpu::{Context, Outcome, Stop, fault};
 use crate::devices::{DeviceObject, NOTHING};
 use crate::library::{self, arguments, json};
 use crate::memory::Value;
+use crate::{Program, text};
 
 fn only_path(cx: &mut Context<'_>, name: &str, values: &[Value]) -> Outcome<Path> {
     arguments::count(name, values, 1, 1)?;
@@ -16,6 +16,13 @@ fn only_path(cx: &mut Context<'_>, name: &str, values: &[Value]) -> Outcome<Path
 /// A program's full name and its bytes.
 pub(crate) fn load_script(cx: &mut Context<'_>, path: Value) -> Outcome<(String, Vec<u8>)> {
     read_file(cx, path).map(|(path, bytes)| (path.to_string(), bytes))
+}
+
+/// Whether two names that [`load_script`] gave are of one file, as through a link.
+pub(crate) fn is_same_file(cx: &mut Context<'_>, a: &str, b: &str) -> bool {
+    let (Ok(a), Ok(b)) = (Path::parse(cx, a), Path::parse(cx, b)) else { return false };
+    a.volume() == b.volume()
+        && cx.try_on(&a, |volume, a| volume.is_same_file(a, b.within())).unwrap_or(false)
 }
 
 fn read_file(cx: &mut Context<'_>, path: Value) -> Outcome<(Path, Vec<u8>)> {
@@ -124,8 +131,13 @@ pub(in crate::devices) fn write_json(cx: &mut Context<'_>, values: &[Value]) -> 
 
 pub(in crate::devices) fn read_json(cx: &mut Context<'_>, values: &[Value]) -> Outcome {
     arguments::count("readjson", values, 1, 1)?;
-    let (_, bytes) = read_file(cx, values[0])?;
-    json::read(cx, &super::items::decode(&bytes))
+    let (path, bytes) = read_file(cx, values[0])?;
+    json::read(cx, &text::decode(&bytes)).map_err(|mut stop| {
+        if let Stop::Fault(fault) = &mut stop {
+            fault.message = format!("cannot read `{path}`: {}", fault.message);
+        }
+        stop
+    })
 }
 
 /// Checks a program, and writes a `.ksm` file that holds its source: there is no compiled format.

@@ -9,6 +9,7 @@ use crate::cpu::{Context, Outcome, fault};
 use crate::devices::{DeviceObject, NOTHING};
 use crate::library::{self, STRUCTURE, Suffix, Type, iterate};
 use crate::memory::{Value, size};
+use crate::text::decode;
 
 pub(in crate::devices) static ITEM: Type = Type {
     name: "VolumeItem",
@@ -62,7 +63,8 @@ pub(in crate::devices) static CONTENT: Type = Type {
             content(cx, this).map(|bytes| cx.heap.text(category(&bytes)))
         }),
         Suffix::get("string", |cx, this| {
-            let text = decode(&content(cx, this)?);
+            let bytes = content(cx, this)?;
+            let text = decode(&bytes);
             cx.charge_bytes(text.len());
             cx.check_room(text.len())?;
             Ok(cx.heap.text(&text))
@@ -105,20 +107,6 @@ fn category(bytes: &[u8]) -> &'static str {
         None => "TOOSHORT",
         Some(start) if start.iter().all(is_text) => "ASCII",
         Some(_) => "BINARY",
-    }
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark. The mark is dropped.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(
-            bytes.as_chunks().0.iter().map(|&pair| unit(pair)),
-        ))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     }
 }
 

@@ -31,6 +31,13 @@ pub(super) fn volume_named(cx: &Context<'_>, name: &str) -> Outcome<u32> {
     })
 }
 
+/// A path as a script prints it: with its volume's name, if that leads back to the volume.
+pub(in crate::devices) fn path_text(cx: &Context<'_>, path: &Path) -> String {
+    let name = volume_name(cx, path.volume());
+    let leads_back = is_name(name) && volume_named(cx, name).is_ok_and(|it| it == path.volume());
+    if leads_back { format!("{name}:/{}", path.within()) } else { path.to_string() }
+}
+
 fn number_of(cx: &mut Context<'_>, value: Value) -> Outcome<u32> {
     if let Some(&DeviceObject::Volume(number)) = DeviceObject::of(cx.heap, value) {
         return Ok(number);
@@ -83,7 +90,13 @@ fn at(
     action(cx, &path)
 }
 
-pub(in crate::devices) static VOLUME: Type = Type {
+pub(in crate::devices) static ARCHIVE: Type =
+    Type { name: "Archive", parent: Some(&VOLUME), suffixes: &[] };
+
+pub(in crate::devices) static LOCAL_VOLUME: Type =
+    Type { name: "LocalVolume", parent: Some(&VOLUME), suffixes: &[] };
+
+static VOLUME: Type = Type {
     name: "Volume",
     parent: Some(&STRUCTURE),
     suffixes: &[

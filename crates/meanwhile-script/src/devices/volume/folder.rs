@@ -117,6 +117,15 @@ fn entry(name: &str, found: &Metadata) -> Entry {
     if found.is_dir() { Entry::folder(name) } else { Entry::file(name, found.len()) }
 }
 
+/// What the system found is there, even if no name in the list is like its own.
+fn as_listed(found: Entry, listed: Vec<Entry>) -> Entry {
+    if listed.iter().any(|it| it.name() == found.name()) {
+        return found;
+    }
+    let name = found.name().to_lowercase();
+    listed.into_iter().find(|it| it.name().to_lowercase() == name).unwrap_or(found)
+}
+
 fn is_special_on_windows(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
@@ -166,14 +175,14 @@ impl Volume for FolderVolume {
     fn entry(&mut self, path: &str) -> io::Result<Option<Entry>> {
         let (folder, name) = split(path);
         let Some(found) = self.target(path)?.1 else { return Ok(None) };
-        // These systems find a name in any case, and `run once` needs each file to have one spelling.
-        if cfg!(any(windows, target_vendor = "apple")) {
-            return Ok(self
-                .list(folder)?
-                .into_iter()
-                .find(|it| it.name().to_lowercase() == name.to_lowercase()));
-        }
-        Ok(Some(entry(name, &found)))
+        // These systems find a name in other spellings too, and scripts are shown the real one.
+        let has_spellings = cfg!(any(windows, target_vendor = "apple"));
+        let listed = if has_spellings { self.list(folder)? } else { Vec::new() };
+        Ok(Some(as_listed(entry(name, &found), listed)))
+    }
+
+    fn is_same_file(&mut self, a: &str, b: &str) -> io::Result<bool> {
+        same_file::is_same_file(self.target(a)?.0, self.target(b)?.0)
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
@@ -259,4 +268,11 @@ fn the_names_of_windows_devices_are_known() {
             .all(is_special_on_windows)
     );
     assert!(!["console.ks", "com.ks", "com10", "a.con"].into_iter().any(is_special_on_windows));
+}
+
+#[test]
+fn a_file_that_the_system_finds_under_another_spelling_is_there() {
+    let listed = || vec![Entry::file("Log", 1), Entry::file("cafe\u{301}", 2)];
+    assert_eq!(as_listed(Entry::file("LOG", 1), listed()), Entry::file("Log", 1));
+    assert_eq!(as_listed(Entry::file("caf\u{e9}", 2), listed()), Entry::file("caf\u{e9}", 2));
 }

@@ -57,6 +57,11 @@ pub trait Volume {
         Ok(self.list(folder)?.into_iter().find(|entry| entry.name == name))
     }
 
+    /// Whether two paths lead to one file, as through a link. `run once` runs such a file once.
+    fn is_same_file(&mut self, a: &str, b: &str) -> io::Result<bool> {
+        Ok(a == b)
+    }
+
     /// Makes or replaces a file. If it fails, the old one must be as it was. With no room, the error's
     /// kind is [`StorageFull`](ErrorKind::StorageFull).
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {

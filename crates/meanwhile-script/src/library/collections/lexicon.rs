@@ -55,7 +55,13 @@ pub(super) fn new(cx: &mut Context<'_>, given: &[Value]) -> Outcome {
 
 pub(in crate::library) fn from_alternating(cx: &mut Context<'_>, items: &[Value]) -> Outcome {
     match items.as_chunks() {
-        (pairs, []) => from_pairs(cx, pairs.iter().map(|&[key, value]| (key, value))),
+        // A repeated key keeps its first spelling and its last value.
+        (pairs, []) => {
+            from_pairs(cx, pairs.iter().map(|&pair| pair.into()), |cx, id, key, value| {
+                set(cx, id, key, value);
+                Ok(())
+            })
+        }
         _ => Err(fault(format!(
             "a Lexicon needs a value for each key, but was given {} items",
             items.len()
@@ -64,18 +70,19 @@ pub(in crate::library) fn from_alternating(cx: &mut Context<'_>, items: &[Value]
 }
 
 pub(crate) fn new_lexicon(cx: &mut Context<'_>, entries: &[(Value, Value)]) -> Outcome {
-    from_pairs(cx, entries.iter().copied())
+    from_pairs(cx, entries.iter().copied(), add)
 }
 
 fn from_pairs(
     cx: &mut Context<'_>,
     entries: impl ExactSizeIterator<Item = (Value, Value)>,
+    put: impl Fn(&mut Context<'_>, Id, Value, Value) -> Outcome<()>,
 ) -> Outcome {
     reserve(cx, entries.len() * (Lexicon::ENTRY_BYTES / size::VALUE))?;
     let lexicon = cx.heap.lexicon(Lexicon::default());
     let (id, effort) = (id(cx, lexicon)?, Effort::begin(cx));
     for (key, value) in entries {
-        add(cx, id, key, value)?;
+        put(cx, id, key, value)?;
         effort.check(cx)?;
     }
     Ok(lexicon)

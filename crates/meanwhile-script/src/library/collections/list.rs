@@ -1,6 +1,6 @@
 //! List.
 
-use super::{ENUMERABLE, reserve, search};
+use super::{COLLECTION, reserve, search};
 use crate::cpu::{Context, Outcome};
 use crate::library::text::Writer;
 use crate::library::{NOTHING, Suffix, Type, arguments, found_at, print};
@@ -8,7 +8,7 @@ use crate::memory::{Id, Value, size};
 
 pub(in crate::library) static LIST: Type = Type {
     name: "List",
-    parent: Some(&ENUMERABLE),
+    parent: Some(&COLLECTION),
     suffixes: &[
         Suffix::method("add", 1, 1, |cx, this, given| {
             cx.heap.push(id(cx, this)?, given[0]);

@@ -46,6 +46,8 @@ static ENUMERABLE: Type = Type {
     ],
 };
 
+static COLLECTION: Type = Type { name: "Collection", parent: Some(&ENUMERABLE), suffixes: &[] };
+
 fn search(
     cx: &mut Context<'_>,
     sequence: Value,

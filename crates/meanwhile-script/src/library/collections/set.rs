@@ -1,7 +1,7 @@
 //! UniqueSet. Unlike the other collections, it tells "a" from "A".
 
 use super::table::Probe;
-use super::{ENUMERABLE, Lexicon, reserve};
+use super::{COLLECTION, Lexicon, reserve};
 use crate::cpu::{Context, Outcome};
 use crate::library::effort::Effort;
 use crate::library::object::accessor;
@@ -10,7 +10,7 @@ use crate::memory::{Collectable, Value, size};
 
 pub(in crate::library) static UNIQUE_SET: Type = Type {
     name: "UniqueSet",
-    parent: Some(&ENUMERABLE),
+    parent: Some(&COLLECTION),
     suffixes: &[
         Suffix::method("add", 1, 1, |cx, this, given| add(cx, this, given[0]).map(|()| NOTHING)),
         Suffix::method("remove", 1, 1, remove),

@@ -122,6 +122,12 @@ impl Lexicon {
             // Adding zero makes the two zeros one.
             (Value::Number(number), _) => (number + 0.0).to_bits(),
             (Value::Boolean(truth), _) => truth.into(),
+            (_, Some(Object::Vector(parts))) => {
+                parts.iter().fold(0, |hash, part| mix(hash, (part + 0.0).to_bits()))
+            }
+            (_, Some(Object::TimeStamp(seconds) | Object::TimeSpan(seconds))) => {
+                (seconds + 0.0).to_bits()
+            }
             (_, Some(Object::Host(object))) => object.id(),
             (_, Some(Object::Device(device))) => {
                 let (number, bytes) = device.identity();
@@ -137,7 +143,7 @@ impl Lexicon {
             known == key
                 || object
                     .zip(Object::of(heap, known))
-                    .is_some_and(|(a, b)| equality::same_handle(a, b))
+                    .is_some_and(|(a, b)| equality::same_key(a, b))
         })
     }
 
@@ -190,6 +196,24 @@ impl Lexicon {
     fn link(&mut self, place: usize) {
         let bucket = self.bucket(self.slots[place].hash);
         self.slots[place].next = std::mem::replace(&mut self.buckets[bucket], place as Link + 1);
+    }
+
+    /// Files each vector and time under its value, which saves of format 1 did not.
+    #[cfg(feature = "serde")]
+    pub(crate) fn refile_by_value(&mut self, heap: &Heap) {
+        for slot in &mut self.slots {
+            if let Some(Object::Vector(_) | Object::TimeStamp(_) | Object::TimeSpan(_)) =
+                Object::of(heap, slot.key)
+            {
+                slot.hash = Self::default().find(heap, slot.key).hash;
+            }
+        }
+        self.buckets.fill(0);
+        for place in 0..self.slots.len() {
+            if self.entry(place).is_some() {
+                self.link(place);
+            }
+        }
     }
 
     /// Removes what `probe` found, if anything.

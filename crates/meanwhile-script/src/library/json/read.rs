@@ -11,7 +11,7 @@ pub(crate) fn read(cx: &mut Context<'_>, text: &str) -> Outcome {
     cx.charge_items(text.len());
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut reader = Reader { effort: Effort::begin(cx), cx, text, rest: text, pending: 0 };
-    let value = reader.object(0)?;
+    let value = reader.object(0, false)?;
     if reader.peek().is_some() { Err(reader.expected("the end of the file")) } else { Ok(value) }
 }
 
@@ -66,15 +66,17 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// `depth` collections are around it.
-    fn object(&mut self, depth: usize) -> Outcome {
+    /// `depth` collections are around it. One that is a field wraps a primitive, and holds no more.
+    fn object(&mut self, depth: usize, is_field: bool) -> Outcome {
         self.expect("{")?;
         let (mut record, pending) = (Record::default(), self.pending);
         self.members("}", |this| {
             let name = this.string()?;
             this.expect(":")?;
-            if this.take("[") {
+            if !is_field && this.take("[") {
                 record.items = Some(this.array(depth)?);
+            } else if !is_field && this.peek() == Some('{') {
+                record.add(name, this.object(depth, true)?)?;
             } else {
                 record.add(name, this.primitive()?)?;
             }
@@ -92,7 +94,7 @@ impl Reader<'_, '_> {
         let mut items = Vec::new();
         self.members("]", |this| {
             items.push(if this.peek() == Some('{') {
-                this.object(depth + 1)?
+                this.object(depth + 1, false)?
             } else {
                 this.primitive()?
             });

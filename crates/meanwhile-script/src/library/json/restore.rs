@@ -6,7 +6,8 @@ use crate::devices::DeviceObject;
 use crate::library::collections::{lexicon, line, range, set};
 use crate::library::pid::Pid;
 use crate::library::shape::{
-    DIRECTION_FIELDS, PID_FIELDS, RANGE_FIELDS, SPAN_FIELDS, STAMP_FIELDS, VECTOR_FIELDS,
+    DIRECTION_FIELDS, EPSILON_FIELD, PID_FIELDS, RANGE_FIELDS, SPAN_FIELDS, STAMP_FIELDS,
+    VECTOR_FIELDS,
 };
 use crate::library::space::direction;
 use crate::library::{Object, arguments, new_vector, print};
@@ -85,9 +86,9 @@ impl Record {
                 self.numbers(cx, ["span"]).or_else(|_| self.numbers(cx, SPAN_FIELDS))?[0],
             ),
             "PIDLoop" => {
-                // kOS itself writes no epsilon. Of two fields with one name, the first counts.
-                self.fields.push(("Epsilon".to_owned(), Value::Number(0.0)));
-                let [kp, ki, kd, setpoint, max, min, epsilon] = self.numbers(cx, PID_FIELDS)?;
+                let [kp, ki, kd, setpoint, max, min] = self.numbers(cx, PID_FIELDS)?;
+                let epsilon = self.field(EPSILON_FIELD).unwrap_or(Value::Number(0.0));
+                let epsilon = arguments::number(cx, epsilon)?;
                 let mut pid = Pid::new([kp, ki, kd, min, max, epsilon]);
                 pid.setpoint = setpoint;
                 Object::Pid(Box::new(pid))

@@ -14,52 +14,57 @@ pub(crate) fn write(cx: &mut Context<'_>, value: Value) -> Outcome<String> {
     Writer::build(cx, |out| write_object(out, value, 0))
 }
 
-/// `depth` collections are around it, and each indents twice.
-fn write_object(out: &mut Writer<'_, '_>, value: Value, depth: usize) -> Outcome<()> {
+/// `level` brackets are around it: two for each collection.
+fn write_object(out: &mut Writer<'_, '_>, value: Value, level: usize) -> Outcome<()> {
     let heap = &*out.cx.heap;
     let shape = Shape::of(heap, value);
     out.push("{")?;
     if let Some(saved) = files::save(heap, value) {
-        write_field(out, saved.field, depth, |out| write_string(out, &saved.text))?;
-        return end_object(out, saved.class, depth);
+        write_field(out, saved.field, level, |out| write_string(out, &saved.text))?;
+        return end_object(out, saved.class, level);
     }
     match shape.ok_or_else(|| {
         fault(format!("{} cannot be saved as JSON", arguments::described(heap, value)))
     })? {
-        Shape::Primitive => write_field(out, "value", depth, |out| write_primitive(out, value))?,
+        Shape::Primitive => write_field(out, "value", level, |out| write_primitive(out, value))?,
         Shape::Fields(fields) => {
-            for (name, number) in fields {
-                write_field(out, name, depth, |out| write_primitive(out, Value::Number(number)))?;
+            for (name, field) in fields {
+                write_field(out, name, level, |out| write_primitive(out, field))?;
+            }
+        }
+        Shape::Wrapped(fields) => {
+            for (name, field) in fields {
+                write_field(out, name, level, |out| write_object(out, field, level + 1))?;
             }
         }
         Shape::Items(items) => {
-            out.enter(depth, items.places())?;
-            write_field(out, "items", depth, |out| write_array(out, items.iter(), depth))?;
+            out.enter(level / 2, items.places())?;
+            write_field(out, "items", level, |out| write_array(out, items.iter(), level))?;
         }
         Shape::Entries(lexicon) => {
-            out.enter(depth, lexicon.slot_count())?;
-            write_field(out, "entries", depth, |out| {
-                write_array(out, lexicon.entries().flat_map(<[Value; 2]>::from), depth)
+            out.enter(level / 2, lexicon.slot_count())?;
+            write_field(out, "entries", level, |out| {
+                write_array(out, lexicon.entries().flat_map(<[Value; 2]>::from), level)
             })?;
         }
     }
-    end_object(out, &class(heap, value), depth)
+    end_object(out, &class(heap, value), level)
 }
 
-fn end_object(out: &mut Writer<'_, '_>, class: &str, depth: usize) -> Outcome<()> {
-    out.new_line((2 * depth + 1) * INDENT)?;
+fn end_object(out: &mut Writer<'_, '_>, class: &str, level: usize) -> Outcome<()> {
+    out.new_line((level + 1) * INDENT)?;
     out.push(&format!("\"$type\": \"{class}\""))?;
-    out.new_line(2 * depth * INDENT)?;
+    out.new_line(level * INDENT)?;
     out.push("}")
 }
 
 fn write_field(
     out: &mut Writer<'_, '_>,
     name: &str,
-    depth: usize,
+    level: usize,
     write: impl FnOnce(&mut Writer<'_, '_>) -> Outcome<()>,
 ) -> Outcome<()> {
-    out.new_line((2 * depth + 1) * INDENT)?;
+    out.new_line((level + 1) * INDENT)?;
     out.push(&format!("\"{name}\": "))?;
     write(out)?;
     out.push(",")
@@ -68,15 +73,15 @@ fn write_field(
 fn write_array(
     out: &mut Writer<'_, '_>,
     items: impl Iterator<Item = Value>,
-    depth: usize,
+    level: usize,
 ) -> Outcome<()> {
     out.push("[")?;
     for (index, item) in items.enumerate() {
         out.push(if index > 0 { "," } else { "" })?;
-        out.new_line((2 * depth + 2) * INDENT)?;
-        write_object(out, item, depth + 1)?;
+        out.new_line((level + 2) * INDENT)?;
+        write_object(out, item, level + 2)?;
     }
-    out.new_line((2 * depth + 1) * INDENT)?;
+    out.new_line((level + 1) * INDENT)?;
     out.push("]")
 }
 

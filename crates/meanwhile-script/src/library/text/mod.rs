@@ -5,7 +5,6 @@ mod edit;
 mod format;
 mod parse;
 mod pattern;
-mod pattern_size;
 mod search;
 pub(super) mod units;
 mod writer;

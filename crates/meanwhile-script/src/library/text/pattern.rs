@@ -1,18 +1,22 @@
 //! `matchespattern`: .NET's regular expressions, less look-around and back-references, in linear time.
 
 use regex_lite::{Regex, RegexBuilder};
+use regex_syntax::ast::parse::ParserBuilder;
+use regex_syntax::ast::{Ast, RepetitionKind, RepetitionRange};
 
-use super::{case, pattern_size};
+use super::case;
 use crate::cpu::{Context, Outcome, fault};
 use crate::library::effort::Effort;
 use crate::library::{arguments, print};
 use crate::memory::Value;
 
 const LONGEST_PATTERN: usize = 4_096;
-/// Limits on a compiled pattern's bytes. The first one that it fits is what it is charged for.
-const SIZES: [usize; 5] = [1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18];
-/// About what one state of a compiled pattern takes.
-const STATE_BYTES: usize = 64;
+const MOST_PARTS: usize = 16_384;
+const DEEPEST: u32 = 200;
+/// The least that a pattern is charged as.
+const FEWEST_PARTS: usize = 16;
+/// What building one part costs, as bytes of text do.
+const PART_BYTES: usize = 64;
 
 pub(super) fn matches(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
     let (id, pattern) = (arguments::text_id(cx, this)?, arguments::text_id(cx, given[0])?);
@@ -23,30 +27,57 @@ pub(super) fn matches(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Out
             pattern.len()
         )));
     }
-    let (regex, size) = compile(&translate(pattern)).map_err(|cause| {
+    let (regex, parts) = compile(&translate(pattern)).map_err(|cause| {
         fault(format!("cannot use the pattern {}: {cause}", print::excerpt(cx, given[0])))
     })?;
 
     // Paid first, as a match cannot be stopped half-way.
     let effort = Effort::begin(cx);
-    cx.charge_bytes(size + 8 * cx.heap.texts[arguments::text_id(cx, given[0])?].len());
-    cx.charge_items((size / STATE_BYTES).saturating_mul(cx.heap.texts[id].len()));
+    cx.charge_bytes(
+        PART_BYTES * parts + 8 * cx.heap.texts[arguments::text_id(cx, given[0])?].len(),
+    );
+    cx.charge_items(parts.saturating_mul(cx.heap.texts[id].len()));
     effort.check(cx)?;
     Ok(Value::Boolean(regex.is_match(&case::folded(&cx.heap.texts[id]))))
 }
 
+/// With the number of its parts. The engine's own limit is no use, as it varies by platform.
 fn compile(pattern: &str) -> Result<(Regex, usize), String> {
-    let bytes = pattern_size::bytes(pattern);
-    let size = SIZES.into_iter().find(|&size| bytes <= size as u64);
-    let size = size.ok_or("compiled, it would pass the size limit")?;
-    // The engine's own limit is a backstop, with room for its later versions.
-    let built = RegexBuilder::new(pattern).case_insensitive(true).size_limit(2 * size).build();
-    built.map(|regex| (regex, size)).map_err(|error| error.to_string())
+    let tree = ParserBuilder::new().nest_limit(DEEPEST).build().parse(pattern);
+    let parts = parts(&tree.map_err(|error| error.kind().to_string())?);
+    if parts > MOST_PARTS {
+        return Err(format!("written out, it would pass the size limit of {MOST_PARTS} parts"));
+    }
+    let built = RegexBuilder::new(pattern).case_insensitive(true).build();
+    built.map(|regex| (regex, parts.max(FEWEST_PARTS))).map_err(|error| error.to_string())
+}
+
+/// Its letters, classes, anchors and choices, with each counted repetition written out.
+fn parts(pattern: &Ast) -> usize {
+    let sum = |all: &[Ast]| all.iter().map(parts).fold(0, usize::saturating_add);
+    match pattern {
+        Ast::Concat(all) => sum(&all.asts),
+        Ast::Alternation(all) => sum(&all.asts).saturating_add(all.asts.len() - 1),
+        Ast::Group(group) => parts(&group.ast),
+        Ast::Repetition(repetition) => {
+            use RepetitionRange::{AtLeast, Bounded, Exactly};
+            let (copies, choices) = match repetition.op.kind {
+                RepetitionKind::Range(Exactly(count)) => (count, 0),
+                RepetitionKind::Range(AtLeast(least)) => (least, 1),
+                RepetitionKind::Range(Bounded(least, most)) => (most, most - least),
+                _ => (1, 1),
+            };
+            let written_out = parts(&repetition.ast).saturating_mul(copies.max(1) as usize);
+            written_out.saturating_add(choices as usize)
+        }
+        Ast::ClassBracketed(class) => 1 + (class.span.end.offset - class.span.start.offset) / 16,
+        _ => 1,
+    }
 }
 
 /// Rewrites what the engine reads differently from .NET. Groups stop capturing, which would take memory
 /// for each group in each state, and letters outside ASCII are folded, which the engine does not do.
-pub(super) fn translate(pattern: &str) -> String {
+fn translate(pattern: &str) -> String {
     let mut out = String::new();
     let mut rest = pattern.chars();
     // Where the members of the open `[..]` begin in `out`.

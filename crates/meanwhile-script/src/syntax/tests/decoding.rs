@@ -27,6 +27,12 @@ fn stray_bytes_are_windows_1252() {
 }
 
 #[test]
+fn broken_utf16_is_read_as_far_as_it_goes() {
+    assert_eq!(text(b"\xff\xfea\0\x00\xd8b\0\x1a"), "a\u{fffd}b");
+    assert_eq!(text(b"\xef\xbb\xbf\x81\xe2\x82"), "\u{81}â‚");
+}
+
+#[test]
 fn invisible_characters_are_blanks() {
     let file = parse("\tprint\u{a0}1\u{200b}.\u{feff}\x1a").unwrap();
     assert_eq!(outline::statements(&file.body), "(print 1)");
