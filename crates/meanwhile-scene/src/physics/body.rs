@@ -1,7 +1,7 @@
 //! The description of a body.
 
 use glam::{BVec3, Vec3};
-use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyType};
+use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyActivation, RigidBodyType};
 
 use super::limits::{self, ANY, MASS, NOT_NEGATIVE, Verdict};
 
@@ -33,6 +33,7 @@ pub struct Body {
     pub(super) locked_rotation: BVec3,
     pub(super) is_interpolated: bool,
     pub(super) is_continuous: bool,
+    pub(super) can_sleep: bool,
     pub(super) velocity: Vec3,
     pub(super) angular_velocity: Vec3,
 }
@@ -50,9 +51,17 @@ impl Body {
             locked_rotation: BVec3::FALSE,
             is_interpolated: false,
             is_continuous: false,
+            can_sleep: true,
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
         }
+    }
+
+    /// A dynamic body for a game seen from the side: it keeps its Z, and turns only about Z.
+    pub fn dynamic_2d() -> Self {
+        Self::dynamic()
+            .with_locked_position([false, false, true])
+            .with_locked_rotation([true, true, false])
     }
 
     /// See [`BodyKind::Kinematic`].
@@ -105,6 +114,11 @@ impl Body {
     /// Every body is kept from passing through what is static.
     pub fn continuous(self) -> Self {
         Self { is_continuous: true, ..self }
+    }
+
+    /// Keeps it, and all that it touches, awake at rest, so that their collisions go on sending Stays.
+    pub fn never_sleeping(self) -> Self {
+        Self { can_sleep: false, ..self }
     }
 
     /// Sets the velocity that a dynamic body starts with, in the world.
@@ -173,6 +187,14 @@ impl Body {
         if body.gravity_scale() != self.gravity_scale {
             body.set_gravity_scale(self.gravity_scale, false);
             body.wake_up(true);
+        }
+        let rest = match self.can_sleep {
+            true => RigidBodyActivation::active(),
+            false => RigidBodyActivation::cannot_sleep(),
+        };
+        if body.activation().angular_threshold != rest.angular_threshold {
+            body.wake_up(true);
+            *body.activation_mut() = rest;
         }
         body.enable_ccd(self.is_continuous);
         body.set_linvel(self.velocity, true);

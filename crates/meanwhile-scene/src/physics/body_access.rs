@@ -212,6 +212,11 @@ impl<G: 'static> BodyMut<'_, G> {
         self.configure(|it| it.with_angular_damping(damping));
     }
 
+    /// Lets it sleep, or not. See [`Body::never_sleeping`].
+    pub fn set_can_sleep(&mut self, can_sleep: bool) {
+        self.set(Ok(()), |it| Body { can_sleep, ..it });
+    }
+
     /// Stops a dynamic body and puts it to sleep. It wakes again if it touches one that is awake.
     pub fn sleep(&mut self) {
         self.act(Ok(()), RigidBody::sleep);

@@ -1,49 +1,38 @@
 //! The description of a collider.
 
 use glam::Vec3;
-use rapier3d::prelude::{ActiveCollisionTypes, ActiveEvents, ColliderBuilder, Pose, SharedShape};
+use rapier3d::prelude::{
+    ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, Pose, SharedShape,
+};
 
-use super::limits::{self, ANY, NOT_NEGATIVE, SIZE, Verdict};
+use super::limits::{self, ANY, NOT_NEGATIVE, Verdict};
+use super::pairs::FILTERED;
+use super::{CollisionMesh, Shape};
 use crate::Transform;
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum Shape {
-    Cuboid { size: Vec3 },
-    Sphere { radius: f32 },
-    Capsule { radius: f32, height: f32 },
+/// How a contact makes one friction, or one bounciness, of its two sides'. Where the sides' rules differ,
+/// the one that is later in this list counts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum Combine {
+    /// Half their sum.
+    #[default]
+    Mean,
+    /// The lower.
+    Min,
+    /// One times the other.
+    Product,
+    /// The higher.
+    Max,
 }
 
-impl Shape {
-    /// Round shapes stay round, and take the largest scale across them. A mirror changes nothing.
-    pub(super) fn scaled(self, scale: Vec3) -> Self {
-        let scale = scale.abs();
+impl Combine {
+    fn to_rapier(self) -> CoefficientCombineRule {
         match self {
-            Self::Cuboid { size } => Self::Cuboid { size: size * scale },
-            Self::Sphere { radius } => Self::Sphere { radius: radius * scale.max_element() },
-            Self::Capsule { radius, height } => {
-                Self::Capsule { radius: radius * scale.x.max(scale.z), height: height * scale.y }
-            }
-        }
-    }
-
-    fn check(self) -> Verdict {
-        match self {
-            Self::Cuboid { size } => limits::vector("a size", size, SIZE),
-            Self::Sphere { radius } => limits::number("a radius", radius, SIZE),
-            Self::Capsule { radius, height } => {
-                limits::number("a radius", radius, SIZE)?;
-                limits::number("a height", height, SIZE)
-            }
-        }
-    }
-
-    pub(super) fn to_rapier(self) -> SharedShape {
-        match self {
-            Self::Cuboid { size } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
-            Self::Capsule { radius, height } if height / 2.0 > radius => {
-                SharedShape::capsule_y(height / 2.0 - radius, radius)
-            }
-            Self::Sphere { radius } | Self::Capsule { radius, .. } => SharedShape::ball(radius),
+            Self::Mean => CoefficientCombineRule::Average,
+            Self::Min => CoefficientCombineRule::Min,
+            Self::Product => CoefficientCombineRule::Multiply,
+            Self::Max => CoefficientCombineRule::Max,
         }
     }
 }
@@ -54,18 +43,32 @@ impl Shape {
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[must_use = "a collider does nothing until it is on an object"]
 pub struct Collider {
-    pub(super) shape: Shape,
+    shape: Shape,
     offset: Vec3,
     is_trigger: bool,
+    is_enabled: bool,
+    is_one_way: bool,
     friction: f32,
+    friction_combine: Combine,
     bounciness: f32,
-    pub(super) layer: u32,
+    bounciness_combine: Combine,
+    layer: u32,
 }
 
 impl Collider {
     fn new(shape: Shape) -> Self {
-        let offset = Vec3::ZERO;
-        Self { shape, offset, is_trigger: false, friction: 0.6, bounciness: 0.0, layer: 0 }
+        Self {
+            shape,
+            offset: Vec3::ZERO,
+            is_trigger: false,
+            is_enabled: true,
+            is_one_way: false,
+            friction: 0.6,
+            friction_combine: Combine::Mean,
+            bounciness: 0.0,
+            bounciness_combine: Combine::Mean,
+            layer: 0,
+        }
     }
 
     /// A box with sides of these whole lengths.
@@ -83,9 +86,35 @@ impl Collider {
         Self::new(Shape::Capsule { radius, height })
     }
 
+    /// Takes the shape of its object's [`CollisionMesh`].
+    pub fn mesh() -> Self {
+        Self::new(Shape::Mesh)
+    }
+
+    /// Sets its shape, and keeps the rest.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Switches it on, the default, or off. Off, it meets nothing, and no query sees it.
+    pub fn with_enabled(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
     /// Makes it stop nothing, and report overlaps instead of collisions.
     pub fn trigger(self) -> Self {
         Self { is_trigger: true, ..self }
+    }
+
+    /// Makes it hold only what comes down onto its top, which is along its own +Y and should be flat.
+    /// Bodies and characters pass through it in every other direction. Queries see it from all sides.
+    pub fn one_way(self) -> Self {
+        Self { is_one_way: true, ..self }
+    }
+
+    /// Undoes [`trigger`](Self::trigger) and [`one_way`](Self::one_way).
+    pub fn solid(self) -> Self {
+        Self { is_trigger: false, is_one_way: false, ..self }
     }
 
     /// Sets its centre, in its object's space.
@@ -93,15 +122,24 @@ impl Collider {
         Self { offset, ..self }
     }
 
-    /// Sets its grip. A contact takes the mean of its two sides. The default is 0.6.
+    /// Sets its grip. The default is 0.6.
     pub fn with_friction(self, friction: f32) -> Self {
         Self { friction, ..self }
     }
 
-    /// Sets the share of speed that a bounce keeps, from 0, the default, to 1. A contact takes the mean
-    /// of its two sides.
+    /// Sets the share of speed that a bounce keeps, from 0, the default, to 1.
     pub fn with_bounciness(self, bounciness: f32) -> Self {
         Self { bounciness, ..self }
+    }
+
+    /// Sets how its friction and the other side's make a contact's. The default is their mean.
+    pub fn with_friction_combine(self, friction_combine: Combine) -> Self {
+        Self { friction_combine, ..self }
+    }
+
+    /// The same, for its bounciness.
+    pub fn with_bounciness_combine(self, bounciness_combine: Combine) -> Self {
+        Self { bounciness_combine, ..self }
     }
 
     /// Puts it on a layer from 0, the default, to 31.
@@ -109,36 +147,83 @@ impl Collider {
         Self { layer, ..self }
     }
 
+    /// Its shape, before its object's scale.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Its centre, in its object's space.
+    pub fn offset(&self) -> Vec3 {
+        self.offset
+    }
+
+    /// Does it take part in contacts and queries?
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
+    }
+
+    /// Does it stop nothing?
+    pub fn is_trigger(&self) -> bool {
+        self.is_trigger
+    }
+
+    /// Is it solid only from above?
+    pub fn is_one_way(&self) -> bool {
+        self.is_one_way
+    }
+
+    /// Its grip.
+    pub fn friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// The share of speed that a bounce keeps.
+    pub fn bounciness(&self) -> f32 {
+        self.bounciness
+    }
+
+    /// Its layer.
+    pub fn layer(&self) -> u32 {
+        self.layer
+    }
+
     pub(super) fn check(&self) -> Verdict {
         self.shape.check()?;
         limits::vector("an offset", self.offset, ANY)?;
         limits::number("a friction", self.friction, NOT_NEGATIVE)?;
         limits::number("a bounciness", self.bounciness, 0.0..=1.0)?;
+        if self.is_trigger && self.is_one_way {
+            return Err("a trigger cannot be one-way".to_owned());
+        }
         limits::layer(self.layer)
     }
 
     /// Can it be on an object with this transform?
-    pub(super) fn check_at(&self, transform: &Transform) -> Verdict {
+    pub(super) fn check_at(&self, transform: &Transform, mesh: Option<&CollisionMesh>) -> Verdict {
         limits::vector("a collider's centre", transform.transform_point(self.offset), ANY)?;
         limits::vector("a scale", transform.scale, f32::MIN..=f32::MAX)?;
-        self.shape.scaled(transform.scale).check().map_err(|why| format!("once scaled, {why}"))
+        self.shape.scaled(transform.scale).check(mesh).map_err(|why| format!("once scaled, {why}"))
     }
 
     pub(super) fn pose_at(&self, transform: &Transform) -> Pose {
         Pose::from_parts(transform.transform_point(self.offset), transform.rotation)
     }
 
-    pub(super) fn to_rapier(self, shape: Shape) -> ColliderBuilder {
+    pub(super) fn to_rapier(self, shape: SharedShape) -> ColliderBuilder {
         let kinds = match self.is_trigger {
             true => ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
             false => ActiveCollisionTypes::default(),
         };
-        ColliderBuilder::new(shape.to_rapier())
+        let mut builder = ColliderBuilder::new(shape)
             .density(0.0)
             .sensor(self.is_trigger)
             .friction(self.friction)
+            .friction_combine_rule(self.friction_combine.to_rapier())
             .restitution(self.bounciness)
+            .restitution_combine_rule(self.bounciness_combine.to_rapier())
             .active_collision_types(kinds)
-            .active_events(ActiveEvents::COLLISION_EVENTS)
+            .active_events(ActiveEvents::COLLISION_EVENTS);
+        builder.active_hooks.set(FILTERED, self.is_one_way);
+        builder
     }
 }

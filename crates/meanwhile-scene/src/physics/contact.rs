@@ -1,7 +1,9 @@
 //! What the contact hooks are told.
 
 use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, ColliderSet, ContactPair, RigidBodySet};
+use rapier3d::prelude::{
+    ColliderHandle, ColliderSet, ContactManifoldData, ContactPair, RigidBodySet,
+};
 
 use super::table::object_in;
 use crate::ObjectId;
@@ -111,8 +113,12 @@ impl Touch {
         let relative_velocity = velocity(pair.collider2) - velocity(pair.collider1);
         let mut touch =
             Self { relative_velocity, impulse: -pair.total_impulse(), ..Self::default() };
-        // Convex shapes meet in one patch.
-        if let Some(patch) = pair.solver_manifolds().first().map(|it| &it.data) {
+        // Convex shapes meet in one patch. Of a mesh's, the deepest stands for all.
+        let depth = |it: &&ContactManifoldData| {
+            it.solver_contacts.iter().map(|it| it.dist).fold(f32::MAX, f32::min)
+        };
+        let patches = pair.solver_manifolds().iter().map(|it| &it.data);
+        if let Some(patch) = patches.min_by(|a, b| depth(a).total_cmp(&depth(b))) {
             touch.normal = -patch.normal;
             for (point, contact) in touch.points.iter_mut().zip(&patch.solver_contacts) {
                 let (first, second) = patch.solver_contact_world_points(contact, bodies);

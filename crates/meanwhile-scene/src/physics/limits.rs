@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 const MOST: f32 = 1e9;
 
@@ -14,13 +14,30 @@ pub(super) const SIZE: RangeInclusive<f32> = 1e-6..=1e6;
 /// The error says why a value is refused.
 pub(super) type Verdict = Result<(), String>;
 
+#[inline]
 pub(super) fn number(what: &str, value: f32, range: RangeInclusive<f32>) -> Verdict {
     if range.contains(&value) { Ok(()) } else { Err(refusal(what, &value, range)) }
 }
 
+#[inline]
 pub(super) fn vector(what: &str, value: Vec3, range: RangeInclusive<f32>) -> Verdict {
     let is_within = value.to_array().iter().all(|part| range.contains(part));
     if is_within { Ok(()) } else { Err(refusal(what, &value.to_array(), range)) }
+}
+
+/// Of unit length, however long or short it was.
+#[inline]
+pub(super) fn direction(what: &str, value: Vec3) -> Result<Vec3, String> {
+    let unit = (value / value.abs().max_element()).try_normalize();
+    unit.ok_or_else(|| format!("{what} must be finite and not zero, not {value}"))
+}
+
+/// Of unit length.
+#[inline]
+pub(super) fn rotation(value: Quat) -> Result<Quat, String> {
+    let unit = if value.is_normalized() { value } else { value / value.length() };
+    let why = || format!("a rotation must be finite and not zero, not {value}");
+    unit.is_normalized().then_some(unit).ok_or_else(why)
 }
 
 pub(super) fn layer(layer: u32) -> Verdict {

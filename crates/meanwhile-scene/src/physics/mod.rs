@@ -1,4 +1,4 @@
-//! Bodies, colliders, contacts and ray casts, simulated by Rapier.
+//! Bodies, colliders, contacts, queries, characters and joints, simulated by Rapier.
 //!
 //! ```
 //! use meanwhile_scene::physics::{Body, Collider, Collision};
@@ -40,34 +40,49 @@
 
 mod body;
 mod body_access;
+mod casts;
+mod character;
 mod collider;
+mod collider_access;
 mod contact;
 mod events;
+mod joint;
+mod joints;
 mod ledger;
 mod limits;
 mod locks;
 mod membership;
+mod mesh;
 mod nearby;
 mod outlook;
+mod overlaps;
 mod pairs;
 mod parts;
 mod poses;
-mod rays;
+mod query;
 mod settings;
+mod shape;
 mod sleep;
 mod step;
+mod stride;
 mod sync;
 mod table;
+mod teleport;
+mod walking;
 
 use std::collections::BTreeSet;
 
 pub use body::{Body, BodyKind};
 pub use body_access::{BodyMut, BodyRef};
-pub use collider::Collider;
+pub use character::{Character, Movement};
+pub use collider::{Collider, Combine};
 pub use contact::{Collision, Overlap};
+pub use joint::{Joint, JointId};
+pub use mesh::CollisionMesh;
 pub(crate) use parts::Parts;
+pub use query::{Filter, Found, Probe, RayHit};
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
-pub use rays::RayHit;
+pub use shape::Shape;
 
 use crate::ObjectId;
 
@@ -78,6 +93,8 @@ pub(crate) struct Physics {
     ledger: ledger::Ledger,
     layers: settings::Layers,
     pairs: pairs::Pairs,
+    joints: joints::Joints,
+    footings: walking::Footings,
     motion: poses::Motion,
     recent: nearby::Recent,
     /// Live, dynamic bodies with a lock on their rotation.

@@ -6,6 +6,7 @@ use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, PhysicsWorld, Pose};
 
 use super::Physics;
+use crate::Scene;
 
 /// Colliders that have been added or moved since the last step, which Rapier's tree knows nothing of.
 /// Either tree may hold stale leaves: each only suggests a collider to test where it truly is.
@@ -45,6 +46,16 @@ pub(super) fn pose_of(world: &PhysicsWorld, collider: &Collider) -> Pose {
     }
 }
 
+impl<G: 'static> Scene<G> {
+    #[inline]
+    #[track_caller]
+    pub(super) fn ready_for_queries(&mut self) -> &Physics {
+        self.sync_physics();
+        self.physics.recent.catch_up(&self.physics.world);
+        &self.physics
+    }
+}
+
 impl Physics {
     /// Between them, they have every collider, and may have one twice.
     #[inline]
@@ -52,7 +63,7 @@ impl Physics {
         [self.world.query_pipeline().bvh, &self.recent.tree].into_iter().filter(|it| !it.is_empty())
     }
 
-    /// Visits the colliders that may reach into `bounds`, some of them twice.
+    /// Visits the colliders that may reach into `bounds`, once each.
     #[inline]
     pub(super) fn for_each_near<'a>(
         &'a self,
@@ -60,7 +71,11 @@ impl Physics {
         mut visit: impl FnMut(ColliderHandle, &'a Collider),
     ) {
         for tree in self.trees() {
-            for index in tree.intersect_aabb(bounds) {
+            let is_outdated = |index| {
+                !std::ptr::eq(tree, &self.recent.tree)
+                    && self.recent.tree.leaf_node(index).is_some()
+            };
+            for index in tree.intersect_aabb(bounds).filter(|&it| !is_outdated(it)) {
                 if let Some((collider, handle)) = self.world.colliders.get_unknown_gen(index) {
                     visit(handle, collider);
                 }

@@ -104,7 +104,11 @@ impl Physics {
                     let normal = at.rotation * patch.local_n2;
                     let is_covered = |point| {
                         let neighbours = near.iter().filter(|it| it.0 != other_handle);
-                        neighbours.filter(|it| self.is_scenery(it.1)).any(|(_, it, pose)| {
+                        // A one-way platform covers only its like, as a wall beside it must still stop a body.
+                        let is_one_way = |it| self.table.is_one_way(it);
+                        let can_cover =
+                            |it| self.is_scenery(it) && (is_one_way(other) || !is_one_way(it));
+                        neighbours.filter(|it| can_cover(it.1)).any(|(_, it, pose)| {
                             it.shape().distance_to_point(pose, point, true) < COVERING
                         })
                     };

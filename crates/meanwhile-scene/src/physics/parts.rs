@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use super::table::{BodyPart, ColliderPart, Site};
-use super::{Body, Collider};
+use super::{Body, Character, Collider, CollisionMesh, Joint};
 use crate::{Object, ObjectId, Prefab, Scene};
 
 /// A prefab's body and colliders.
@@ -11,6 +11,14 @@ use crate::{Object, ObjectId, Prefab, Scene};
 pub(crate) struct Parts {
     body: Option<Box<Body>>,
     colliders: Vec<Collider>,
+    rare: Option<Box<RareParts>>,
+}
+
+#[derive(Default)]
+struct RareParts {
+    mesh: Option<CollisionMesh>,
+    character: Option<Character>,
+    joints: Vec<Joint>,
 }
 
 impl<G: 'static> Prefab<G> {
@@ -25,6 +33,24 @@ impl<G: 'static> Prefab<G> {
         self.physics.colliders.push(collider);
         self
     }
+
+    /// Sets the shape of its [`Collider::mesh`]es.
+    pub fn collision_mesh(mut self, mesh: CollisionMesh) -> Self {
+        self.physics.rare.get_or_insert_default().mesh = Some(mesh);
+        self
+    }
+
+    /// Makes it a [`Character`].
+    pub fn character(mut self, character: Character) -> Self {
+        self.physics.rare.get_or_insert_default().character = Some(character);
+        self
+    }
+
+    /// Adds a joint. See [`Object::add_joint`].
+    pub fn joint(mut self, joint: Joint) -> Self {
+        self.physics.rare.get_or_insert_default().joints.push(joint);
+        self
+    }
 }
 
 impl<G: 'static> Object<'_, G> {
@@ -36,11 +62,12 @@ impl<G: 'static> Object<'_, G> {
     }
 
     /// Takes its body away, and returns whether it had one. The body's colliders end their contacts,
-    /// and pass to the next body above, or become static.
+    /// and pass to the next body above, or become static. Its joints go.
     #[track_caller]
     pub fn remove_body(&mut self) -> bool {
         let physics = &mut self.scene.physics;
         physics.withdraw_body(self.id);
+        physics.remove_joints_of(self.id);
         let had_one = physics.table.get_mut(self.id).and_then(|it| it.body.take()).is_some();
         if had_one {
             physics.table.drop_if_bare(self.id);
@@ -71,13 +98,23 @@ impl<G: 'static> Scene<G> {
         if let Some(body) = parts.body {
             self.attach_body(id, *body);
         }
+        let RareParts { mesh, character, joints } = parts.rare.map(|it| *it).unwrap_or_default();
+        if mesh.is_some() {
+            self.physics.table.get_or_insert(id).mesh = mesh;
+        }
         for collider in parts.colliders {
             self.attach_collider(id, collider);
+        }
+        if let Some(character) = character {
+            self.attach_character(id, character);
+        }
+        for joint in joints {
+            self.attach_joint(id, joint);
         }
     }
 
     #[track_caller]
-    fn attach_body(&mut self, id: ObjectId, body: Body) {
+    pub(super) fn attach_body(&mut self, id: ObjectId, body: Body) {
         let table = &mut self.physics.table;
         let verdict = table.body(id).map_or(body.check(), |_| Err("it has one already".to_owned()));
         if let Err(why) = verdict {
@@ -98,7 +135,7 @@ impl<G: 'static> Scene<G> {
 
     #[track_caller]
     fn attach_collider(&mut self, id: ObjectId, settings: Collider) {
-        if let Err(why) = settings.check() {
+        if let Err(why) = self.check_collider(id, &settings) {
             let name = &self.objects[id].name;
             return self.remote.report_error(format!("a collider was left off `{name}`: {why}"));
         }
@@ -160,6 +197,8 @@ impl<G: 'static> Scene<G> {
 
     /// The object is inactive, and so out of the simulation already.
     pub(crate) fn physics_free(&mut self, id: ObjectId) {
+        self.physics.remove_joints_of(id);
+        self.physics.pairs.free(id);
         self.physics.table.free(id);
     }
 }

@@ -79,7 +79,7 @@ impl Physics {
         if !(has_moved || has_turned) {
             return;
         }
-        let travels = settings.kind == BodyKind::Kinematic && live.joined_at != self.steps;
+        let travels = settings.kind == BodyKind::Kinematic && live.placed_at != self.steps;
         let is_smooth = travels && self.motion.is_stepping;
         let poses = [&mut live.shown, &mut live.current];
         for pose in poses.into_iter().chain((!is_smooth).then_some(&mut live.previous)) {

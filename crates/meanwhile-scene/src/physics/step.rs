@@ -10,6 +10,7 @@ use rapier3d::prelude::{
 use super::Physics;
 use super::contact::{Owners, Touch};
 use super::ledger::{Key, Pair, Record};
+use super::pairs::Referee;
 use super::table::{object_in, serial_in};
 use crate::behaviours::Hook;
 use crate::objects::Objects;
@@ -75,6 +76,7 @@ impl EventHandler for Collector {
 impl<G: 'static> Scene<G> {
     /// Takes a step, which runs no hook. Returns the events of triggers, then those of collisions.
     pub(super) fn simulate(&mut self) -> [Events; 2] {
+        self.carry_characters();
         self.sync_physics();
         let changes = self.physics.step(&mut self.objects);
         for id in self.physics.recover() {
@@ -124,7 +126,10 @@ impl Physics {
     fn step(&mut self, objects: &mut Objects) -> Vec<Change> {
         let collector = Collector::default();
         let lifted = self.look_ahead();
-        self.world.step_with_events(&self.pairs, &collector);
+        let referee = Referee::new(&self.pairs, &self.table, self.world.integration_parameters.dt);
+        self.world.step_with_events(&referee, &collector);
+        let landed = referee.into_landed();
+        self.pairs.hold(&self.world, landed);
         self.restore_locks(lifted);
         (self.steps, self.has_removals) = (self.steps + 1, false);
         self.recent.clear();

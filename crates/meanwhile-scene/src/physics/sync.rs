@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::Physics;
 use super::limits::{self, ANY};
 use super::table::{Place, Site};
+use super::{Collider, Physics};
 use crate::objects::Objects;
 use crate::{ObjectId, Scene, Transform};
 
@@ -81,7 +81,11 @@ impl Physics {
             if place.home == Some(id) {
                 self.sync_body(id, &objects.world(id), place.depth - 1);
             }
-            self.sync_colliders(id, &place, verdict.is_ok());
+            if let Err(why) = self.sync_colliders(id, &place, verdict.is_ok()) {
+                let name = &objects[id].name;
+                errors
+                    .push(format!("the mesh of `{name}` cannot take the scale set at {at}: {why}"));
+            }
             if let Err(Some(error)) = verdict {
                 errors.push(format!("{error}. That follows from the change at {at}"));
             }
@@ -110,8 +114,9 @@ impl Physics {
     pub(super) fn vet(&mut self, objects: &Objects, id: ObjectId) -> Result<(), Option<String>> {
         let Some(entry) = self.table.get_mut(id) else { return Ok(()) };
         let world = objects.world(id);
+        let mut enabled = entry.colliders.iter().map(|it| it.settings).filter(Collider::is_enabled);
         let verdict = check_position(world.position)
-            .and_then(|()| entry.colliders.iter().try_for_each(|it| it.settings.check_at(&world)));
+            .and_then(|()| enabled.try_for_each(|it| it.check_at(&world, entry.mesh.as_ref())));
         let was_refused = std::mem::replace(&mut entry.is_refused, verdict.is_err());
         verdict.map_err(|why| {
             let name = &objects[id].name;

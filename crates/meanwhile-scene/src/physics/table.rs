@@ -5,9 +5,9 @@ use std::panic::Location;
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 
-use super::collider::Shape;
 use super::ledger::Key;
-use super::{Body, Collider};
+use super::shape::Scaled;
+use super::{Body, Character, Collider, CollisionMesh, JointId};
 use crate::{ObjectId, Transform};
 
 /// The line that made a change.
@@ -22,8 +22,8 @@ pub(super) struct BodyPart {
 
 pub(super) struct LiveBody {
     pub(super) handle: RigidBodyHandle,
-    /// How many steps there had been when it joined.
-    pub(super) joined_at: u64,
+    /// How many steps there had been when it joined, or was last teleported.
+    pub(super) placed_at: u64,
     /// Its true pose. Rapier's kinematic body gets there during the next step.
     pub(super) current: Pose,
     /// Where interpolation starts from.
@@ -56,15 +56,23 @@ pub(super) struct ColliderPart {
 pub(super) struct LiveCollider {
     pub(super) handle: ColliderHandle,
     pub(super) body: Option<RigidBodyHandle>,
-    pub(super) shape: Shape,
+    pub(super) shape: Scaled,
     /// Relative to its body, or to the world.
     pub(super) pose: Pose,
+    /// Its settings have changed, and the next sync makes it anew.
+    pub(super) is_outdated: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Entry {
     pub(super) body: Option<BodyPart>,
     pub(super) colliders: Vec<ColliderPart>,
+    pub(super) mesh: Option<CollisionMesh>,
+    pub(super) character: Option<Character>,
+    /// Those that its body is at either end of.
+    pub(super) joints: Vec<JointId>,
+    /// How often it has been teleported.
+    pub(super) teleports: u32,
     /// Its transform is unusable, and that has been reported.
     pub(super) is_refused: bool,
 }
@@ -141,13 +149,25 @@ impl Table {
         Some(self.body(id)?.live.as_ref()?.handle)
     }
 
+    pub(super) fn is_one_way(&self, collider: &rapier3d::prelude::Collider) -> bool {
+        let parts = self.get(object_in(collider.user_data)).map_or(&[][..], |it| &it.colliders);
+        let place = parts.binary_search_by_key(&serial_in(collider.user_data), |it| it.serial);
+        place.is_ok_and(|place| parts[place].settings.is_one_way())
+    }
+
     pub(super) fn get_or_insert(&mut self, id: ObjectId) -> &mut Entry {
         self.entries += usize::from(self.get(id).is_none());
         self.slot(id).entry.get_or_insert_default()
     }
 
     pub(super) fn drop_if_bare(&mut self, id: ObjectId) {
-        if self.get(id).is_some_and(|it| it.body.is_none() && it.colliders.is_empty()) {
+        let is_bare = |it: &Entry| {
+            it.body.is_none()
+                && it.colliders.is_empty()
+                && it.mesh.is_none()
+                && it.character.is_none()
+        };
+        if self.get(id).is_some_and(is_bare) {
             self.slot(id).entry = None;
             self.entries -= 1;
         }

@@ -7,8 +7,8 @@ use proptest::prelude::any;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::{
-    ALL_LAYERS, Behaviour, Body, BodyKind, Collider, Collision, ObjectId, Overlap, PlayerLoop,
-    Vec3, vec3,
+    ALL_LAYERS, Behaviour, Body, BodyKind, Collider, Collision, Joint, ObjectId, Overlap,
+    PlayerLoop, Vec3, vec3,
 };
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ fn meddle(scene: &mut Scene<Game>, near: [ObjectId; 2]) {
     }
     game.fuel -= 1;
     let (target, other) = ([near[0], near[1], game.someone()][game.below(3)], game.someone());
-    let (choice, flag, point) = (game.below(20), game.below(3) != 0, game.point());
+    let (choice, flag, point) = (game.below(26), game.below(3) != 0, game.point());
     let (prefab, body, collider) = (game.prefab(), game.body(), game.collider());
     let kind = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed][game.below(3)];
     if choice < 2 {
@@ -106,6 +106,19 @@ fn meddle(scene: &mut Scene<Game>, near: [ObjectId; 2]) {
             let hit = it.scene.raycast(point * 3.0, vec3(0.01, 0.0, 0.0) - point, 9.0, ALL_LAYERS);
             assert!(hit.is_none_or(|hit| it.scene.look(hit.collider()).unwrap().is_active()));
         }
+        18 | 19 if it.colliders().next().is_some() => {
+            it.change_collider(0, |_| collider.with_enabled(flag))
+        }
+        20 if it.scene.exists(other) => it.scene.set_objects_collide(target, other, flag),
+        21 => {
+            let can_be_tied = |id| it.scene.exists(id) && it.scene.look(id).unwrap().body().is_ok();
+            if target != other && can_be_tied(target) && can_be_tied(other) {
+                it.add_joint(
+                    if flag { Joint::hinge(point, Vec3::Y) } else { Joint::fixed() }.to(other),
+                );
+            }
+        }
+        22 => it.teleport(point),
         _ => it.set_position(point),
     }
 }

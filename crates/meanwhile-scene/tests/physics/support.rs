@@ -2,7 +2,8 @@
 
 pub(crate) use meanwhile_scene::glam::{Quat, Vec3, vec3};
 pub(crate) use meanwhile_scene::physics::{
-    Body, BodyKind, BodyMut, BodyRef, Collider, Collision, Overlap,
+    Body, BodyKind, BodyMut, BodyRef, Character, Collider, Collision, CollisionMesh, Combine,
+    Filter, Joint, Overlap, Probe, Shape,
 };
 pub(crate) use meanwhile_scene::{ALL_LAYERS, Behaviour, ObjectId, PlayerLoop};
 
