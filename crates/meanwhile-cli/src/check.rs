@@ -1,45 +1,133 @@
 //! `meanwhile check`.
 
-use std::fs;
-use std::io::{self, Write};
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::failure::{ExitStatus, Failure, SUCCESS};
+use clap::{Args, ValueEnum};
+use meanwhile_script::{Checker, Diagnostic, FolderVolume, Severity};
+use serde_json::json;
+
+use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS};
 use crate::files;
 
-pub(crate) fn check(paths: &[PathBuf]) -> Result<ExitStatus, Failure> {
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Programs, or folders to search for .ks files
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// Also fail on a file that kOS would not compile
+    #[arg(long)]
+    strict: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// The folder that is volume 0. All its programs are read for what they define
+    #[arg(long, value_name = "DIR")]
+    archive: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Errors and warnings on stderr, and a count on stdout
+    Text,
+    /// One object on stdout
+    Json,
+}
+
+pub(crate) fn check(options: &Options) -> Result<ExitStatus, Failure> {
     let mut programs = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            search(path, &mut programs)?;
-        } else {
-            programs.push(path.clone());
-        }
+    for path in &options.paths {
+        programs.append(&mut if path.is_dir() { files::search(path)? } else { vec![path.clone()] });
     }
     if programs.is_empty() {
         return Err(Failure::Usage("found no .ks files to check".into()));
     }
-    let failures = programs.iter().filter_map(|path| files::compile(path).err());
-    let statuses: Vec<_> = failures.map(|failure| failure.report()).collect();
-    let (total, good) = (programs.len(), programs.len() - statuses.len());
+    let (diagnostics, unreadable) = diagnose(&programs, options.archive.as_deref())?;
+
+    let is_failure = |it: &&Diagnostic| {
+        it.severity() == Severity::Error || options.strict && it.is_refused_by_kos()
+    };
+    let failed: HashSet<_> = diagnostics.iter().filter(is_failure).map(Diagnostic::file).collect();
+    let failures = programs.iter().filter(|path| failed.contains(&*path.to_string_lossy())).count();
+    let (total, good) = (programs.len(), programs.len() - failures - unreadable.len());
+    let statuses = Vec::from_iter(unreadable.iter().map(Failure::report));
     // The exit status is the verdict, whether or not anyone reads this.
-    let _ = writeln!(io::stdout(), "{good} of {total} compiled");
-    Ok(statuses.into_iter().max().unwrap_or(SUCCESS))
+    let _ = match options.format {
+        Format::Text => {
+            let _ = write_text(&diagnostics);
+            writeln!(io::stdout(), "{good} of {total} compiled")
+        }
+        Format::Json => write_json(&diagnostics, total, good),
+    };
+    Ok(statuses.into_iter().max().unwrap_or(if failures > 0 { SCRIPT_ERROR } else { SUCCESS }))
 }
 
-/// Links to folders are not followed, as they can form a loop.
-fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> Result<(), Failure> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut entries = entries.map_err(|error| Failure::unreadable(folder, &error))?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            search(&path, programs)?;
-        } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ks")) && path.is_file()
-        {
-            programs.push(path);
+/// With why each file that could not be read was not.
+fn diagnose(
+    programs: &[PathBuf],
+    archive: Option<&Path>,
+) -> Result<(Vec<Diagnostic>, Vec<Failure>), Failure> {
+    let (mut checker, mut unreadable) = (Checker::new(), Vec::new());
+    let root = archive.map(Path::to_owned).or_else(|| common_folder(programs));
+    let path_of = |file| root.as_ref().and_then(|root| files::path_in(root, file));
+    for file in programs {
+        let name = file.to_string_lossy();
+        match files::read(file) {
+            Ok(source) => checker.add_named(&name, &path_of(file).unwrap_or_default(), source),
+            Err(failure) => unreadable.push(failure),
         }
     }
-    Ok(())
+    if let Some(archive) = archive {
+        let volume = FolderVolume::read_only(archive);
+        checker.set_archive(volume.map_err(|why| Failure::unreadable(archive, &why))?);
+        for file in files::search(archive)? {
+            if let (Some(path), Ok(source)) = (files::path_in(archive, &file), files::read(&file)) {
+                checker.add_context(&path, source);
+            }
+        }
+    } else if let Some(Ok(volume)) = root.as_ref().map(FolderVolume::read_only) {
+        checker.guess_archive(volume);
+    }
+    Ok((checker.finish(), unreadable))
+}
+
+/// The current folder if it holds all the files, and otherwise the nearest one that does.
+fn common_folder(files: &[PathBuf]) -> Option<PathBuf> {
+    let mut folders = files.iter().filter_map(|file| files::folder_of(file).canonicalize().ok());
+    let first = folders.next()?;
+    let common = folders.try_fold(&*first, |common, folder| {
+        common.ancestors().find(|ancestor| folder.starts_with(ancestor))
+    })?;
+    let current = Path::new(".").canonicalize().ok().filter(|it| common.starts_with(it));
+    Some(current.unwrap_or_else(|| common.to_owned()))
+}
+
+fn write_text(diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let mut errors = BufWriter::new(io::stderr());
+    for diagnostic in diagnostics {
+        let label = if diagnostic.severity() == Severity::Error { "error: " } else { "" };
+        writeln!(errors, "{label}{diagnostic}")?;
+    }
+    errors.flush()
+}
+
+fn write_json(diagnostics: &[Diagnostic], files: usize, compiled: usize) -> io::Result<()> {
+    let mut output = BufWriter::new(io::stdout());
+    write!(output, r#"{{"files":{files},"compiled":{compiled},"diagnostics":["#)?;
+    for (number, it) in diagnostics.iter().enumerate() {
+        let entry = json!({
+            "file": it.file(),
+            "line": it.line(),
+            "column": it.column(),
+            "severity": if it.severity() == Severity::Error { "error" } else { "warning" },
+            "code": it.code(),
+            "message": it.message(),
+            "help": it.help(),
+            "refused_by_kos": it.is_refused_by_kos(),
+        });
+        write!(output, "{}\n{entry}", if number > 0 { "," } else { "" })?;
+    }
+    writeln!(output, "]}}")?;
+    output.flush()
 }

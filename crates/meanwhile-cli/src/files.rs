@@ -1,19 +1,52 @@
 //! Programs on the disk.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use meanwhile_script::{Limits, Program};
 
 use crate::failure::Failure;
 
-pub(crate) fn compile(path: &Path) -> Result<Program, Failure> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     // One byte over the limit is enough for the compiler to refuse it.
     let most = Limits::default().source_size as u64 + 1;
     let mut source = Vec::new();
     File::open(path)
         .and_then(|file| file.take(most).read_to_end(&mut source))
         .map_err(|error| Failure::unreadable(path, &error))?;
-    Ok(Program::compile(&path.to_string_lossy(), source)?)
+    Ok(source)
+}
+
+pub(crate) fn compile(path: &Path) -> Result<Program, Failure> {
+    Ok(Program::compile(&path.to_string_lossy(), read(path)?)?)
+}
+
+/// The `.ks` files under a folder, in order. Links to folders are not followed, as they can loop.
+pub(crate) fn search(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|error| Failure::unreadable(folder, &error))?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let mut programs = Vec::new();
+    for entry in entries {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            programs.append(&mut search(&path)?);
+        } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ks")) && path.is_file()
+        {
+            programs.push(path);
+        }
+    }
+    Ok(programs)
+}
+
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// A file's path as a script spells it, if it is under the folder `archive`.
+pub(crate) fn path_in(archive: &Path, file: &Path) -> Option<String> {
+    let file = folder_of(file).canonicalize().ok()?.join(file.file_name()?);
+    let names = file.strip_prefix(archive.canonicalize().ok()?).ok()?.iter();
+    Some(Vec::from_iter(names.map(|name| name.to_string_lossy())).join("/"))
 }

@@ -9,7 +9,6 @@ mod machine;
 mod repl;
 mod run;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -21,12 +20,8 @@ use clap::Parser;
 enum Command {
     /// Run a program in simulated time, as fast as possible
     Run(run::Options),
-    /// Compile programs without running them
-    Check {
-        /// Programs, or folders to search for .ks files
-        #[arg(required = true, value_name = "FILE")]
-        paths: Vec<PathBuf>,
-    },
+    /// Find errors, and what kOS would refuse or do differently, without running anything
+    Check(check::Options),
     /// Type statements at a prompt, with the current folder as volume 0
     Repl,
 }
@@ -34,7 +29,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(options) => run::run(&options),
-        Command::Check { paths } => check::check(&paths),
+        Command::Check(options) => check::check(&options),
         Command::Repl => repl::repl(),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| failure.report()))

@@ -1,6 +1,6 @@
 //! `meanwhile run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use meanwhile_script::{Limits, Status, Value};
@@ -33,10 +33,9 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> Result<ExitStatus, Failure> {
     let program = files::compile(&options.file)?;
-    let folder = options.file.parent().filter(|folder| *folder != Path::new(""));
     let mut limits = Limits::default();
     limits.instructions_per_tick = options.ipu;
-    let mut machine = Machine::new(folder.unwrap_or(Path::new(".")), limits)?;
+    let mut machine = Machine::new(files::folder_of(&options.file), limits)?;
     machine.console().screen.is_stamped = options.stamp;
     let arguments: Vec<_> = options.args.iter().map(|text| argument(text)).collect();
     machine.cpu.start(&mut (), &program, &arguments)?;

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use meanwhile::durable::ErrorKind;
 use unicode_width::UnicodeWidthStr;
 
-use crate::syntax::{Source, ast::Offset};
+use crate::source::{Mistake, Offset, Position, Source};
 
 /// Characters of a long line that are shown on each side of the caret.
 const EXCERPT_REACH: usize = 80;
@@ -38,9 +38,17 @@ struct Report {
 
 impl Error {
     pub(crate) fn at(source: &Source, at: Offset, message: impl Into<String>) -> Self {
-        let mut error = Self::plain(message);
-        error.0.blamed = Some((Place::new(source, at), Excerpt::new(source, at)));
-        error
+        Self::of(source, *Mistake::new(at, message))
+    }
+
+    pub(crate) fn of(source: &Source, mistake: Mistake) -> Self {
+        Self::placed(source, Position::START.moved_to(source, mistake.at), mistake)
+    }
+
+    pub(crate) fn placed(source: &Source, position: Position, mistake: Mistake) -> Self {
+        let Mistake { at, message, help, is_incomplete: incomplete } = mistake;
+        let blamed = Some((Place::new(source, position), Excerpt::new(source, at)));
+        Self(Box::new(Report { message, blamed, help, incomplete, ..Report::default() }))
     }
 
     pub(crate) fn plain(message: impl Into<String>) -> Self {
@@ -61,7 +69,8 @@ impl Error {
 
     /// Adds the next caller, going outwards, and the place of its call.
     pub(crate) fn called_from(mut self, what: String, source: &Source, at: Offset) -> Self {
-        self.0.calls.push(format!("called from {what} at {}", Place::new(source, at)));
+        let place = Place::new(source, Position::START.moved_to(source, at));
+        self.0.calls.push(format!("called from {what} at {place}"));
         self
     }
 
@@ -71,11 +80,6 @@ impl Error {
             1 => self.0.calls.push("and 1 more call".into()),
             _ => self.0.calls.push(format!("and {count} more calls")),
         }
-        self
-    }
-
-    pub(crate) fn incomplete_if(mut self, incomplete: bool) -> Self {
-        self.0.incomplete = incomplete;
         self
     }
 
@@ -128,16 +132,16 @@ impl Error {
     fn place(&self) -> Option<&Place> {
         self.0.blamed.as_ref().map(|(place, _)| place)
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The whole report, with `label` between the place and the message.
+    pub(crate) fn write(&self, f: &mut fmt::Formatter<'_>, label: &str) -> fmt::Result {
         let Report { message, blamed, help, calls, .. } = &*self.0;
         match blamed {
             Some((place, Excerpt { text, caret })) => {
                 let number = place.line.to_string();
                 let margin = " ".repeat(number.len());
-                write!(f, "{place}: {message}\n {number} | {text}\n {margin} | {:caret$}^", "")?;
+                writeln!(f, "{place}: {label}{message}")?;
+                write!(f, " {number} | {text}\n {margin} | {:caret$}^", "")?;
             }
             None => f.write_str(message)?,
         }
@@ -145,6 +149,12 @@ impl fmt::Display for Error {
             write!(f, "\n  help: {help}")?;
         }
         calls.iter().try_for_each(|call| write!(f, "\n  {call}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, "")
     }
 }
 
@@ -165,9 +175,8 @@ struct Place {
 }
 
 impl Place {
-    fn new(source: &Source, at: Offset) -> Self {
-        let column = source.split_line(at).0.chars().count() as u32 + 1;
-        Self { file: source.name.to_string(), line: source.line(at), column }
+    fn new(source: &Source, Position { line, column, .. }: Position) -> Self {
+        Self { file: source.name.to_string(), line, column }
     }
 }
 
@@ -187,7 +196,7 @@ struct Excerpt {
 
 impl Excerpt {
     fn new(source: &Source, at: Offset) -> Self {
-        let (before, after) = source.split_line(at);
+        let (before, after) = source.split_line(at, (EXCERPT_REACH + 2) * char::MAX.len_utf8());
         let start = before.char_indices().nth_back(EXCERPT_REACH - 1).map_or(0, |(i, _)| i);
         let end = after.char_indices().nth(EXCERPT_REACH).map_or(after.len(), |(i, _)| i);
         let ellipsis = |clipped| if clipped { "..." } else { "" };
@@ -213,16 +222,15 @@ impl fmt::Display for Printable<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Limits, syntax::decode};
 
     fn blame(text: &str, word: &str) -> Error {
-        let source = decode("a.ks", text.as_bytes(), &Limits::default()).unwrap();
+        let source = Source { name: "a.ks".into(), text: text.into() };
         Error::at(&source, text.find(word).unwrap() as Offset, "no")
     }
 
     #[test]
     fn a_report_has_the_place_the_line_the_advice_and_the_calls() {
-        let caller = decode("b.ks", b"\n  f().", &Limits::default()).unwrap();
+        let caller = Source { name: "b.ks".into(), text: "\n  f().".into() };
         let error = blame("\nprint fule.\n", "fule")
             .with_help(Some("did you mean `fuel`?".into()))
             .called_from("function `f`".into(), &caller, 3)

@@ -27,9 +27,12 @@
 //! A script prints to a [`Terminal`] and keeps its files on [`Volume`]s. Each has a version in memory,
 //! and a [`FolderVolume`] is a folder that scripts cannot leave.
 //!
+//! A [`Checker`] finds errors, and what kOS would refuse, without running anything.
+//!
 //! With the `serde` feature, a CPU can be saved between any two ticks: see `SavedCpu`.
 #![forbid(unsafe_code)]
 
+mod check;
 mod compiler;
 mod cpu;
 mod devices;
@@ -41,9 +44,12 @@ mod memory;
 mod program;
 #[cfg(feature = "serde")]
 mod saved;
+mod source;
 mod syntax;
 mod text;
+mod vocabulary;
 
+pub use check::{Checker, Diagnostic, Severity};
 pub use cpu::Status;
 pub use devices::{Entry, FolderVolume, Key, MemoryTerminal, MemoryVolume, Terminal, Volume};
 pub use error::Error;

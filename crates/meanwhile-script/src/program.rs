@@ -1,7 +1,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::compiler::{self, Code};
+use crate::compiler::{self, Code, Purpose};
 use crate::{Error, Limits, syntax};
 
 /// A compiled file. Any number of CPUs can share one, and cloning it is cheap.
@@ -29,12 +29,14 @@ impl Program {
         source: impl AsRef<[u8]>,
         limits: &Limits,
     ) -> Result<Self, Error> {
-        compiler::compile(syntax::decode(name, source.as_ref(), limits)?, limits, false).map(Self)
+        compiler::compile(syntax::decode(name, source.as_ref(), limits)?, limits, Purpose::Program)
+            .map(Self)
     }
 
     /// For a prompt: its outermost locals are global, and its end leaves triggers set.
     pub(crate) fn compile_line(name: &str, text: &str, limits: &Limits) -> Result<Self, Error> {
-        compiler::compile(syntax::decode(name, text.as_bytes(), limits)?, limits, true).map(Self)
+        compiler::compile(syntax::decode(name, text.as_bytes(), limits)?, limits, Purpose::Line)
+            .map(Self)
     }
 
     /// The name that it was compiled with.

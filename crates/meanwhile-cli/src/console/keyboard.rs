@@ -3,26 +3,16 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::mem;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crossterm::event::{self, KeyCode, KeyModifiers};
 use crossterm::terminal;
 use meanwhile_script::Key;
 
-use super::Piped;
+use super::piped::Piped;
+use super::signals;
 
-static CTRL_C: AtomicBool = AtomicBool::new(false);
-
-/// Keeps Ctrl-C from ending the process.
-pub(crate) fn catch_ctrl_c() -> io::Result<()> {
-    ctrlc::set_handler(|| CTRL_C.store(true, Ordering::Relaxed)).map_err(io::Error::other)
-}
-
-pub(crate) fn take_ctrl_c() -> bool {
-    // This runs in every tick, and a load is much cheaper than a swap.
-    CTRL_C.load(Ordering::Relaxed) && CTRL_C.swap(false, Ordering::Relaxed)
-}
+const ESCAPE: Key = Key::Char('\x1b');
 
 pub(crate) struct Keyboard {
     /// `None` at a terminal.
@@ -49,6 +39,7 @@ impl Keyboard {
             Some(piped) => piped.next_character().map(Key::from),
             None => {
                 if !self.is_raw {
+                    signals::keep_settings(true);
                     terminal::enable_raw_mode()?;
                     self.is_raw = true;
                 }
@@ -76,14 +67,18 @@ impl Keyboard {
     pub(super) fn poll(&mut self) -> io::Result<()> {
         while self.is_raw && event::poll(Duration::ZERO)? {
             let Some(press) = event::read()?.as_key_press_event() else { continue };
-            match (press.modifiers, press.code) {
-                (KeyModifiers::CONTROL, KeyCode::Char('c')) => {
-                    CTRL_C.store(true, Ordering::Relaxed)
-                }
-                // A line typed before raw mode began ends in a line feed, which is Ctrl-J.
-                (KeyModifiers::CONTROL, KeyCode::Char('j')) => self.pressed.push_back(Key::Enter),
-                (KeyModifiers::CONTROL, KeyCode::Char(_)) => {}
-                (_, code) => self.pressed.extend(key(code)),
+            // A terminal sends Alt and a key just as it does Escape and then that key.
+            let has_alt = press.modifiers.contains(KeyModifiers::ALT);
+            if cfg!(unix) && has_alt && matches!(press.code, KeyCode::Char(_) | KeyCode::Enter) {
+                self.pressed.push_back(ESCAPE);
+            }
+            // Windows gives AltGr as both, with the character that it types.
+            let has_control =
+                press.modifiers.contains(KeyModifiers::CONTROL) && (cfg!(unix) || !has_alt);
+            match press.code {
+                KeyCode::Char('c') if has_control => signals::press_ctrl_c(),
+                KeyCode::Char(letter) if has_control => self.pressed.extend(control(letter)),
+                code => self.pressed.extend(key(code)),
             }
         }
         Ok(())
@@ -91,7 +86,11 @@ impl Keyboard {
 
     pub(super) fn release(&mut self) -> io::Result<()> {
         self.pressed.clear();
-        if mem::take(&mut self.is_raw) { terminal::disable_raw_mode() } else { Ok(()) }
+        if mem::take(&mut self.is_raw) {
+            terminal::disable_raw_mode()?;
+            signals::keep_settings(false);
+        }
+        Ok(())
     }
 }
 
@@ -101,10 +100,22 @@ impl Drop for Keyboard {
     }
 }
 
+/// The character that the terminal sent. So Ctrl-H is Backspace, and Ctrl-J is Enter, which is how a
+/// line ends that was typed before raw mode began.
+fn control(letter: char) -> Option<Key> {
+    let code = match letter {
+        'a'..='z' | '@'..='_' | ' ' => letter as u8 & 0x1f,
+        '4'..='7' => letter as u8 - b'4' + 0x1c,
+        _ => return None,
+    };
+    Some(char::from(code).into())
+}
+
 fn key(code: KeyCode) -> Option<Key> {
     Some(match code {
         KeyCode::Char(character) => Key::Char(character),
         KeyCode::Tab => Key::Char('\t'),
+        KeyCode::Esc => ESCAPE,
         KeyCode::Enter => Key::Enter,
         KeyCode::Backspace => Key::Backspace,
         KeyCode::Delete => Key::Delete,

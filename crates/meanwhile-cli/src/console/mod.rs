@@ -3,6 +3,7 @@
 mod keyboard;
 mod piped;
 mod screen;
+mod signals;
 
 use std::cell::{RefCell, RefMut};
 use std::io;
@@ -12,9 +13,9 @@ use meanwhile_script::{Key, Terminal};
 
 use crate::failure::Failure;
 use keyboard::Keyboard;
-pub(crate) use keyboard::{catch_ctrl_c, take_ctrl_c};
 pub(crate) use piped::Piped;
 use screen::Screen;
+pub(crate) use signals::{catch_ctrl_c, keep_settings, take_ctrl_c};
 
 #[derive(Default)]
 pub(crate) struct Console {
@@ -36,7 +37,7 @@ impl Console {
 
     /// Leaves the terminal as it was found, with all output written.
     pub(crate) fn release(&mut self) -> io::Result<()> {
-        let flushed = self.screen.flush();
+        let flushed = self.screen.leave();
         self.keyboard.release().and(flushed)
     }
 }

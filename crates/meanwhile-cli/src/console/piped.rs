@@ -1,9 +1,11 @@
 //! Standard input that is a file or a pipe.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
 use std::time::Duration;
-use std::{str, thread};
+
+use encoding_rs::UTF_8;
 
 /// Input that comes this promptly counts as typed already, so that a run can be repeated exactly.
 /// Once it has been later, the script no longer stands still for it.
@@ -21,7 +23,7 @@ impl Piped {
     pub(crate) fn next_character(&mut self) -> Option<char> {
         let characters = self.characters.get_or_insert_with(|| {
             let (sender, receiver) = mpsc::sync_channel(4096);
-            thread::spawn(move || send_characters(io::stdin(), &sender));
+            thread::spawn(move || send_characters(io::stdin().lock(), &sender));
             receiver
         });
         let patience = if self.is_slow { Duration::ZERO } else { PATIENCE };
@@ -39,14 +41,14 @@ impl Piped {
 }
 
 /// Decodes UTF-8 as it arrives. Every kind of line end becomes one `\n`.
-fn send_characters(input: impl Read, sender: &SyncSender<char>) -> Option<()> {
-    let (mut bytes, mut previous) = (Vec::new(), '\0');
-    for byte in BufReader::new(input).bytes() {
-        bytes.push(byte.ok()?);
-        if str::from_utf8(&bytes).is_err_and(|error| error.error_len().is_none()) {
-            continue;
-        }
-        for character in String::from_utf8_lossy(&bytes).chars() {
+fn send_characters(mut input: impl BufRead, sender: &SyncSender<char>) -> Option<()> {
+    let (mut decoder, mut previous) = (UTF_8.new_decoder_without_bom_handling(), '\0');
+    loop {
+        let bytes = input.fill_buf().ok().filter(|bytes| !bytes.is_empty())?;
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len())?);
+        let (_, taken, _) = decoder.decode_to_string(bytes, &mut text, false);
+        input.consume(taken);
+        for character in text.chars() {
             match (previous, character) {
                 ('\r', '\n') => {}
                 (_, '\r') => sender.send('\n').ok()?,
@@ -54,7 +56,5 @@ fn send_characters(input: impl Read, sender: &SyncSender<char>) -> Option<()> {
             }
             previous = character;
         }
-        bytes.clear();
     }
-    Some(())
 }

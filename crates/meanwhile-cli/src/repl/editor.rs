@@ -7,7 +7,7 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor, ExternalPrinter};
 
 use super::input::Typed;
-use crate::console::{Console, take_ctrl_c};
+use crate::console::{Console, keep_settings, take_ctrl_c};
 
 pub(super) struct Editor {
     prompts: Sender<&'static str>,
@@ -42,6 +42,7 @@ impl Editor {
             console.release()?;
             // One that came too late for its program is not meant for the next.
             take_ctrl_c();
+            keep_settings(true);
             self.prompts.send(prompt).map_err(io::Error::other)?;
             self.set_showing(true, console);
         }
@@ -56,6 +57,7 @@ impl Editor {
             Ok(Err(ReadlineError::Eof)) | Err(TryRecvError::Disconnected) => Typed::End,
             Ok(Err(error)) => return Err(io::Error::other(error)),
         };
+        keep_settings(false);
         self.set_showing(false, console);
         Ok(Some(typed))
     }

@@ -2,7 +2,7 @@ use crate::{folder, meanwhile, success};
 
 #[test]
 fn nothing_runs_and_a_games_names_are_no_error() {
-    let files = folder(&[("a.ks", "print 1. lock throttle to ship:mass. stage. hudtext(x).")]);
+    let files = folder(&[("a.ks", "print 1. lock throttle to ship:mass. stage. warpto(x).")]);
     assert_eq!(meanwhile(&files, "check a.ks", ""), success("1 of 1 compiled\n"));
 }
 
@@ -53,4 +53,63 @@ fn a_link_that_loops_is_not_followed() {
     let files = folder(&[("a.ks", "")]);
     std::os::unix::fs::symlink(".", files.path().join("again.ks")).unwrap();
     assert_eq!(meanwhile(&files, "check .", ""), success("1 of 1 compiled\n"));
+}
+
+fn headlines(stderr: &str) -> Vec<String> {
+    let lines = stderr.lines().filter(|line| !line.starts_with(' '));
+    lines.map(|line| line.replace('\\', "/")).collect()
+}
+
+#[test]
+fn warnings_leave_the_status_alone_and_strict_fails_only_on_what_kos_does_not_compile() {
+    let files = folder(&[("refused.ks", "local r is 1."), ("trap.ks", "run gone.")]);
+    let expected = [
+        "./refused.ks:1:7: warning: kOS refuses this: `r` is the name of a built-in function",
+        "./trap.ks:1:5: warning: there is no file `gone` to run",
+    ];
+    for (arguments, status, good) in [("check .", 0, 2), ("check --strict .", 1, 1)] {
+        let outcome = meanwhile(&files, arguments, "");
+        assert_eq!(headlines(&outcome.stderr), expected);
+        assert_eq!((outcome.status, outcome.stdout), (status, format!("{good} of 2 compiled\n")));
+    }
+    assert_eq!(meanwhile(&files, "check --strict trap.ks", "").status, 0);
+}
+
+#[test]
+fn json_has_every_error_and_warning() {
+    let outcome =
+        meanwhile(folder(&[("a.ks", "print 1\nreturn.\nbreak.")]), "check --format json a.ks", "");
+    let entry = |line, column, severity, code, message, help: Option<&str>| {
+        serde_json::json!({
+            "file": "a.ks", "line": line, "column": column, "severity": severity, "code": code,
+            "message": message, "help": help, "refused_by_kos": true,
+        })
+    };
+    let stray = "kOS refuses this: RETURN is not inside a function or a trigger";
+    let help = "put the code in a function, or the rest of it under an `if`";
+    let expected = serde_json::json!({ "files": 1, "compiled": 0, "diagnostics": [
+        entry(1, 8, "error", "compile", "missing full stop at the end of this statement", None),
+        entry(2, 1, "warning", "stray-return", stray, Some(help)),
+        entry(3, 1, "error", "compile", "BREAK is not inside a loop", None),
+    ]});
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&outcome.stdout).unwrap(), expected);
+    assert_eq!((outcome.status, &*outcome.stderr), (1, ""));
+}
+
+#[test]
+fn the_archive_is_guessed_or_named() {
+    let files = folder(&[
+        ("ship/boot/x.ks", r#"global fuel is 1. runpath("0:/lib/y")."#),
+        ("ship/lib/y.ks", "@lazyglobal off. set fuel to 2."),
+    ]);
+    for arguments in ["ship/boot/x.ks", "--archive ship ship/lib/y.ks"] {
+        assert_eq!(
+            meanwhile(&files, &format!("check {arguments}"), ""),
+            success("1 of 1 compiled\n")
+        );
+    }
+    let outcome = meanwhile(&files, "check --archive . ship", "");
+    let expected = ["ship/boot/x.ks:1:27: warning: there is no file `0:/lib/y` to run"];
+    assert_eq!(headlines(&outcome.stderr), expected);
+    assert_eq!(meanwhile(&files, "check --archive nowhere ship", "").status, 2);
 }

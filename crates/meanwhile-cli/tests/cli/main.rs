@@ -7,6 +7,8 @@ mod programs;
 mod recorded;
 mod repl;
 mod run;
+#[cfg(unix)]
+mod terminal;
 
 use std::fs;
 use std::path::Path;

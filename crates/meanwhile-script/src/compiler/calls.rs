@@ -2,8 +2,8 @@
 
 use super::expressions::{Left, Right};
 use super::{Compiled, Compiler, Op, Register};
-use crate::library;
 use crate::syntax::ast::{Expression, ExpressionKind, Name, Offset, Trailer};
+use crate::vocabulary;
 
 /// Arguments that would reach beyond this register are passed in a list.
 const ARGUMENT_ROOM: usize = 180;
@@ -166,8 +166,8 @@ impl Compiler<'_> {
         work: Register,
         to: Register,
     ) -> Compiled {
-        let is_native =
-            library::function(&name.text).is_some() && !self.facts.redefined.contains(&name.text);
+        let is_native = vocabulary::library_function(&name.text).is_some()
+            && !self.facts.redefined.contains(&name.text);
         let op = match (&*name.text, arguments) {
             _ if !is_native || !self.has_room_for(arguments) => {
                 return self.call(name.at, (work, Some(name)), arguments, to);

@@ -6,8 +6,7 @@ use super::{Op, Register};
 use crate::library::Native;
 use crate::library::suffix::SuffixId;
 use crate::memory::size;
-use crate::syntax::Source;
-use crate::syntax::ast::Offset;
+use crate::source::{Offset, Source};
 
 const OP_BYTES: usize = size::nominal::<Op>(16);
 const CAPTURE_BYTES: usize = size::nominal::<Capture>(8);

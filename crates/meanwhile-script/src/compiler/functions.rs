@@ -60,7 +60,10 @@ impl Compiler<'_> {
         let at = head.last().map_or(self.at, |last| last.at);
         let names = plain_parameters(head);
         if let Some(names) = &names {
-            names.iter().try_for_each(|name| self.claim(name).and(self.register()).map(drop))?;
+            for name in names {
+                self.claim(name);
+                self.register()?;
+            }
             self.open_scope(names, rest)?;
         } else {
             self.register()?;
@@ -111,7 +114,7 @@ impl Compiler<'_> {
     /// Makes a named function, which exists from the start of its scope.
     pub(super) fn hoist(&mut self, statement: &Statement) -> Compiled {
         let StatementKind::Function(reach, name, body) = &statement.kind else { return Ok(()) };
-        self.claim(name)?;
+        self.claim(name);
         self.facts.callable.insert(name.text.clone());
         self.at = name.at;
         self.temporarily(|this| {
@@ -131,13 +134,13 @@ impl Compiler<'_> {
     /// In a function that gathers its arguments.
     pub(super) fn parameters(&mut self, all: &[(Name, Option<Expression>)]) -> Compiled {
         if self.draft.preserve.is_some() {
-            return self.error(self.at, "a trigger takes no parameters");
+            self.reject(self.at, "a trigger takes no parameters");
+            return Ok(());
         }
         let mut has_default = false;
         for (name, default) in all {
             if std::mem::replace(&mut has_default, default.is_some()) && default.is_none() {
-                return self
-                    .error(name.at, "a parameter with no default cannot follow one that has one");
+                self.reject(name.at, "a parameter with no default cannot follow one that has one");
             }
             self.declare(Reach::Local, name, |this, to| {
                 this.at = name.at;
@@ -163,7 +166,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn lock(&mut self, reach: Reach, name: &Name, value: &Expression) -> Compiled {
-        self.claim(name)?;
+        self.claim(name);
         self.facts.callable.insert(name.text.clone());
         let from = self.register()?;
         self.closure(&format!("lock `{}`", name.text), from, |this| {
@@ -230,10 +233,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn preserve(&mut self) -> Compiled {
-        let Some(to) = self.draft.preserve else {
-            return self.error(self.at, "PRESERVE is not inside a WHEN or an ON");
-        };
-        self.emit(Op::Boolean { to, value: true });
+        match self.draft.preserve {
+            Some(to) => self.emit(Op::Boolean { to, value: true }),
+            None => self.reject(self.at, "PRESERVE is not inside a WHEN or an ON"),
+        }
         Ok(())
     }
 }

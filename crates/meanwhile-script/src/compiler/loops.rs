@@ -79,7 +79,7 @@ impl Compiler<'_> {
         let jump = self.jump();
         match self.draft.breaks.last_mut() {
             Some(breaks) => breaks.add(jump),
-            None => return self.error(self.at, "BREAK is not inside a loop"),
+            None => self.reject(self.at, "BREAK is not inside a loop"),
         }
         Ok(())
     }

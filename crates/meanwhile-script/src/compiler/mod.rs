@@ -24,12 +24,21 @@ use emit::Draft;
 pub(crate) use op::{Distance, Op, Register, WINDOW};
 use scopes::Scope;
 
+use crate::error::Error;
 use crate::library::{self, suffix};
-use crate::syntax::ast::{File, Offset};
-use crate::syntax::{self, Source};
-use crate::{Error, Limits};
+use crate::limits::Limits;
+use crate::source::{Mistake, Offset, Source};
+use crate::syntax;
+use crate::syntax::ast::File;
 
-type Compiled<T = ()> = Result<T, Error>;
+type Compiled<T = ()> = Result<T, Box<Mistake>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Program,
+    /// What is typed at a prompt. Its outermost locals are global, and its end leaves triggers set.
+    Line,
+}
 
 /// The most that a file's code may outgrow its source by. A name costs a test for each scope that may
 /// hold it, and what TOGGLE and ON name is compiled twice, so deep nests could otherwise multiply.
@@ -76,7 +85,9 @@ impl Table {
 struct Compiler<'a> {
     source: &'a Rc<Source>,
     file: &'a File,
-    is_line: bool,
+    purpose: Purpose,
+    /// Those that compiling can go on after.
+    mistakes: Vec<Mistake>,
     facts: &'a mut Facts,
     /// The function being compiled, and those that it is inside.
     draft: Draft,
@@ -98,25 +109,45 @@ struct Compiler<'a> {
     natives: Table,
 }
 
-pub(crate) fn compile(source: Rc<Source>, limits: &Limits, is_line: bool) -> Compiled<Rc<Code>> {
+pub(crate) fn compile(
+    source: Rc<Source>,
+    limits: &Limits,
+    purpose: Purpose,
+) -> Result<Rc<Code>, Error> {
     let file = syntax::parse(&source, limits)?;
+    let compiled = compile_tree(&source, &file, purpose);
+    compiled.map(Rc::new).map_err(|mut mistakes| Error::of(&source, mistakes.swap_remove(0)))
+}
+
+/// The error is one mistake or more. What is compiled twice has its mistakes twice.
+pub(crate) fn compile_tree(
+    source: &Rc<Source>,
+    file: &File,
+    purpose: Purpose,
+) -> Result<Code, Vec<Mistake>> {
     let mut facts = Facts::default();
     loop {
         let known = facts.len();
-        let mut compiler = Compiler::new(&source, &file, is_line, &mut facts);
-        compiler.main()?;
+        let mut compiler = Compiler::new(source, file, purpose, &mut facts);
+        if let Err(last) = compiler.main() {
+            compiler.mistakes.push(*last);
+        }
+        if !compiler.mistakes.is_empty() {
+            return Err(compiler.mistakes);
+        }
         if compiler.facts.len() == known {
-            return Ok(Rc::new(compiler.into_code()));
+            return Ok(compiler.into_code());
         }
     }
 }
 
 impl<'a> Compiler<'a> {
-    fn new(source: &'a Rc<Source>, file: &'a File, is_line: bool, facts: &'a mut Facts) -> Self {
+    fn new(source: &'a Rc<Source>, file: &'a File, purpose: Purpose, facts: &'a mut Facts) -> Self {
         Self {
             source,
             file,
-            is_line,
+            purpose,
+            mistakes: Vec::new(),
             facts,
             draft: Draft::default(),
             enclosing: Vec::new(),
@@ -148,12 +179,16 @@ impl<'a> Compiler<'a> {
             locals: self.locals.items,
             suffixes: suffixes.collect(),
             natives: natives.collect(),
-            is_line: self.is_line,
+            is_line: self.purpose != Purpose::Program,
         }
     }
 
     fn error<T>(&self, at: Offset, message: impl Into<String>) -> Compiled<T> {
-        Err(Error::at(self.source, at, message))
+        Err(Mistake::new(at, message))
+    }
+
+    fn reject(&mut self, at: Offset, message: &str) {
+        self.mistakes.push(*Mistake::new(at, message));
     }
 
     fn check_size(&self) -> Compiled {

@@ -4,8 +4,8 @@
 use super::emit::{Draft, Jumps};
 use super::scopes::{Place, Presence, Sort};
 use super::{Capture, Compiled, Compiler, Op, Register};
-use crate::library;
 use crate::syntax::ast::{Expression, Name};
+use crate::vocabulary;
 
 /// A binding that a name may mean.
 #[derive(Clone, Copy)]
@@ -174,7 +174,7 @@ impl Compiler<'_> {
         let mut candidates =
             self.candidates(name, &[Sort::Function, Sort::Lock, Sort::Variable], &[Sort::Function]);
         // Nor does any variable of a FOR hide a built-in one.
-        candidates.retain(|it| !it.is_of_for || library::function(&name.text).is_none());
+        candidates.retain(|it| !it.is_of_for || vocabulary::library_function(&name.text).is_none());
         let mut done = Jumps::default();
         for candidate in &candidates {
             self.load(candidate.place, to);
@@ -200,7 +200,7 @@ impl Compiler<'_> {
 
     /// Setting a locked name unlocks it.
     pub(super) fn assign(&mut self, name: &Name, from: Register) -> Compiled {
-        self.claim(name)?;
+        self.claim(name);
         self.at = name.at;
         let mut candidates =
             self.candidates(name, &[Sort::Lock, Sort::Variable], &[Sort::Variable]);

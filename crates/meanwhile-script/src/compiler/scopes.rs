@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Capture, Compiled, Compiler, Op, Register};
-use crate::library;
+use super::{Capture, Compiled, Compiler, Op, Purpose, Register};
+use crate::source::Mistake;
 use crate::syntax::ast::{Name, Reach, Statement, StatementKind};
+use crate::vocabulary::{self, Owner};
 
 /// Variables beyond this many registers live in a list, which leaves room for expressions.
 const NEAR: usize = 100;
@@ -97,7 +98,7 @@ impl Compiler<'_> {
     pub(super) fn is_global(&self, sort: Sort, reach: Reach) -> bool {
         let is_outermost = self.scopes.len() == 1;
         match (reach, sort) {
-            _ if self.is_line && is_outermost => true,
+            _ if self.purpose == Purpose::Line && is_outermost => true,
             (Reach::Global, _) | (Reach::Unstated, Sort::Lock) => true,
             (Reach::Unstated, Sort::Function) => is_outermost,
             _ => false,
@@ -224,17 +225,13 @@ impl Compiler<'_> {
     }
 
     /// Notes that the file has a thing of its own by this name, if it may.
-    pub(super) fn claim(&mut self, name: &Name) -> Compiled {
-        if library::function(&name.text).is_none() {
-            return Ok(());
-        }
-        if library::is_reserved(&name.text) && !self.file.clobber_builtins {
-            let error =
-                self.error(name.at, format!("`{}` is the name of a built-in function", name.text));
-            let help = "choose another name, or begin the file with `@clobberbuiltins on.`";
-            return error.map_err(|error| error.with_help(Some(help.to_owned())));
+    pub(super) fn claim(&mut self, name: &Name) {
+        let Some(builtin) = vocabulary::library_function(&name.text) else { return };
+        if builtin.owner == Owner::Reserved && !self.file.clobber_builtins {
+            let message = format!("`{}` is the name of a built-in function", name.text);
+            let help = vocabulary::CLOBBER_HELP.to_owned();
+            self.mistakes.push(*Mistake::new(name.at, message).with_help(Some(help)));
         }
         self.facts.redefined.insert(name.text.clone());
-        Ok(())
     }
 }

@@ -135,9 +135,9 @@ impl Compiler<'_> {
         name: &Name,
         value: impl FnOnce(&mut Self, Register) -> Compiled,
     ) -> Compiled {
-        self.claim(name)?;
+        self.claim(name);
         if reach == Reach::Unstated && !self.file.lazy_global {
-            return self.error(name.at, "with `@lazyglobal off`, DECLARE needs LOCAL or GLOBAL");
+            self.reject(name.at, "with `@lazyglobal off`, DECLARE needs LOCAL or GLOBAL");
         }
         let is_global = self.is_global(Sort::Variable, reach);
         let binding = (!is_global).then(|| self.own_binding(Sort::Variable, name));

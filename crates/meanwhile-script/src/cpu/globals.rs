@@ -4,14 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::{Core, Env, Outcome, Stop, fault, unknown};
-use crate::library;
 use crate::memory::{Id, Value, size};
-
-/// The names that a kOS program most often takes from the game.
-const OF_THE_GAME: &str = "addons ag1 airspeed alt altitude apoapsis body brakes core eta facing gear \
-    groundspeed hasnode hastarget hudtext kerbin kuniverse latlng lights mass maxthrust missiontime \
-    mun nextnode node obt orbit periapsis prograde rcs retrograde sas ship stage status steering \
-    target throttle up vecdraw velocity verticalspeed vessel warp";
+use crate::{library, vocabulary};
 
 /// The library's variables that a script may not replace. kOS lets the others go, when it has no game.
 const FIXED: [&str; 7] =
@@ -188,7 +182,7 @@ impl Core {
 
     #[cold]
     fn undefined(&self, message: String, name: &str, env: &Env<'_>) -> Stop {
-        if OF_THE_GAME.split(' ').any(|known| known == name) {
+        if vocabulary::needs_the_game(name) {
             return super::context::needs_a_game(name);
         }
         let is_there = |global: &&Global| global.value != Value::Unset || global.function.is_some();

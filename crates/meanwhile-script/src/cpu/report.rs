@@ -3,7 +3,7 @@
 use super::{Awaited, Core, Frame, Status, Stop, TO_LEVEL};
 use crate::Error;
 use crate::compiler::{Code, Function};
-use crate::syntax::ast::Offset;
+use crate::source::Offset;
 
 /// How many callers an error lists.
 const CALLERS_SHOWN: usize = 12;

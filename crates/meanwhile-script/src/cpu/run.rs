@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::{Awaited, Core, Env, Outcome, Stop};
-use crate::compiler::{self, Register};
-use crate::syntax::{self, Source};
+use crate::compiler::{self, Purpose, Register};
+use crate::source::Source;
+use crate::syntax;
 use crate::{Program, devices};
 
 impl Core {
@@ -40,7 +41,8 @@ impl Core {
     }
 
     fn compile(&mut self, source: Rc<Source>, size: usize) -> Outcome<u32> {
-        let code = compiler::compile(source, &self.system.limits, false).map_err(Stop::Failed)?;
+        let code = compiler::compile(source, &self.system.limits, Purpose::Program)
+            .map_err(Stop::Failed)?;
         let unit = self.load(&Program(code));
         self.units[unit].is_cached = true;
         // The tick that compiling takes pays for a file of any usual size.

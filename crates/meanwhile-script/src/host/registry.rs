@@ -7,6 +7,7 @@ use super::tables::{
     Function, Members, Tables, Variable, answer_later, answer_now, identifier, setter,
 };
 use super::{FromValue, HostFunction, Reply, Suspension, Value};
+use crate::vocabulary::Arity;
 
 /// The variables, functions, controls and objects that a game gives its scripts. `W` is its world.
 ///
@@ -193,6 +194,15 @@ impl<W: 'static> Host<W> {
         method: impl HostFunction<W, Args, R>,
     ) -> &mut Self {
         self.add_function(Some(class), path, Function::new(method, answer_later))
+    }
+
+    /// Its global names. A function has the number of its arguments.
+    pub(crate) fn names(&self) -> impl Iterator<Item = (Rc<str>, Option<Arity>)> {
+        let Tables { globals, control_names, .. } = &*self.tables;
+        let variables = globals.variables.keys().chain(control_names).map(|it| (it.clone(), None));
+        variables.chain(globals.functions.iter().map(|(name, function)| {
+            (name.clone(), Some(Arity { least: function.takes.0, most: function.takes.1 }))
+        }))
     }
 
     #[track_caller]

@@ -3,6 +3,7 @@
 use super::{operators, type_name};
 use crate::cpu::{Context, Outcome, Stop, fault};
 use crate::memory::{Heap, Id, Value};
+use crate::vocabulary::Arity;
 
 /// `usize::MAX` as `max` means any number.
 #[inline]
@@ -13,16 +14,7 @@ pub(crate) fn count(name: &str, arguments: &[Value], min: usize, max: usize) -> 
 
 #[cold]
 fn wrong_count(name: &str, given: usize, min: usize, max: usize) -> Stop {
-    let wanted = match (min, max) {
-        (0, 0) => "no arguments".to_owned(),
-        (1, 1) => "1 argument".to_owned(),
-        (1, usize::MAX) => "at least 1 argument".to_owned(),
-        (_, usize::MAX) => format!("at least {min} arguments"),
-        _ if min == max => format!("{min} arguments"),
-        _ if min + 1 == max => format!("{min} or {max} arguments"),
-        _ => format!("{min} to {max} arguments"),
-    };
-    fault(format!("`{name}` takes {wanted}, but was given {given}"))
+    fault(Arity { least: min, most: max }.complaint(name, given))
 }
 
 #[inline]

@@ -9,34 +9,12 @@ use crate::memory::Value;
 pub(crate) type Native = fn(&mut Context<'_>, &[Value]) -> Outcome;
 pub(super) type Getter = fn(&mut Context<'_>) -> Outcome;
 
-/// Those whose names a variable may not take.
-static RESERVED: &[&[(&str, Native)]] = &[
+static FUNCTIONS: &[&[(&str, Native)]] = &[
     math::FUNCTIONS,
     random::FUNCTIONS,
     constant::FUNCTIONS,
     collections::FUNCTIONS,
     pid::FUNCTIONS,
-];
-
-static RESERVED_BY_DEVICES: &[&str] = &[
-    "path",
-    "volume",
-    "scriptpath",
-    "switch",
-    "cd",
-    "chdir",
-    "copypath",
-    "movepath",
-    "deletepath",
-    "exists",
-    "open",
-    "create",
-    "createdir",
-    "writejson",
-    "readjson",
-];
-
-static OTHERS: &[&[(&str, Native)]] = &[
     space::vector::FUNCTIONS,
     space::direction::FUNCTIONS,
     time::FUNCTIONS,
@@ -48,7 +26,7 @@ static VARIABLES: &[&[(&str, Getter)]] =
     &[constant::VARIABLES, time::VARIABLES, delegate::VARIABLES, system::VARIABLES];
 
 fn functions() -> impl Iterator<Item = &'static (&'static str, Native)> {
-    RESERVED.iter().chain(OTHERS).copied().flatten().chain(devices::FUNCTIONS)
+    FUNCTIONS.iter().copied().flatten().chain(devices::FUNCTIONS)
 }
 
 fn variables() -> impl Iterator<Item = &'static (&'static str, Getter)> {
@@ -64,11 +42,29 @@ pub(crate) fn variable(name: &str) -> Option<Getter> {
     variables().find(|entry| entry.0 == name).map(|entry| entry.1)
 }
 
-pub(crate) fn is_reserved(name: &str) -> bool {
-    RESERVED.iter().copied().flatten().any(|entry| entry.0 == name)
-        || RESERVED_BY_DEVICES.contains(&name)
-}
-
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     functions().map(|entry| entry.0).chain(variables().map(|entry| entry.0))
+}
+
+#[test]
+fn the_vocabulary_lists_exactly_these_functions_and_knows_what_they_take() {
+    use std::collections::BTreeSet;
+
+    use crate::{Cpu, Host, Program, vocabulary};
+
+    let names = BTreeSet::from_iter(functions().map(|entry| entry.0));
+    assert_eq!(names, vocabulary::library_functions().collect());
+    assert!(variables().all(|it| vocabulary::variable(it.0).is_some()));
+    for (name, given) in names.iter().flat_map(|name| (0..8).map(move |given| (name, given))) {
+        let source = format!("set x to {name}({}).", vec!["1"; given].join(", "));
+        let mut cpu = Cpu::new(&Host::new());
+        cpu.start(&mut (), &Program::compile("test.ks", &source).unwrap(), &[]).unwrap();
+        let is_refused = cpu.tick(&mut (), 0.02).is_err_and(|it| it.message().contains("` takes "));
+        let is_allowed = vocabulary::function(name).unwrap().arity.allows(given);
+        assert_eq!(
+            is_refused,
+            !is_allowed || *name == "pidloop" && matches!(given, 2 | 4),
+            "{source}"
+        );
+    }
 }

@@ -23,7 +23,7 @@ mod text;
 mod time;
 
 pub(crate) use collections::{Lexicon, new_lexicon};
-pub(crate) use globals::{Native, function, is_reserved, names, variable};
+pub(crate) use globals::{Native, function, names, variable};
 pub(crate) use object::Object;
 pub(crate) use print::to_text;
 pub(crate) use space::{as_direction, as_vector, new_direction, new_vector};

@@ -10,7 +10,7 @@ use super::{check, damaged, instructions};
 use crate::Error;
 use crate::compiler::{Capture, Code, Function};
 use crate::library::{self, suffix};
-use crate::syntax::Source;
+use crate::source::Source;
 
 #[derive(Serialize, Deserialize, Clone, PartialEq, Eq, Hash)]
 pub(super) struct SavedCode {

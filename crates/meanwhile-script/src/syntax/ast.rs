@@ -6,8 +6,7 @@
 
 use std::rc::Rc;
 
-/// A byte offset into the source text.
-pub(crate) type Offset = u32;
+pub(crate) use crate::source::Offset;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -21,6 +20,12 @@ pub(crate) struct File {
     pub(crate) lazy_global: bool,
     pub(crate) clobber_builtins: bool,
     pub(crate) body: Vec<Statement>,
+}
+
+impl Default for File {
+    fn default() -> Self {
+        Self { lazy_global: true, clobber_builtins: false, body: Vec::new() }
+    }
 }
 
 #[derive(Debug)]

@@ -1,11 +1,11 @@
 //! From a file's bytes to its tree.
 
 pub(crate) mod ast;
+mod decode;
 mod parser;
 mod scanner;
-mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use parser::parse;
-pub(crate) use source::{Source, decode};
+pub(crate) use decode::decode;
+pub(crate) use parser::{parse, parse_past_mistakes};

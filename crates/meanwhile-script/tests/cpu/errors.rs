@@ -37,6 +37,10 @@ fn a_name_of_the_game_s_is_not_taken_for_a_slip() {
     check(
         r#"
         print ship:mass. => !1 `ship` needs a spacecraft or a game, and this host supplies none
+        clearvecdraws(). => !1 `clearvecdraws` needs a spacecraft or a game, and this host supplies none
+        print gui(1). => !1 `gui` needs a spacecraft or a game, and this host supplies none
+        toggle ag9. => !1 `ag9` needs a spacecraft or a game, and this host supplies none
+        print eeloo. => !1 `eeloo` needs a spacecraft or a game, and this host supplies none
         hudtext("hi"). => !1 `hudtext` needs a spacecraft or a game, and this host supplies none
         set mass to 2. print mass. => 2
         "#,

@@ -1,7 +1,7 @@
 //! What the parser says when it cannot go on.
 
 use super::Parser;
-use crate::Error;
+use crate::source::Mistake;
 use crate::syntax::ast::{Expression, ExpressionKind, Offset};
 use crate::syntax::scanner::Kind;
 
@@ -9,17 +9,17 @@ use crate::syntax::scanner::Kind;
 const QUOTED_LENGTH: usize = 40;
 
 impl Parser<'_> {
-    pub(super) fn error(&self, at: Offset, message: impl Into<String>) -> Error {
-        Error::at(self.source, at, message)
+    pub(super) fn error(&self, at: Offset, message: impl Into<String>) -> Box<Mistake> {
+        Mistake::new(at, message)
     }
 
     /// Blames the next token.
-    pub(super) fn advise(&self, message: impl Into<String>, help: &str) -> Error {
+    pub(super) fn advise(&self, message: impl Into<String>, help: &str) -> Box<Mistake> {
         self.error(self.at(), message).with_help(Some(help.into()))
     }
 
     /// Blames the gap after the last token taken.
-    fn lacking(&self, message: impl Into<String>) -> Error {
+    fn lacking(&self, message: impl Into<String>) -> Box<Mistake> {
         let is_at_end = self.token.kind == Kind::End;
         self.error(self.previous.end as Offset, message).incomplete_if(is_at_end)
     }
@@ -28,7 +28,7 @@ impl Parser<'_> {
         self.source.text[self.previous.end..self.token.start].contains('\n')
     }
 
-    pub(super) fn expected(&self, what: &str) -> Error {
+    pub(super) fn expected(&self, what: &str) -> Box<Mistake> {
         if let Some(error) = self.foreign_token() {
             return error;
         }
@@ -43,7 +43,7 @@ impl Parser<'_> {
         error.with_help(self.likely_cause())
     }
 
-    pub(super) fn missing_full_stop(&self) -> Error {
+    pub(super) fn missing_full_stop(&self) -> Box<Mistake> {
         if let Some(error) = self.foreign_token() {
             return error;
         }
@@ -60,7 +60,7 @@ impl Parser<'_> {
     }
 
     /// A statement that begins with a name and goes wrong is often one from another language.
-    pub(super) fn unfinished_chain(&self, chain: &Expression) -> Error {
+    pub(super) fn unfinished_chain(&self, chain: &Expression) -> Box<Mistake> {
         let head = match &chain.kind {
             ExpressionKind::Chain(head, _) => head,
             _ => chain,
@@ -83,7 +83,7 @@ impl Parser<'_> {
         self.error(head.at, message).with_help(Some(help.into()))
     }
 
-    pub(super) fn not_a_statement(&self) -> Error {
+    pub(super) fn not_a_statement(&self) -> Box<Mistake> {
         match self.text(self.token) {
             "}" if self.depth == 0 => self.error(self.at(), "this `}` closes no block"),
             "@" => self.advise("a directive must come first in its file", "move it to the top"),
@@ -92,23 +92,23 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn unclosed_block(&self, opening: Offset) -> Error {
+    pub(super) fn unclosed_block(&self, opening: Offset) -> Box<Mistake> {
         self.error(opening, "this `{` is never closed").incomplete_if(true)
     }
 
-    pub(super) fn misplaced_prefix(&self) -> Error {
+    pub(super) fn misplaced_prefix(&self) -> Box<Mistake> {
         let (outer, inner) = (self.text(self.previous), self.text(self.token));
         let help = format!("add brackets: `{outer} ({inner} x)`");
         self.advise(format!("`{inner}` cannot directly follow `{outer}`"), &help)
     }
 
-    pub(super) fn too_deep(&self) -> Error {
+    pub(super) fn too_deep(&self) -> Box<Mistake> {
         let limit = self.max_depth;
         self.error(self.at(), format!("nested too deeply: the limit is {limit} levels"))
     }
 
     /// The error for a token that is wrong wherever it stands.
-    fn foreign_token(&self) -> Option<Error> {
+    fn foreign_token(&self) -> Option<Box<Mistake>> {
         if self.token.kind == Kind::UnclosedText {
             return Some(self.error(self.at(), "this string is never closed").incomplete_if(true));
         }
@@ -134,6 +134,11 @@ impl Parser<'_> {
         Some(self.advise(format!("KerboScript has no `{mark}`"), help))
     }
 
+    fn line(&self, at: usize) -> usize {
+        let find = || self.source.text.match_indices('\n').map(|(end, _)| end).collect();
+        self.line_ends.get_or_init(find).partition_point(|&end| end < at) + 1
+    }
+
     fn likely_cause(&self) -> Option<String> {
         let previous = self.text(self.previous);
         if self.previous.kind == Kind::Word && previous.contains('.') {
@@ -141,7 +146,7 @@ impl Parser<'_> {
             return Some(format!("`{word}` reads as a file name: put a space after a full stop"));
         }
         if self.previous.kind == Kind::Text && previous.contains('\n') {
-            let line = self.source.line(self.previous.start as Offset);
+            let line = self.line(self.previous.start);
             return Some(format!("the string before this began on line {line}: is it left open?"));
         }
         let help = match self.text(self.token) {

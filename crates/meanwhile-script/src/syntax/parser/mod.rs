@@ -10,31 +10,34 @@ mod flow;
 mod mistakes;
 mod operands;
 mod paths;
+mod recovery;
 mod statements;
 
-use super::Source;
+use std::cell::OnceCell;
+
 use super::ast::{File, Name, Offset};
 use super::scanner::{self, Kind, Token};
-use crate::{Error, Limits};
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::source::{Mistake, Source};
+use recovery::Recovery;
 
-type Parsed<T> = Result<T, Error>;
+type Parsed<T> = Result<T, Box<Mistake>>;
 
-pub(crate) fn parse(source: &Source, limits: &Limits) -> Parsed<File> {
-    let mut parser = Parser {
-        source,
-        token: scanner::token(&source.text, 0),
-        previous: Token { kind: Kind::End, start: 0, end: 0 },
-        depth: 0,
-        max_depth: limits.nesting,
-    };
-    let mut file = File { lazy_global: true, clobber_builtins: false, body: Vec::new() };
-    while parser.eat("@") {
-        parser.directive(&mut file)?;
-    }
-    while parser.token.kind != Kind::End {
-        file.body.push(parser.statement()?);
-    }
-    Ok(file)
+pub(crate) fn parse(source: &Source, limits: &Limits) -> Result<File, Error> {
+    let mut file = File::default();
+    let parsed = Parser::new(source, limits, None).file(&mut file);
+    parsed.map(|()| file).map_err(|mistake| Error::of(source, *mistake))
+}
+
+/// The statements that are sound, and the mistakes in the rest. The first is the one that [`parse`] gives.
+pub(crate) fn parse_past_mistakes(source: &Source, limits: &Limits) -> (File, Vec<Mistake>) {
+    let mut file = File::default();
+    let mut parser = Parser::new(source, limits, Some(Recovery::default()));
+    let last = parser.file(&mut file).err();
+    let mut mistakes = parser.recovery.map(|it| it.mistakes).unwrap_or_default();
+    mistakes.extend(last.map(|it| *it));
+    (file, mistakes)
 }
 
 struct Parser<'a> {
@@ -44,9 +47,36 @@ struct Parser<'a> {
     previous: Token,
     depth: usize,
     max_depth: usize,
+    /// With none, the next mistake ends the parse.
+    recovery: Option<Recovery>,
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(source: &'a Source, limits: &Limits, recovery: Option<Recovery>) -> Self {
+        Self {
+            source,
+            token: scanner::token(&source.text, 0),
+            previous: Token { kind: Kind::End, start: 0, end: 0 },
+            depth: 0,
+            max_depth: limits.nesting,
+            recovery,
+            line_ends: OnceCell::new(),
+        }
+    }
+
+    fn file(&mut self, file: &mut File) -> Parsed<()> {
+        while self.is("@") {
+            let first = self.token;
+            self.advance();
+            self.directive(file).or_else(|mistake| self.recover(first, mistake))?;
+        }
+        while self.token.kind != Kind::End {
+            self.statement_into(&mut file.body)?;
+        }
+        Ok(())
+    }
+
     fn directive(&mut self, file: &mut File) -> Parsed<()> {
         let setting = if self.eat("lazyglobal") {
             &mut file.lazy_global
@@ -132,6 +162,7 @@ impl<'a> Parser<'a> {
     /// Every recursion passes through here, so the limit on nesting bounds the stack.
     fn nested<T>(&mut self, inside: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= self.max_depth {
+            self.give_up();
             return Err(self.too_deep());
         }
         self.depth += 1;

@@ -8,7 +8,16 @@ use crate::syntax::scanner::Kind;
 type Rule<P> = fn(&mut P) -> Parsed<StatementKind>;
 
 impl Parser<'_> {
-    pub(super) fn statement(&mut self) -> Parsed<Statement> {
+    pub(super) fn statement_into(&mut self, statements: &mut Vec<Statement>) -> Parsed<()> {
+        let first = self.token;
+        match self.statement() {
+            Ok(statement) => statements.push(statement),
+            Err(mistake) => self.recover(first, mistake)?,
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
         let at = self.at();
         let rule: Rule<Self> = if let Some(rule) = self.keyword_rule() {
             self.advance();
@@ -84,9 +93,9 @@ impl Parser<'_> {
             let mut statements = Vec::new();
             while !parser.eat("}") {
                 if parser.token.kind == Kind::End {
-                    return Err(parser.unclosed_block(opening));
+                    return parser.note(parser.unclosed_block(opening)).map(|()| statements);
                 }
-                statements.push(parser.statement()?);
+                parser.statement_into(&mut statements)?;
             }
             Ok(statements)
         })

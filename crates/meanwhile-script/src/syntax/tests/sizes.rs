@@ -1,7 +1,7 @@
 use std::thread;
 
 use super::parse;
-use crate::{Limits, Program};
+use crate::{Checker, Limits, Program};
 
 /// The start of a statement, what opens a level, the middle, what closes a level, and the end.
 const NESTS: [[&str; 5]; 11] = [
@@ -28,6 +28,13 @@ fn nesting_stops_exactly_at_the_limit_and_within_a_spawned_threads_stack() {
             // The compiler walks the same tree, and may run out of registers but not of stack.
             if let Err(error) = Program::compile("deep.ks", nest(limit)) {
                 assert!(error.message().contains("too intricate"), "{error}");
+            }
+            for depth in [limit, 100_000] {
+                let mut checker = Checker::new();
+                checker.add("deep.ks", nest(depth));
+                let found = checker.finish();
+                let too_deep = found.iter().filter(|it| it.message().contains("nested too deeply"));
+                assert_eq!(too_deep.count(), usize::from(depth > limit), "{open}");
             }
             for depth in [limit + 1, 100_000] {
                 let error = parse(&nest(depth)).unwrap_err();
