@@ -4,6 +4,7 @@
 //! kicks it out of sight. Then the window is put away and brought back, and the game quits. Frame 0 is
 //! the load, and in frame 6 every per-frame hook fires.
 
+use meanwhile_scene::animation::{Clip, Track};
 use meanwhile_scene::glam::Vec3;
 use meanwhile_scene::input::{Button, InputEvent};
 use meanwhile_scene::physics::{Body, Collider, Collision, Overlap};
@@ -64,7 +65,7 @@ fn report(hook: &str, cx: &Object) {
     println!("{} {hook} {}", cx.scene.time().frame, cx.name());
 }
 
-/// Flies upwards when it is clicked.
+/// Flies upwards when it is clicked, and plays a clip.
 struct Kickable;
 
 impl Behaviour for Kickable {
@@ -72,6 +73,7 @@ impl Behaviour for Kickable {
         if let Ok(mut body) = cx.body_mut() {
             body.add_impulse(Vec3::Y * 40.0);
         }
+        cx.play(&Clip::new("kick", [Track::events([(0.0, "thud")])]).expect("it has an event"));
     }
 }
 
@@ -132,6 +134,7 @@ impl Behaviour for Reporter {
         on_mouse_over() => "OnMouseOver",
         on_mouse_exit() => "OnMouseExit",
         update() => "Update",
+        on_clip_event(&str) => "OnClipEvent",
         late_update() => "LateUpdate",
         on_pre_cull(&mut Canvas) => "OnPreCull",
         on_became_visible() => "OnBecameVisible",

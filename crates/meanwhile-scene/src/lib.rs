@@ -45,7 +45,7 @@ pub mod render;
 mod scene;
 mod type_name;
 
-pub use behaviours::Behaviour;
+pub use behaviours::{Behaviour, Traits};
 pub use error::Error;
 pub use glam;
 pub use object::{Me, Object, ObjectRef};

@@ -124,7 +124,7 @@ impl<G: 'static> PlayerLoop<G> {
         self.send_mouse_events();
         self.pass(Hook::Update, |it, cx| it.update(cx));
         self.checkpoint(Pass::Update);
-        self.scene.animate();
+        self.animate();
         self.pass(Hook::LateUpdate, |it, cx| it.late_update(cx));
         self.checkpoint(Pass::Late);
 

@@ -1,24 +1,26 @@
 //! Sampling and blending the clips on one object.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::panic::Location;
 use std::time::Duration;
 
+use super::clip::Channel;
+use super::property::Property;
 use super::value::Value;
-use super::{Clip, Outcome, Playback};
+use super::{Clip, Outcome, Playback, TOLERANCE};
 use crate::{ObjectId, Scene};
-
-/// As for a sleep, an end that is nearer than this is reached, so that rounding costs no frame.
-const TOLERANCE: f64 = 1e-5;
 
 /// A clip that is playing, over those that it is fading in from.
 pub(super) struct Layer {
     playback: Playback,
-    /// For each track: what it moves, and the value that it fades in from.
-    bindings: Vec<(ObjectId, Value)>,
-    /// The frame in which its time is zero.
+    /// For each channel: what it moves, and the value that it fades in from. A field's is read in the
+    /// first frame, as its behaviour may be the one that plays the clip.
+    bindings: Vec<(ObjectId, Option<Value>)>,
+    /// The frames in which its age is zero, and in which its time was last set.
     first_frame: u64,
-    time: f64,
+    sought_frame: u64,
+    age: f64,
     fade: f64,
     /// The line that played it.
     site: &'static Location<'static>,
@@ -28,51 +30,62 @@ impl Layer {
     /// Finds what the tracks move, or says what is missing.
     #[track_caller]
     pub(super) fn bind<G: 'static>(
-        scene: &Scene<G>,
+        scene: &mut Scene<G>,
         object: ObjectId,
         clip: &Clip,
         fade: Duration,
     ) -> Result<Self, String> {
-        let find = |name: &str| {
-            let mut descendants = scene.objects.subtree(object).skip(1);
-            let found = descendants.find(|&id| scene.exists(id) && scene.objects[id].name == name);
-            found.ok_or_else(|| format!("it has no descendant named `{name}`"))
-        };
-        let bindings = clip.tracks().iter().map(|track| {
-            let target = track.descendant.as_deref().map_or(Ok(object), find)?;
-            Ok((target, track.sample(0.0).read(scene.objects.local(target))))
+        let bindings = clip.channels().iter().map(|Channel { descendant, property, .. }| {
+            let find = |name: &str| {
+                let mut descendants = scene.objects.subtree(object).skip(1);
+                let found =
+                    descendants.find(|&id| scene.exists(id) && scene.objects[id].name == name);
+                found.ok_or_else(|| format!("it has no descendant named `{name}`"))
+            };
+            let target = descendant.as_deref().map_or(Ok(object), find)?;
+            property.check_on(scene, target)?;
+            let is_field = matches!(property, Property::Field(_));
+            Ok((target, if is_field { None } else { property.read(scene, target) }))
         });
         Ok(Self {
             playback: Playback::new(clip),
             bindings: bindings.collect::<Result<_, String>>()?,
             first_frame: scene.time.frame,
-            time: 0.0,
+            sought_frame: scene.time.frame,
+            age: 0.0,
             fade: fade.as_secs_f64(),
             site: Location::caller(),
         })
     }
 
-    fn has_reached(&self, time: f64) -> bool {
-        self.time + TOLERANCE >= time
-    }
-
     fn weight(&self) -> f32 {
-        if self.has_reached(self.fade) { 1.0 } else { (self.time / self.fade) as f32 }
-    }
-
-    fn time_in_clip(&self) -> f32 {
-        let (clip, length) = (self.playback.clip(), f64::from(self.playback.clip().length()));
-        match self.has_reached(length) {
-            false => self.time as f32,
-            true if clip.is_looping() && length > 0.0 => (self.time % length) as f32,
-            true => clip.length(),
-        }
+        if self.age + TOLERANCE >= self.fade { 1.0 } else { (self.age / self.fade) as f32 }
     }
 
     fn is_finished(&self) -> bool {
-        let clip = self.playback.clip();
-        !clip.is_looping() && self.has_reached(self.fade.max(clip.length().into()))
+        self.weight() >= 1.0 && self.playback.timeline().is_over(self.playback.clip())
     }
+}
+
+/// A channel's value at a clip's time. Weight that keys nothing here goes to `rest`.
+fn sample(clip: &Clip, channel: &Channel, time: f32, weights: &[f32], rest: &Value) -> Value {
+    if let ([_], [(_, curve)]) = (weights, &channel.curves[..]) {
+        return curve.sample(time);
+    }
+    let phase = if clip.length() > 0.0 { time / clip.length() } else { 0.0 };
+    let unkeyed = 1.0 - channel.curves.iter().map(|it| weights[it.0]).sum::<f32>();
+    let (mut mixed, mut total, mut heaviest) = (rest.clone(), unkeyed.max(0.0), unkeyed);
+    for (part, curve) in channel.curves.iter().filter(|it| weights[it.0] > 0.0) {
+        let (value, weight) = (curve.sample(phase * clip.parts()[*part].length), weights[*part]);
+        total += weight;
+        mixed = mixed.mix(&value, weight / total).unwrap_or(if weight > heaviest {
+            value
+        } else {
+            mixed
+        });
+        heaviest = heaviest.max(weight);
+    }
+    mixed
 }
 
 /// What plays on one object.
@@ -105,29 +118,49 @@ impl Animator {
         self.beneath.clear();
     }
 
-    /// Moves on by a frame, and writes the pose.
-    pub(super) fn advance<G: 'static>(&mut self, scene: &mut Scene<G>) {
-        let delta = f64::from(scene.delta_of(self.object).min(f32::MAX));
+    /// Sets the time that its clip has in this frame.
+    pub(super) fn seek(&mut self, time: f32, frame: u64) {
+        self.current.sought_frame = frame;
+        self.playback().timeline_mut().seek(self.playback().clip(), time);
+    }
+
+    /// Moves on by a frame, writes the pose, and lists the events of the clip that is on top.
+    pub(super) fn advance<G: 'static>(
+        &mut self,
+        scene: &mut Scene<G>,
+        events: &mut Vec<(ObjectId, Cow<'static, str>)>,
+    ) {
+        let (delta, frame) =
+            (f64::from(scene.delta_of(self.object).min(f32::MAX)), scene.time.frame);
         let mut written = (!self.beneath.is_empty()).then(HashSet::new);
         for layer in self.beneath.iter_mut().chain([&mut self.current]) {
-            if layer.first_frame != scene.time.frame {
-                layer.time += delta;
-            }
-            let (time, weight) = (layer.time_in_clip(), layer.weight());
-            for (track, (target, from)) in
-                layer.playback.clip().tracks().iter().zip(&mut layer.bindings)
-            {
-                if !scene.exists(*target)
-                    || !scene.objects.lineage(*target).any(|it| it == self.object)
+            layer.age += if layer.first_frame == frame { 0.0 } else { delta };
+            let (playback, weight) = (&layer.playback, layer.weight());
+            let delta = if layer.sought_frame == frame { 0.0 } else { delta };
+            playback.timeline_mut().advance(playback.clip(), delta, |name| {
+                events.extend(playback.outcome().is_none().then(|| (self.object, name.clone())));
+            });
+            let (clip, time, timeline) = (playback.clip(), playback.time(), playback.timeline());
+            for (channel, (target, from)) in clip.channels().iter().zip(&mut layer.bindings) {
+                let (property, target) = (&channel.property, *target);
+                if !scene.exists(target)
+                    || !scene.objects.lineage(target).any(|it| it == self.object)
                 {
                     continue;
                 }
-                let local = scene.objects.local(*target);
-                if written.as_mut().is_some_and(|written| !written.insert((*target, from.part()))) {
-                    *from = from.read(local);
+                let is_over_another =
+                    written.as_mut().is_some_and(|it| !it.insert((target, property.identity())));
+                if is_over_another || from.is_none() {
+                    *from = property.read(scene, target);
                 }
-                let local = from.mix(track.sample(time), weight).write(local);
-                scene.place_for(layer.site, *target, local);
+                let Some(from) = from else { continue };
+                let value = sample(clip, channel, time, &timeline.weights, from);
+                property.write(
+                    scene,
+                    target,
+                    &from.mix(&value, weight).unwrap_or(value),
+                    layer.site,
+                );
             }
         }
         if self.current.weight() >= 1.0 {

@@ -1,9 +1,11 @@
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
 use super::Track;
+use super::property::{Identity, Property};
+use super::track::{Content, Curve, Event};
 use crate::Error;
 
 /// Tracks that play together. Clones share the keys, and any number of objects can play one at once.
@@ -15,12 +17,50 @@ pub struct Clip {
 
 struct Shared {
     name: Cow<'static, str>,
-    tracks: Vec<Track>,
+    channels: Vec<Channel>,
+    parts: Vec<Part>,
     length: f32,
 }
 
+/// One of the clips in a blend. A plain clip has one, which is itself.
+#[derive(Clone, Default)]
+pub(super) struct Part {
+    pub(super) length: f32,
+    /// Earliest first.
+    pub(super) events: Vec<Event>,
+}
+
+/// One thing that a clip moves.
+pub(super) struct Channel {
+    pub(super) descendant: Option<Cow<'static, str>>,
+    pub(super) property: Property,
+    /// Each with the index of its part.
+    pub(super) curves: Vec<(usize, Curve)>,
+}
+
+#[derive(Default)]
+struct Channels {
+    all: Vec<Channel>,
+    places: HashMap<(Option<Cow<'static, str>>, Identity), usize>,
+}
+
+impl Channels {
+    fn curves_of(
+        &mut self,
+        descendant: Option<Cow<'static, str>>,
+        property: Property,
+    ) -> &mut Vec<(usize, Curve)> {
+        let place =
+            *self.places.entry((descendant.clone(), property.identity())).or_insert_with(|| {
+                self.all.push(Channel { descendant, property, curves: Vec::new() });
+                self.all.len() - 1
+            });
+        &mut self.all[place].curves
+    }
+}
+
 impl Clip {
-    /// A clip that ends at its last key.
+    /// A clip that ends at its last key or event.
     ///
     /// # Errors
     /// If it has no tracks, or two for the same thing, or a track has no keys, keys out of order, or a
@@ -29,22 +69,75 @@ impl Clip {
         name: impl Into<Cow<'static, str>>,
         tracks: impl IntoIterator<Item = Track>,
     ) -> Result<Self, Error> {
-        let (name, mut tracks) = (name.into(), Vec::from_iter(tracks));
-        if tracks.is_empty() {
+        let (name, mut tracks) = (name.into(), tracks.into_iter().peekable());
+        if tracks.peek().is_none() {
             return Err(Error::Invalid(format!("the clip `{name}` has no tracks")));
         }
-        let mut keyed = HashSet::new();
-        for (number, track) in (1..).zip(&mut tracks) {
+        let (mut channels, mut part) = (Channels::default(), Part::default());
+        for (number, mut track) in (1..).zip(tracks) {
             let refuse = |why| Error::Invalid(format!("track {number} of the clip `{name}` {why}"));
-            track.check().map_err(refuse)?;
-            let part = track.keys[0].1.part();
-            if !keyed.insert((track.descendant.clone(), part)) {
-                return Err(refuse(format!("keys the same {part} as an earlier one")));
+            part.length = part.length.max(track.check().map_err(refuse)?);
+            match track.content {
+                Content::Events(events) => part.events.extend(events),
+                Content::Keys(property, curve) => {
+                    let curves = channels.curves_of(track.descendant, property.clone());
+                    if !curves.is_empty() {
+                        return Err(refuse(format!(
+                            "keys the same {property:?} as an earlier one"
+                        )));
+                    }
+                    curves.push((0, curve));
+                }
             }
         }
-        let ends = tracks.iter().filter_map(|track| track.keys.last());
-        let length = ends.map(|&(time, _)| time).fold(0.0, f32::max);
-        Ok(Self { shared: Arc::new(Shared { name, tracks, length }), loops: false })
+        part.events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(Self::assemble(name, channels, vec![part], false))
+    }
+
+    /// Clips that play as one, mixed by [weights](crate::Object::set_clip_weights). At first, the first
+    /// has all the weight. It loops if they all do.
+    ///
+    /// They keep in step, as a walk and a run must: each is stretched to the weighted mean of their
+    /// lengths. Events, and values that step, come from the heaviest. What only some of them key is mixed
+    /// with the value that it had when the blend began.
+    ///
+    /// # Errors
+    /// If there are no clips, or one is a blend itself.
+    pub fn blend<'a>(
+        name: impl Into<Cow<'static, str>>,
+        clips: impl IntoIterator<Item = &'a Clip>,
+    ) -> Result<Self, Error> {
+        let (name, mut channels, mut parts, mut loops) =
+            (name.into(), Channels::default(), Vec::new(), true);
+        for (index, clip) in clips.into_iter().enumerate() {
+            let [part] = clip.parts() else {
+                return Err(Error::Invalid(format!(
+                    "the blend `{name}` cannot hold another, `{}`",
+                    clip.name()
+                )));
+            };
+            for Channel { descendant, property, curves } in clip.channels() {
+                channels
+                    .curves_of(descendant.clone(), property.clone())
+                    .push((index, curves[0].1.clone()));
+            }
+            parts.push(part.clone());
+            loops &= clip.loops;
+        }
+        if parts.is_empty() {
+            return Err(Error::Invalid(format!("the blend `{name}` has no clips")));
+        }
+        Ok(Self::assemble(name, channels, parts, loops))
+    }
+
+    fn assemble(
+        name: Cow<'static, str>,
+        channels: Channels,
+        parts: Vec<Part>,
+        loops: bool,
+    ) -> Self {
+        let length = parts.iter().map(|it| it.length).fold(0.0, f32::max);
+        Self { shared: Arc::new(Shared { name, channels: channels.all, parts, length }), loops }
     }
 
     /// The same clip, but starting over at its last key.
@@ -58,7 +151,7 @@ impl Clip {
         &self.shared.name
     }
 
-    /// The time of its last key, in seconds.
+    /// The time of its last key or event, in seconds. A blend's is that of its longest clip.
     pub fn length(&self) -> f32 {
         self.shared.length
     }
@@ -68,8 +161,12 @@ impl Clip {
         self.loops
     }
 
-    pub(super) fn tracks(&self) -> &[Track] {
-        &self.shared.tracks
+    pub(super) fn channels(&self) -> &[Channel] {
+        &self.shared.channels
+    }
+
+    pub(super) fn parts(&self) -> &[Part] {
+        &self.shared.parts
     }
 }
 

@@ -1,13 +1,16 @@
 //! Starting and stopping clips, and the frame's step that runs them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use meanwhile::Seconds;
 
 use super::animator::{Animator, Layer};
 use super::{Clip, Outcome, Playback};
-use crate::{Object, ObjectId, ObjectRef, Scene};
+use crate::behaviours::Hook;
+use crate::{Object, ObjectId, ObjectRef, PlayerLoop, Scene};
 
 #[derive(Default)]
 pub(crate) struct Animations {
@@ -22,7 +25,7 @@ impl Animations {
         self.animators.get(self.turns.get(&id)?)
     }
 
-    fn get_mut(&mut self, id: ObjectId) -> Option<&mut Animator> {
+    pub(super) fn get_mut(&mut self, id: ObjectId) -> Option<&mut Animator> {
         self.animators.get_mut(self.turns.get(&id)?)
     }
 
@@ -45,16 +48,32 @@ impl Animations {
     }
 }
 
-impl<G: 'static> Scene<G> {
+impl<G: 'static> PlayerLoop<G> {
+    /// Writes every clip's pose, and then sends their events.
     pub(crate) fn animate(&mut self) {
-        if self.animations.animators.is_empty() {
-            return;
+        if !self.scene.animations.animators.is_empty() {
+            for (object, name) in self.scene.advance_clips() {
+                self.send(object, Hook::OnClipEvent, |it, cx| it.on_clip_event(cx, &name));
+            }
         }
+    }
+}
+
+impl<G: 'static> Scene<G> {
+    fn advance_clips(&mut self) -> Vec<(ObjectId, Cow<'static, str>)> {
+        let mut events = Vec::new();
         // No hook runs in here, so nothing misses them.
         let mut animators = std::mem::take(&mut self.animations.animators);
         animators.retain(|_, animator| {
-            if !self.objects[animator.object].pace.paused {
-                animator.advance(self);
+            // Reaching and mixing a field is the user's code.
+            if !self.objects[animator.object].pace.paused
+                && let Err(payload) =
+                    catch_unwind(AssertUnwindSafe(|| animator.advance(self, &mut events)))
+            {
+                let (clip, object) =
+                    (animator.playback().clip().name(), &self.objects[animator.object].name);
+                self.remote.report_panic(format!("the clip `{clip}` on `{object}`"), payload);
+                animator.playback().end(Outcome::Interrupted);
             }
             let goes_on = animator.playback().outcome().is_none();
             if !goes_on {
@@ -63,6 +82,7 @@ impl<G: 'static> Scene<G> {
             goes_on
         });
         self.animations.animators = animators;
+        events
     }
 
     /// Nothing plays on an inactive object, so any change is a deactivation or has nothing to end.
@@ -79,7 +99,7 @@ impl<G: 'static> Object<'_, G> {
     /// Plays a clip in place of any other, at this object's pace. Its time is zero in this frame, as a
     /// sleep's is. If this clip is already playing, it goes on: [stop](Self::stop_clip) it to start over.
     ///
-    /// If the object is inactive, or lacks a descendant that the clip names, that is reported, nothing
+    /// If the object is inactive, or lacks a descendant or a field that the clip keys, that is reported, nothing
     /// changes, and the playback is already interrupted.
     #[track_caller]
     pub fn play(&mut self, clip: &Clip) -> Playback {

@@ -1,4 +1,4 @@
-//! Keyframed clips, which move local transforms between Update and LateUpdate.
+//! Keyframed clips, which move local transforms and other values between Update and LateUpdate.
 //!
 //! ```
 //! use meanwhile_scene::animation::{Clip, Outcome, Track};
@@ -29,11 +29,19 @@
 mod animator;
 mod clip;
 mod control;
+mod keyable;
 mod playback;
+mod property;
+mod steering;
+mod timeline;
 mod track;
 mod value;
 
 pub use clip::Clip;
 pub(crate) use control::Animations;
+pub use keyable::Keyable;
 pub use playback::{Outcome, Playback};
 pub use track::Track;
+
+/// As for a sleep, a time that is nearer than this is reached, so that rounding costs no frame.
+const TOLERANCE: f64 = 1e-5;

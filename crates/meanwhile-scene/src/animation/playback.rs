@@ -1,15 +1,16 @@
-use std::cell::Cell;
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 use meanwhile::{Detector, Pass, WaitTime};
 
 use super::Clip;
+use super::timeline::Timeline;
 
 /// How the playing of a clip ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It reached its last key, and had faded in. A clip that loops never does.
+    /// It reached its last key, or its start if it ran backwards, and had faded in. A clip that loops never does.
     Finished,
     /// It was stopped, replaced or refused, or its object was deactivated or destroyed.
     Interrupted,
@@ -22,12 +23,19 @@ pub enum Outcome {
 #[derive(Clone, Debug)]
 pub struct Playback {
     clip: Clip,
-    outcome: Rc<Cell<Option<Outcome>>>,
+    state: Rc<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    outcome: Cell<Option<Outcome>>,
+    timeline: RefCell<Timeline>,
 }
 
 impl Playback {
     pub(super) fn new(clip: &Clip) -> Self {
-        Self { clip: clip.clone(), outcome: Rc::default() }
+        let state = State { outcome: Cell::new(None), timeline: RefCell::new(Timeline::new(clip)) };
+        Self { clip: clip.clone(), state: Rc::new(state) }
     }
 
     /// What is being played.
@@ -37,11 +45,29 @@ impl Playback {
 
     /// `None` while it plays.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome.get()
+        self.state.outcome.get()
+    }
+
+    /// How far into the clip it is, in seconds from zero to the clip's length.
+    pub fn time(&self) -> f32 {
+        self.timeline().time_in(&self.clip)
+    }
+
+    /// See [`set_clip_speed`](crate::Object::set_clip_speed).
+    pub fn speed(&self) -> f32 {
+        self.timeline().speed
+    }
+
+    pub(super) fn timeline(&self) -> Ref<'_, Timeline> {
+        self.state.timeline.borrow()
+    }
+
+    pub(super) fn timeline_mut(&self) -> RefMut<'_, Timeline> {
+        self.state.timeline.borrow_mut()
     }
 
     pub(super) fn end(&self, outcome: Outcome) {
-        self.outcome.set(self.outcome().or(Some(outcome)));
+        self.state.outcome.set(self.outcome().or(Some(outcome)));
     }
 }
 

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::Hook;
+use super::{Hook, Traits};
 use crate::Object;
 #[cfg(feature = "physics")]
 use crate::physics::{Collision, Overlap};
@@ -34,6 +34,13 @@ pub trait Behaviour<G: 'static = ()>: Any {
         0
     }
 
+    /// Lists the [traits](Traits) by which it can be found.
+    fn list_traits(traits: &mut Traits<Self>)
+    where
+        Self: Sized,
+    {
+    }
+
     /// Once, when the object is first active, even if this behaviour is disabled.
     fn awake(&mut self, cx: &mut Object<'_, G>) {}
 
@@ -63,6 +70,10 @@ pub trait Behaviour<G: 'static = ()>: Any {
     fn late_update(&mut self, cx: &mut Object<'_, G>) {
         cx.note_absent::<Self>(Hook::LateUpdate);
     }
+
+    /// When the clip on its object passes an [event](crate::animation::Track::events). It comes once
+    /// all poses are written, before `late_update`.
+    fn on_clip_event(&mut self, cx: &mut Object<'_, G>, name: &str) {}
 
     /// In the first step of an overlap. Disabled behaviours hear of contacts too.
     #[cfg(feature = "physics")]

@@ -12,7 +12,7 @@ type Payload = Box<dyn Any + Send>;
 impl<G: 'static> Scene<G> {
     /// Takes a behaviour out for a call, and catches its panic. `None` if it is out already.
     #[inline(always)]
-    fn lend<R>(
+    pub(super) fn lend<R>(
         &mut self,
         index: u32,
         f: impl FnOnce(&mut dyn Behaviour<G>, &mut Object<'_, G>) -> R,
@@ -28,7 +28,7 @@ impl<G: 'static> Scene<G> {
 
     /// Sends a behaviour what came up while it was lent.
     #[inline(always)]
-    fn catch_up(&mut self, index: u32) {
+    pub(super) fn catch_up(&mut self, index: u32) {
         if self.behaviours.slots[index as usize].flags & flag::OWED != 0 {
             self.pay_owed(self.behaviours.id(index));
         }
@@ -69,8 +69,17 @@ impl<G: 'static> Scene<G> {
         id: BehaviourId,
         f: impl FnOnce(&mut B, &mut Object<'_, G>) -> R,
     ) -> Option<R> {
-        let result =
-            self.lend(id.index, |it, cx| Some(f((it as &mut dyn Any).downcast_mut()?, cx)))?;
+        self.call_any(id, |it, cx| Some(f(it.downcast_mut()?, cx)))
+    }
+
+    /// The same, for one of any type.
+    #[inline]
+    pub(crate) fn call_any<R>(
+        &mut self,
+        id: BehaviourId,
+        f: impl FnOnce(&mut dyn Any, &mut Object<'_, G>) -> Option<R>,
+    ) -> Option<R> {
+        let result = self.lend(id.index, |it, cx| f(it, cx))?;
         self.catch_up(id.index);
         result.unwrap_or_else(|payload| resume_unwind(payload))
     }

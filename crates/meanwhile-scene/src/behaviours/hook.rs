@@ -30,6 +30,7 @@ pub(crate) enum Hook {
     OnMouseEnter,
     OnMouseOver,
     OnMouseExit,
+    OnClipEvent,
     OnPreCull,
     OnBecameVisible,
     OnBecameInvisible,

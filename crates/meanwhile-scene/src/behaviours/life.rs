@@ -52,14 +52,24 @@ impl<G: 'static> Scene<G> {
         record.sleep = Sleep::Awake;
         record.is_enabled &= woke;
         self.refresh(id);
+        self.catch_up(id.index);
     }
 
-    /// Sends the OnEnables and OnDisables that are due, unless the behaviour is running.
+    /// Sends the OnEnables and OnDisables that are due, and then the calls, unless the behaviour is running.
     #[inline(never)]
     pub(super) fn pay_owed(&mut self, id: BehaviourId) {
         if self.behaviours.owe_if_running(id) {
             return;
         }
+        self.send_switches(id);
+        if !self.behaviours.mail.is_empty() {
+            self.deliver_mail(id);
+        }
+        self.behaviours.slots[id.index as usize].flags &= !flag::OWED;
+    }
+
+    #[inline]
+    pub(super) fn send_switches(&mut self, id: BehaviourId) {
         if self.behaviours[id].sleep == Sleep::Asleep {
             self.refresh(id);
         }
@@ -78,7 +88,6 @@ impl<G: 'static> Scene<G> {
             }
         }
         self.behaviours[id].is_restrained = false;
-        self.behaviours.slots[id.index as usize].flags &= !flag::OWED;
     }
 
     #[cold]

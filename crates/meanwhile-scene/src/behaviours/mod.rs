@@ -4,16 +4,21 @@ mod behaviour;
 mod calls;
 mod hook;
 mod life;
+mod mail;
 mod passes;
+mod traits;
 
 use std::any::TypeId;
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub use behaviour::Behaviour;
 pub(crate) use hook::Hook;
 use meanwhile::Scope;
 use passes::Roll;
+pub(crate) use traits::Cast;
+use traits::Casts;
+pub use traits::Traits;
 
 use crate::ObjectId;
 use crate::objects::Pace;
@@ -36,7 +41,7 @@ mod flag {
     pub(super) const PACED: u32 = 1 << 28;
     pub(super) const UNSTARTED: u32 = 1 << 29;
     pub(super) const PAUSED: u32 = 1 << 30;
-    /// OnEnable or OnDisable came up during its call.
+    /// OnEnable, OnDisable or a sent call came up during its call.
     pub(super) const OWED: u32 = 1 << 31;
 }
 
@@ -45,6 +50,7 @@ pub(crate) struct Unattached<G> {
     value: Box<dyn Behaviour<G>>,
     type_id: TypeId,
     type_name: &'static str,
+    casts: Casts,
     order: i32,
     is_enabled: bool,
 }
@@ -53,7 +59,8 @@ impl<G: 'static> Unattached<G> {
     pub(crate) fn new<B: Behaviour<G>>(behaviour: B, is_enabled: bool) -> Self {
         let (type_id, type_name) = (TypeId::of::<B>(), std::any::type_name::<B>());
         let order = behaviour.execution_order();
-        Self { value: Box::new(behaviour), type_id, type_name, order, is_enabled }
+        let casts = Traits::collect(B::list_traits);
+        Self { value: Box::new(behaviour), type_id, type_name, casts, order, is_enabled }
     }
 }
 
@@ -79,6 +86,7 @@ pub(crate) struct Record {
     generation: u32,
     pub(crate) type_id: TypeId,
     type_name: &'static str,
+    pub(crate) casts: Casts,
     pub(crate) order: i32,
     /// Its own switch.
     pub(crate) is_enabled: bool,
@@ -112,6 +120,8 @@ pub(crate) struct Behaviours<G> {
     to_start: Roll,
     /// The hooks that each type has been seen to lack.
     absent: HashMap<TypeId, u32>,
+    /// Calls that were sent to a behaviour while it ran.
+    mail: BTreeMap<BehaviourId, Vec<mail::Letter<G>>>,
     next_sequence: u64,
 }
 
@@ -124,12 +134,13 @@ impl<G> Behaviours<G> {
             rolls: Default::default(),
             to_start: Roll::default(),
             absent: HashMap::new(),
+            mail: BTreeMap::new(),
             next_sequence: 0,
         }
     }
 
     pub(crate) fn insert(&mut self, object: ObjectId, new: Unattached<G>) -> BehaviourId {
-        let Unattached { value, type_id, type_name, order, is_enabled } = new;
+        let Unattached { value, type_id, type_name, casts, order, is_enabled } = new;
         let flags = flag::UNSTARTED | self.absent.get(&type_id).unwrap_or(&0);
         let slot = Slot { value: Some(value), object, epoch: 0, flags };
         self.next_sequence += 1;
@@ -137,6 +148,7 @@ impl<G> Behaviours<G> {
             generation: 0,
             type_id,
             type_name,
+            casts,
             order,
             is_enabled,
             is_doomed: false,

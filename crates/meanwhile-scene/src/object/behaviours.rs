@@ -1,6 +1,6 @@
 //! Reaching, adding and switching an object's behaviours.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 
 use crate::behaviours::{Hook, Unattached};
 use crate::{Behaviour, Error, Object};
@@ -24,6 +24,18 @@ impl<G: 'static> Object<'_, G> {
     ) -> Result<R, Error> {
         let id = self.scene.idle_behaviour::<B>(self.id)?;
         self.scene.call_typed(id, f).ok_or_else(|| self.scene.missing::<B>(self.id))
+    }
+
+    /// Like [`with`](Self::with), but if that `B` is in the middle of a call, `f` runs as soon as that
+    /// returns. A panic in `f` is reported, as a hook's is. Returns whether there was a `B`.
+    #[track_caller]
+    pub fn send<B: Behaviour<G>>(
+        &mut self,
+        f: impl FnOnce(&mut B, &mut Object<'_, G>) + 'static,
+    ) -> bool {
+        let Some(id) = self.scene.find_behaviour::<B>(self.id) else { return false };
+        self.scene.post(id, |it, cx| _ = (it as &mut dyn Any).downcast_mut().map(|it| f(it, cx)));
+        true
     }
 
     /// Adds a behaviour. If the object is active, Awake and OnEnable come at once.

@@ -7,6 +7,7 @@ mod me;
 mod me_starts;
 mod pose;
 mod reads;
+mod traits;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use glam::{Quat, Vec3};
 
 use crate::behaviours::BehaviourId;
-use crate::{Behaviour, Error, Object, ObjectId, ObjectRef, Transform};
+use crate::{Behaviour, Error, Level, Object, ObjectId, ObjectRef, Transform};
 
 macro_rules! reads {
     ($borrow:lifetime) => {
@@ -32,6 +32,11 @@ macro_rules! reads {
         /// Is it paused, by itself or by an ancestor?
         pub fn is_paused(&self) -> bool {
             self.scene.objects[self.id].pace.paused
+        }
+
+        /// The level that it is unloaded with, which is its root's.
+        pub fn level(&self) -> Level {
+            self.scene.objects[self.id].level
         }
 
         /// `None` for a root.

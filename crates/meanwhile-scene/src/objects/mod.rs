@@ -128,7 +128,11 @@ impl Objects {
         self.unlink(id);
         self.link(id, parent);
         self.forget_world(id);
-        let level = self[parent.unwrap_or(id)].level;
+        self.set_level(id, self[parent.unwrap_or(id)].level);
+    }
+
+    /// For all beneath it too.
+    pub(crate) fn set_level(&mut self, id: ObjectId, level: Level) {
         let mut next = Some(id);
         while let Some(below) = next {
             let has_changed = std::mem::replace(&mut self[below].level, level) != level;

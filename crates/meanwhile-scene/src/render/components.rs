@@ -1,6 +1,6 @@
 //! Putting cameras and renderers on objects, and reading, changing and removing them.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Camera, Renderer, View};
@@ -28,6 +28,14 @@ impl<G: 'static> Prefab<G> {
 }
 
 impl<G: 'static> Scene<G> {
+    pub(crate) fn renderer_mut(&mut self, id: ObjectId) -> Option<&mut Renderer> {
+        self.rendering.renderers.get_mut(id)
+    }
+
+    pub(crate) fn appearance_type(&self, id: ObjectId) -> Option<TypeId> {
+        self.rendering.renderers.get(id)?.appearance_type()
+    }
+
     #[track_caller]
     pub(crate) fn render_attach(&mut self, id: ObjectId, parts: Parts) {
         let mut object = Object { scene: self, id, behaviour: None };

@@ -1,4 +1,4 @@
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -79,8 +79,12 @@ impl Renderer {
         self.appearance.as_deref()?.downcast_ref()
     }
 
+    pub(super) fn appearance_type(&self) -> Option<TypeId> {
+        self.appearance.as_deref().map(Any::type_id)
+    }
+
     /// Copies an appearance that a clone shares.
-    pub(super) fn appearance_mut<T: Any + Clone>(&mut self) -> Option<&mut T> {
+    pub(crate) fn appearance_mut<T: Any + Clone>(&mut self) -> Option<&mut T> {
         let shared = self.appearance.as_mut()?;
         if Rc::strong_count(shared) > 1 {
             *shared = Rc::new(shared.downcast_ref::<T>()?.clone());

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use meanwhile::{Co, Detector, Job, WaitTime, Worker};
 
-use crate::{Error, PlayerLoop, Prefab, Scene};
+use crate::{Error, Object, PlayerLoop, Prefab, Scene};
 
 /// Names a set of root objects that were loaded together, and those spawned while it was the current
 /// one. Unity calls this a scene. The default level is there from the start.
@@ -19,7 +19,7 @@ const STOPPED: &str = "it was stopped";
 type Build<G> = Box<dyn FnOnce(&mut G) -> Vec<Prefab<G>>>;
 
 pub(super) struct Levels<G> {
-    /// Oldest first. The last is the current one.
+    /// In the order they were loaded or chosen. The last is the current one.
     loaded: Vec<Level>,
     newest: Level,
     /// Background loads whose work is done.
@@ -94,9 +94,25 @@ impl fmt::Debug for Loading {
 }
 
 impl<G: 'static> Scene<G> {
-    /// The level that spawned objects join: the last one loaded and not unloaded.
+    /// The level that spawned objects join: the last one loaded or chosen, and not unloaded.
     pub fn current_level(&self) -> Level {
         self.levels.loaded.last().copied().unwrap_or_default()
+    }
+
+    /// Chooses the level that spawned objects join.
+    ///
+    /// # Errors
+    /// If it has been unloaded. The default level is always there.
+    pub fn set_current_level(&mut self, level: Level) -> Result<(), Error> {
+        self.check_level(level)?;
+        self.levels.loaded.retain(|&loaded| loaded != level);
+        self.levels.loaded.push(level);
+        Ok(())
+    }
+
+    fn check_level(&self, level: Level) -> Result<(), Error> {
+        let is_loaded = level == Level::default() || self.levels.loaded.contains(&level);
+        is_loaded.then_some(()).ok_or_else(|| Error::Invalid(format!("{level:?} is not loaded")))
     }
 
     /// Adds a level beside the others, and makes it the current one. All its objects exist before the
@@ -148,6 +164,22 @@ impl<G: 'static> Scene<G> {
     pub fn unload(&mut self, level: Level) {
         self.levels.loaded.retain(|&loaded| loaded != level);
         self.destroy_roots(|root| root.level == level && !root.survives_unload);
+    }
+}
+
+impl<G: 'static> Object<'_, G> {
+    /// Moves it, and all beneath it, to another level.
+    ///
+    /// # Errors
+    /// If it is not a root, or the level has been unloaded.
+    pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
+        self.scene.check_level(level)?;
+        if self.parent().is_some() {
+            let why = "is in its parent's level: make it a root first";
+            return Err(Error::Invalid(format!("`{}` {why}", self.name())));
+        }
+        self.scene.objects.set_level(self.id, level);
+        Ok(())
     }
 }
 

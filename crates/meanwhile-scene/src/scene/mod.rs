@@ -130,10 +130,19 @@ impl<G: 'static> Scene<G> {
 
     /// The first `B` on an object that has not been removed from it.
     pub(crate) fn find_behaviour<B: 'static>(&self, id: ObjectId) -> Option<BehaviourId> {
+        self.find_behaviour_of_type(id, TypeId::of::<B>())
+    }
+
+    #[inline]
+    pub(crate) fn find_behaviour_of_type(
+        &self,
+        id: ObjectId,
+        type_id: TypeId,
+    ) -> Option<BehaviourId> {
         let node = &self.objects[id];
         node.behaviours.iter().copied().find(|&it| {
             let record = &self.behaviours[it];
-            record.type_id == TypeId::of::<B>() && (!record.is_doomed || node.is_doomed)
+            record.type_id == type_id && (!record.is_doomed || node.is_doomed)
         })
     }
 
@@ -145,7 +154,7 @@ impl<G: 'static> Scene<G> {
         self.behaviours.value(behaviour).map(|_| behaviour).ok_or_else(running)
     }
 
-    pub(crate) fn missing<T>(&self, id: ObjectId) -> Error {
+    pub(crate) fn missing<T: ?Sized>(&self, id: ObjectId) -> Error {
         Error::Missing { object: self.objects[id].name.to_string(), what: type_name::<T>() }
     }
 

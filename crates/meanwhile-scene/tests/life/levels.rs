@@ -120,3 +120,26 @@ fn a_load_shows_no_progress_in_the_frame_that_starts_it() {
     stage.frame();
     assert!(loading.progress() >= 0.5);
 }
+
+#[test]
+fn spawns_join_the_chosen_level_and_a_root_moves_between_levels() {
+    let (mut stage, _) = Stage::running([]);
+    let [town, menu] = [(); 2].map(|()| stage.0.with(|scene| scene.load([])));
+    stage.with(|scene| scene.set_current_level(town).unwrap());
+    stage.spawn(probed("well"));
+    let (hero, _) = stage.spawn(probed("hero").child(probed("hat")));
+    stage.on(hero, |cx| {
+        cx.set_level(menu).unwrap();
+        let mut hat = cx.child("hat").unwrap();
+        assert_eq!(hat.level(), menu);
+        assert!(hat.set_level(town).unwrap_err().to_string().contains("make it a root"));
+    });
+    assert_eq!(stage.with(|scene| scene.unload(town)), "well.OnDisable");
+    stage.on(hero, |cx| {
+        assert!(cx.set_level(town).is_err() && cx.scene.set_current_level(town).is_err());
+        assert_eq!(cx.scene.current_level(), menu);
+        cx.scene.set_current_level(Default::default()).unwrap();
+    });
+    stage.spawn(probed("music"));
+    assert_eq!(stage.with(|scene| scene.unload(menu)), "hat.OnDisable hero.OnDisable");
+}

@@ -16,6 +16,7 @@ mod pace;
 mod panics;
 mod random;
 mod reentry;
+mod sending;
 mod support;
 mod transforms;
 mod waking;

@@ -5,6 +5,8 @@ mod cameras;
 mod clips;
 mod components;
 mod culling;
+mod events;
+mod fields;
 mod gui;
 mod input;
 mod mischief;

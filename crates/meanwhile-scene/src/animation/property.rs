@@ -1,0 +1,165 @@
+//! What a track moves on an object, and how that is read and written.
+
+use std::any::{Any, TypeId, type_name};
+use std::fmt;
+use std::panic::{Location, RefUnwindSafe};
+use std::sync::Arc;
+
+use super::Keyable;
+use super::value::Value;
+use crate::behaviours::BehaviourId;
+use crate::render::Renderer;
+use crate::type_name::shorten;
+use crate::{ObjectId, Scene};
+
+#[derive(Clone)]
+pub(super) enum Property {
+    Position,
+    Rotation,
+    Scale,
+    Field(Arc<Field>),
+}
+
+/// Equal for two properties that are the same thing.
+pub(super) type Identity = (&'static str, Option<(Home, TypeId, TypeId)>);
+
+/// What a field is in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Home {
+    Behaviour,
+    Appearance,
+}
+
+pub(super) struct Field {
+    name: &'static str,
+    home: Home,
+    owner: TypeId,
+    owner_name: &'static str,
+    value: TypeId,
+    access: Box<dyn Access>,
+}
+
+/// Each is given a behaviour or a renderer, and does nothing if that lacks the field.
+trait Access: Send + Sync + RefUnwindSafe {
+    fn read(&self, host: &mut dyn Any) -> Option<Value>;
+    fn write(&self, host: &mut dyn Any, value: &Value);
+}
+
+struct Path<O, T> {
+    owner: fn(&mut dyn Any) -> Option<&mut O>,
+    field: fn(&mut O) -> &mut T,
+}
+
+impl<O, T: Keyable> Access for Path<O, T> {
+    fn read(&self, host: &mut dyn Any) -> Option<Value> {
+        Some(Value::field((self.field)((self.owner)(host)?).clone()))
+    }
+
+    fn write(&self, host: &mut dyn Any, value: &Value) {
+        if let Some((owner, value)) = (self.owner)(host).zip(value.as_field()) {
+            (self.field)(owner).clone_from(value);
+        }
+    }
+}
+
+impl Property {
+    pub(super) fn of_behaviour<B: 'static, T: Keyable>(
+        name: &'static str,
+        field: fn(&mut B) -> &mut T,
+    ) -> Self {
+        Self::field(name, Home::Behaviour, Path { owner: |it| it.downcast_mut(), field })
+    }
+
+    pub(super) fn of_appearance<A: Any + Clone, T: Keyable>(
+        name: &'static str,
+        field: fn(&mut A) -> &mut T,
+    ) -> Self {
+        let path = Path { owner: |it| it.downcast_mut::<Renderer>()?.appearance_mut(), field };
+        Self::field(name, Home::Appearance, path)
+    }
+
+    fn field<O: 'static, T: Keyable>(name: &'static str, home: Home, path: Path<O, T>) -> Self {
+        let (owner, owner_name, value) = (TypeId::of::<O>(), type_name::<O>(), TypeId::of::<T>());
+        Self::Field(Arc::new(Field {
+            name,
+            home,
+            owner,
+            owner_name,
+            value,
+            access: Box::new(path),
+        }))
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        match self {
+            Self::Position => ("position", None),
+            Self::Rotation => ("rotation", None),
+            Self::Scale => ("scale", None),
+            Self::Field(it) => (it.name, Some((it.home, it.owner, it.value))),
+        }
+    }
+
+    /// Says what an object lacks to have it.
+    pub(super) fn check_on<G: 'static>(
+        &self,
+        scene: &Scene<G>,
+        id: ObjectId,
+    ) -> Result<(), String> {
+        let Self::Field(field) = self else { return Ok(()) };
+        let (is_there, what) = match field.home {
+            Home::Behaviour => (field.behaviour_on(scene, id).is_some(), "behaviour"),
+            Home::Appearance => (scene.appearance_type(id) == Some(field.owner), "appearance"),
+        };
+        let why = || {
+            format!("`{}` has no {what} `{}`", scene.objects[id].name, shorten(field.owner_name))
+        };
+        is_there.then_some(()).ok_or_else(why)
+    }
+
+    /// `None` if what had the field has gone, or is running.
+    pub(super) fn read<G: 'static>(&self, scene: &mut Scene<G>, id: ObjectId) -> Option<Value> {
+        let local = scene.objects.local(id);
+        match self {
+            Self::Position => Some(Value::Position(local.position)),
+            Self::Rotation => Some(Value::Rotation(local.rotation)),
+            Self::Scale => Some(Value::Scale(local.scale)),
+            Self::Field(field) => field.access.read(field.host(scene, id)?),
+        }
+    }
+
+    pub(super) fn write<G: 'static>(
+        &self,
+        scene: &mut Scene<G>,
+        id: ObjectId,
+        value: &Value,
+        site: &'static Location,
+    ) {
+        match self {
+            Self::Field(field) => _ = field.host(scene, id).map(|it| field.access.write(it, value)),
+            _ => scene.place_for(site, id, value.put_in(scene.objects.local(id))),
+        }
+    }
+}
+
+impl Field {
+    fn behaviour_on<G: 'static>(&self, scene: &Scene<G>, id: ObjectId) -> Option<BehaviourId> {
+        scene.find_behaviour_of_type(id, self.owner)
+    }
+
+    fn host<'a, G: 'static>(
+        &self,
+        scene: &'a mut Scene<G>,
+        id: ObjectId,
+    ) -> Option<&'a mut dyn Any> {
+        Some(match self.home {
+            Home::Behaviour => scene.behaviours.value_mut(self.behaviour_on(scene, id)?)?,
+            Home::Appearance => scene.renderer_mut(id)?,
+        })
+    }
+}
+
+impl fmt::Debug for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.identity().0)
+    }
+}

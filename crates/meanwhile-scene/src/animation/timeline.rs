@@ -1,0 +1,100 @@
+//! Where one playing of a clip has got to, and the events on its way.
+
+use std::borrow::Cow;
+
+use super::{Clip, TOLERANCE};
+
+/// The most laps of a loop whose events are sent in one frame.
+const MOST_LAPS: f64 = 100.0;
+
+#[derive(Debug)]
+pub(super) struct Timeline {
+    /// It counts on through the laps of a loop.
+    time: f64,
+    pub(super) speed: f32,
+    /// For each part of the clip. They add up to 1.
+    pub(super) weights: Vec<f32>,
+    /// It has just been put at its time, so the events of that moment are still to come.
+    is_fresh: bool,
+}
+
+impl Timeline {
+    pub(super) fn new(clip: &Clip) -> Self {
+        let weights = (0..clip.parts().len()).map(|part| f32::from(part == 0)).collect();
+        Self { time: 0.0, speed: 1.0, weights, is_fresh: true }
+    }
+
+    pub(super) fn seek(&mut self, clip: &Clip, time: f32) {
+        let time = if clip.is_looping() { time } else { time.clamp(0.0, clip.length()) };
+        (self.time, self.is_fresh) = (time.into(), true);
+    }
+
+    /// From zero to the clip's length.
+    pub(super) fn time_in(&self, clip: &Clip) -> f32 {
+        let length = f64::from(clip.length());
+        if clip.is_looping() && length > 0.0 {
+            (self.time - ((self.time + TOLERANCE) / length).floor() * length).max(0.0) as f32
+        } else if self.time + TOLERANCE >= length {
+            clip.length()
+        } else {
+            self.time.max(0.0) as f32
+        }
+    }
+
+    /// Has it got to the end that it is heading for?
+    pub(super) fn is_over(&self, clip: &Clip) -> bool {
+        let is_at_end = self.speed > 0.0 && self.time + TOLERANCE >= clip.length().into();
+        !clip.is_looping() && (is_at_end || (self.speed < 0.0 && self.time <= TOLERANCE))
+    }
+
+    /// Moves on by `delta` seconds of its object's time, and tells of each event that it passes.
+    pub(super) fn advance(
+        &mut self,
+        clip: &Clip,
+        delta: f64,
+        mut tell: impl FnMut(&Cow<'static, str>),
+    ) {
+        let (length, parts) = (f64::from(clip.length()), clip.parts());
+        let heaviest =
+            (0..parts.len()).rev().max_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b]));
+        let part = &parts[heaviest.unwrap_or(0)];
+        let stretch = if part.length > 0.0 { length / f64::from(part.length) } else { 1.0 };
+        let events = part.events.iter().map(|(time, name)| (f64::from(*time) * stretch, name));
+        let (from, place) = (self.time, f64::from(self.time_in(clip)));
+        if std::mem::take(&mut self.is_fresh) {
+            events.clone().filter(|it| (it.0 - place).abs() <= TOLERANCE).for_each(|it| tell(it.1));
+        }
+
+        self.time += delta * f64::from(self.speed) * self.rate(clip);
+        if !clip.is_looping() || length == 0.0 {
+            self.time = self.time.clamp(0.0, length);
+        }
+        let (to, is_lapped) = (self.time, clip.is_looping() && length > 0.0);
+        if part.events.is_empty() || to == from {
+            return;
+        }
+        // From the start of the lap that it was in, and in the direction of travel.
+        let (way, travel) = ((to - from).signum(), (to - from).abs().min(MOST_LAPS * length));
+        let laps = if is_lapped { (travel / length) as i32 + 2 } else { 1 };
+        for lap in -i32::from(is_lapped)..laps {
+            let mut visit = |(time, name): (f64, _)| {
+                let ahead = (time - place) * way + f64::from(lap) * length;
+                if ahead > TOLERANCE && ahead <= travel + TOLERANCE {
+                    tell(name);
+                }
+            };
+            match way > 0.0 {
+                true => events.clone().for_each(&mut visit),
+                false => events.clone().rev().for_each(&mut visit),
+            }
+        }
+    }
+
+    /// A blend's time is that of its longest part, and runs fast enough to last their weighted mean.
+    fn rate(&self, clip: &Clip) -> f64 {
+        let timed = clip.parts().iter().zip(&self.weights).filter(|it| it.0.length > 0.0);
+        let weight: f64 = timed.clone().map(|it| f64::from(*it.1)).sum();
+        let total: f64 = timed.map(|it| f64::from(it.0.length) * f64::from(*it.1)).sum();
+        if total > 0.0 { f64::from(clip.length()) * weight / total } else { 1.0 }
+    }
+}
