@@ -9,7 +9,7 @@ use meanwhile_script::{Checker, Diagnostic, FolderVolume, Severity};
 use serde_json::json;
 
 use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS};
-use crate::files;
+use crate::{files, prelude, testing};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -25,6 +25,8 @@ pub(crate) struct Options {
     /// The folder that is volume 0. All its programs are read for what they define
     #[arg(long, value_name = "DIR")]
     archive: Option<PathBuf>,
+    #[command(flatten)]
+    preludes: prelude::Options,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,7 +45,7 @@ pub(crate) fn check(options: &Options) -> Result<ExitStatus, Failure> {
     if programs.is_empty() {
         return Err(Failure::Usage("found no .ks files to check".into()));
     }
-    let (diagnostics, unreadable) = diagnose(&programs, options.archive.as_deref())?;
+    let (diagnostics, unreadable) = diagnose(&programs, options)?;
 
     let is_failure = |it: &&Diagnostic| {
         it.severity() == Severity::Error || options.strict && it.is_refused_by_kos()
@@ -66,17 +68,25 @@ pub(crate) fn check(options: &Options) -> Result<ExitStatus, Failure> {
 /// With why each file that could not be read was not.
 fn diagnose(
     programs: &[PathBuf],
-    archive: Option<&Path>,
+    options: &Options,
 ) -> Result<(Vec<Diagnostic>, Vec<Failure>), Failure> {
     let (mut checker, mut unreadable) = (Checker::new(), Vec::new());
+    let archive = options.archive.as_deref();
     let root = archive.map(Path::to_owned).or_else(|| common_folder(programs));
-    let path_of = |file| root.as_ref().and_then(|root| files::path_in(root, file));
+    let path_of = |file: &Path| root.as_ref().and_then(|root| files::path_in(root, file));
     for file in programs {
         let name = file.to_string_lossy();
         match files::read(file) {
             Ok(source) => checker.add_named(&name, &path_of(file).unwrap_or_default(), source),
             Err(failure) => unreadable.push(failure),
         }
+    }
+    for prelude in options.preludes.read()? {
+        let path = path_of(Path::new(&prelude.name)).unwrap_or(prelude.name);
+        checker.add_context(&path, prelude.source);
+    }
+    if programs.iter().any(|file| testing::is_test(file)) {
+        checker.set_host(&testing::assertions());
     }
     if let Some(archive) = archive {
         let volume = FolderVolume::read_only(archive);

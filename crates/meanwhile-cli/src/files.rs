@@ -18,8 +18,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     Ok(source)
 }
 
-pub(crate) fn compile(path: &Path) -> Result<Program, Failure> {
-    Ok(Program::compile(&path.to_string_lossy(), read(path)?)?)
+/// One in a subfolder of the archive is named by its path there, which is what `scriptpath()` gives.
+pub(crate) fn compile(path: &Path, archive: &Path) -> Result<Program, Failure> {
+    let name = path_in(archive, path).filter(|it| it.contains('/')).map(|it| format!("0:/{it}"));
+    Ok(Program::compile(&name.unwrap_or_else(|| path.to_string_lossy().into()), read(path)?)?)
 }
 
 /// The `.ks` files under a folder, in order. Links to folders are not followed, as they can loop.

@@ -1,16 +1,15 @@
-//! A CPU wired to the console and a folder, and the clock that ticks it.
+//! A CPU wired to the console and a folder, in real or simulated time.
 
 use std::cell::RefMut;
 use std::path::Path;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use meanwhile_script::{Cpu, FolderVolume, Host, Limits, MemoryVolume, Status};
+use meanwhile_script::{Cpu, FolderVolume, Host, Limits, Status};
 
+use crate::clock::{self, Clock, TICK};
 use crate::console::{Console, SharedConsole};
 use crate::failure::Failure;
-
-const TICK: Duration = Duration::from_millis(20);
 
 /// The most instructions for which output to a pipe or a file is held back.
 const INSTRUCTIONS_PER_FLUSH: u64 = 1_000_000;
@@ -27,8 +26,7 @@ pub(crate) enum Pace {
 pub(crate) struct Machine {
     pub(crate) cpu: Cpu<()>,
     console: SharedConsole,
-    /// Skipped ones too. One `wait` can pass more than 64 bits hold.
-    ticks: u128,
+    pub(crate) clock: Clock,
     /// When the next tick in real time is.
     due: Instant,
     waits_for_key: bool,
@@ -40,15 +38,11 @@ impl Machine {
     pub(crate) fn new(folder: &Path, limits: Limits) -> Result<Self, Failure> {
         let archive = FolderVolume::new(folder).map_err(|why| Failure::unreadable(folder, &why))?;
         let console = SharedConsole::default();
-        let mut cpu = Cpu::with_limits(&Host::new(), limits);
-        cpu.set_terminal(console.clone());
-        cpu.add_volume("Archive", archive);
-        // Scripts for the game take it for granted that the CPU has a disk of its own.
-        cpu.add_volume("", MemoryVolume::new());
+        let cpu = clock::new_cpu(&Host::new(), limits, console.clone(), archive);
         Ok(Self {
             cpu,
             console,
-            ticks: 0,
+            clock: Clock::default(),
             due: Instant::now(),
             waits_for_key: false,
             budget: limits.instructions_per_tick.into(),
@@ -58,10 +52,6 @@ impl Machine {
 
     pub(crate) fn console(&self) -> RefMut<'_, Console> {
         self.console.borrow_mut()
-    }
-
-    pub(crate) fn ticks(&self) -> u128 {
-        self.ticks
     }
 
     /// After a failure, the program has ended and the console is ready for a message.
@@ -75,14 +65,13 @@ impl Machine {
     }
 
     fn try_tick(&mut self, pace: Pace) -> Result<Status, Failure> {
-        let (count, delta) = match pace {
+        let count = match pace {
             // A person types in real time.
-            Pace::Simulated { end } if !self.waits_for_key => self.leap(end - self.ticks),
-            _ => self.sleep().map(|()| (1, TICK))?,
+            Pace::Simulated { end } if !self.waits_for_key => self.clock.leap(&self.cpu, end),
+            _ => self.sleep().map(|()| 1)?,
         };
-        self.ticks += count;
-        self.console().screen.tick = self.ticks - 1;
-        let status = self.cpu.tick(&mut (), delta);
+        self.console().screen.tick = self.clock.ticks() + count - 1;
+        let status = self.clock.tick(&mut self.cpu, count);
 
         let mut console = self.console.borrow_mut();
         self.spent_since_flush += self.budget;
@@ -98,14 +87,6 @@ impl Machine {
             return Err(Failure::Script(format!("{place}, but the input has ended")));
         }
         Ok(status)
-    }
-
-    /// The ticks, and the time, up to the next tick in which something may happen.
-    fn leap(&self, most: u128) -> (u128, Duration) {
-        let Some(deadline) = self.cpu.sleeps_until() else { return (1, TICK) };
-        let asleep = deadline.saturating_sub(self.cpu.now()).as_nanos() / TICK.as_nanos();
-        let count = asleep.clamp(1, most);
-        (count, Duration::from_nanos_u128(count * TICK.as_nanos()))
     }
 
     fn sleep(&mut self) -> Result<(), Failure> {

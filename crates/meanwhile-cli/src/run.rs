@@ -6,16 +6,21 @@ use clap::{Args, value_parser};
 use meanwhile_script::{Limits, Status, Value};
 
 use crate::failure::{ExitStatus, Failure, SUCCESS, complain};
-use crate::files;
 use crate::machine::{Machine, Pace};
+use crate::{files, prelude};
 
 #[derive(Args)]
 pub(crate) struct Options {
-    /// The program. Its folder is volume 0, and volume 1 is in memory
+    /// The program. Volume 1 is in memory
     file: PathBuf,
     /// Its parameters: numbers, or else strings
     #[arg(allow_negative_numbers = true)]
     args: Vec<String>,
+    /// The folder that is volume 0 [default: the program's]
+    #[arg(long, value_name = "DIR")]
+    archive: Option<PathBuf>,
+    #[command(flatten)]
+    preludes: prelude::Options,
     /// Instructions in each tick of 0.02 s
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     #[arg(default_value_t = Limits::default().instructions_per_tick)]
@@ -32,27 +37,41 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<ExitStatus, Failure> {
-    let program = files::compile(&options.file)?;
+    let archive = options.archive.as_deref().unwrap_or(files::folder_of(&options.file));
+    let (program, preludes) = (files::compile(&options.file, archive)?, options.preludes.read()?);
     let mut limits = Limits::default();
     limits.instructions_per_tick = options.ipu;
-    let mut machine = Machine::new(files::folder_of(&options.file), limits)?;
+    let mut machine = Machine::new(archive, limits)?;
     machine.console().screen.is_stamped = options.stamp;
-    let arguments: Vec<_> = options.args.iter().map(|text| argument(text)).collect();
-    machine.cpu.start(&mut (), &program, &arguments)?;
 
+    for prelude in &preludes {
+        machine.cpu.start_prelude(&prelude.name, &prelude.source)?;
+        if !finish(&mut machine, options, &[Status::Running])? {
+            return Ok(SUCCESS);
+        }
+    }
+    machine.clock.find_hook(&machine.cpu);
+    let arguments: Vec<_> = options.args.iter().map(|text| argument(text)).collect();
+    machine.cpu.start_next(&program, &arguments)?;
+    finish(&mut machine, options, &[Status::Running, Status::Idle])?;
+    Ok(SUCCESS)
+}
+
+/// Ticks while the status is one of `busy`, and gives whether another file may follow.
+fn finish(machine: &mut Machine, options: &Options, busy: &[Status]) -> Result<bool, Failure> {
     let end = options.ticks.map_or(u128::MAX, u128::from);
     let pace = if options.realtime { Pace::Real } else { Pace::Simulated { end } };
     let mut status = Status::Running;
-    while matches!(status, Status::Running | Status::Idle) {
-        if machine.ticks() >= end {
+    while busy.contains(&status) {
+        if machine.clock.ticks() >= end {
             machine.console().release()?;
             complain(format_args!("stopped by --ticks {end}: {}", machine.cpu.describe()));
-            break;
+            return Ok(false);
         }
         status = machine.tick(pace)?;
     }
     machine.console().release()?;
-    Ok(SUCCESS)
+    Ok(matches!(status, Status::Idle | Status::Ended))
 }
 
 fn argument(text: &str) -> Value {

@@ -29,14 +29,16 @@ impl Program {
         source: impl AsRef<[u8]>,
         limits: &Limits,
     ) -> Result<Self, Error> {
-        compiler::compile(syntax::decode(name, source.as_ref(), limits)?, limits, Purpose::Program)
-            .map(Self)
+        Self::compile_for(Purpose::Program, name, source.as_ref(), limits)
     }
 
-    /// For a prompt: its outermost locals are global, and its end leaves triggers set.
-    pub(crate) fn compile_line(name: &str, text: &str, limits: &Limits) -> Result<Self, Error> {
-        compiler::compile(syntax::decode(name, text.as_bytes(), limits)?, limits, Purpose::Line)
-            .map(Self)
+    pub(crate) fn compile_for(
+        purpose: Purpose,
+        name: &str,
+        source: &[u8],
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        compiler::compile(syntax::decode(name, source, limits)?, limits, purpose).map(Self)
     }
 
     /// The name that it was compiled with.

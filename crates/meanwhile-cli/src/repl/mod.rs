@@ -3,20 +3,31 @@
 mod editor;
 mod input;
 
-use std::path::Path;
+use std::path::PathBuf;
 
+use clap::Args;
 use meanwhile_script::{Limits, Program, Status};
 
 use crate::console::catch_ctrl_c;
 use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS, complain};
 use crate::machine::{Machine, Pace};
+use crate::prelude;
 use input::{Input, Typed};
 
 /// What errors call the text typed.
 const NAME: &str = "prompt";
 
-pub(crate) fn repl() -> Result<ExitStatus, Failure> {
-    let machine = Machine::new(Path::new("."), Limits::default())?;
+#[derive(Args)]
+pub(crate) struct Options {
+    /// The folder that is volume 0
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    archive: PathBuf,
+    #[command(flatten)]
+    preludes: prelude::Options,
+}
+
+pub(crate) fn repl(options: &Options) -> Result<ExitStatus, Failure> {
+    let mut machine = Machine::new(&options.archive, Limits::default())?;
     let input = Input::new(&machine.console())?;
     let is_interactive = input.is_interactive();
     if is_interactive {
@@ -24,6 +35,11 @@ pub(crate) fn repl() -> Result<ExitStatus, Failure> {
         complain("Statements end with a full stop. Ctrl-C stops the program, and Ctrl-D leaves.");
     }
     let pace = if is_interactive { Pace::Real } else { Pace::Simulated { end: u128::MAX } };
+    for prelude in options.preludes.read()? {
+        machine.cpu.start_prelude(&prelude.name, &prelude.source)?;
+        while machine.tick(pace)? == Status::Running {}
+    }
+    machine.clock.find_hook(&machine.cpu);
     let mut repl = Repl { machine, input, pace, entry: String::new(), is_over: false };
     let mut status = SUCCESS;
     while !repl.is_over {

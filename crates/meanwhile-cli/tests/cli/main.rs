@@ -3,12 +3,14 @@
 mod cases;
 mod check;
 mod programs;
+mod projects;
 #[path = "../../../meanwhile-script/tests/recorded/mod.rs"]
 mod recorded;
 mod repl;
 mod run;
 #[cfg(unix)]
 mod terminal;
+mod testing;
 
 use std::fs;
 use std::path::Path;

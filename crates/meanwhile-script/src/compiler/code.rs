@@ -49,7 +49,7 @@ pub(crate) struct Code {
     pub(crate) suffixes: Vec<(Rc<str>, SuffixId)>,
     /// With no function, only a host can supply it.
     pub(crate) natives: Vec<(Rc<str>, Option<Native>)>,
-    pub(crate) is_line: bool,
+    pub(crate) keeps_triggers: bool,
 }
 
 impl Code {

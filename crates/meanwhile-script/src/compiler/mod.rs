@@ -36,7 +36,9 @@ type Compiled<T = ()> = Result<T, Box<Mistake>>;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Program,
-    /// What is typed at a prompt. Its outermost locals are global, and its end leaves triggers set.
+    /// Its end leaves its triggers and locks set.
+    Prelude,
+    /// What is typed at a prompt: a prelude whose outermost locals are global.
     Line,
 }
 
@@ -179,7 +181,7 @@ impl<'a> Compiler<'a> {
             locals: self.locals.items,
             suffixes: suffixes.collect(),
             natives: natives.collect(),
-            is_line: self.purpose != Purpose::Program,
+            keeps_triggers: self.purpose != Purpose::Program,
         }
     }
 

@@ -96,8 +96,9 @@ impl Core {
             Op::CallNative { to, first, count, native } => {
                 let arguments = self.arguments(first, count);
                 let (mut cx, stack, code) = self.context_and_stack(env.devices);
-                let (name, native) = &code.ok_or_else(damaged)?.natives[native as usize];
-                let outcome = call_named(&mut cx, env, name, *native, &stack[arguments.clone()]);
+                let (name, function) = &code.ok_or_else(damaged)?.natives[native as usize];
+                let outcome = call_named(&mut cx, env, name, *function, &stack[arguments.clone()]);
+                let outcome = outcome.map_err(|stop| self.or_stand_in(stop, native));
                 self.deliver(outcome, arguments, self.slot(to), env)
             }
             Op::Call { callee, count } => {
@@ -133,6 +134,18 @@ impl Core {
             Op::Run { path, once } => self.run_file(path, once, env),
             _ => Err(damaged()),
         }
+    }
+
+    /// A script's own function, such as `stage`, can stand in for one that needs a game.
+    #[cold]
+    fn or_stand_in(&mut self, stop: Stop, native: u32) -> Stop {
+        if !matches!(&stop, Stop::Fault(fault) if fault.needs_a_game) {
+            return stop;
+        }
+        self.system.fuel -= self.globals.slots.len() as i64 / 64;
+        let (name, _) = &self.units[self.unit()].code.natives[native as usize];
+        let function = self.globals.find(name).and_then(|global| global.function);
+        function.map_or(stop, |closure| Stop::Forward(Value::Closure(closure)))
     }
 
     fn suffix(

@@ -30,6 +30,8 @@ pub(crate) enum Stop {
 pub(crate) struct Fault {
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    /// A script's function of the same name may stand in for the one that failed.
+    pub(crate) needs_a_game: bool,
 }
 
 pub(crate) type Outcome<T = Value> = Result<T, Stop>;
@@ -48,12 +50,18 @@ pub(crate) enum Awaited {
 
 #[cold]
 pub(crate) fn fault(message: impl Into<String>) -> Stop {
-    Stop::Fault(Box::new(Fault { message: message.into(), help: None }))
+    Stop::Fault(Box::new(Fault { message: message.into(), help: None, needs_a_game: false }))
 }
 
 #[cold]
 pub(super) fn needs_a_game(name: &str) -> Stop {
-    fault(format!("`{name}` needs a spacecraft or a game, and this host supplies none"))
+    unsupplied(format!("`{name}` needs a spacecraft or a game, and this host supplies none"))
+}
+
+/// A fault about something that only a game could do.
+#[cold]
+pub(crate) fn unsupplied(message: String) -> Stop {
+    Stop::Fault(Box::new(Fault { message, help: None, needs_a_game: true }))
 }
 
 /// A fault about a name that is not there, which suggests one of `known`.
@@ -74,7 +82,7 @@ pub(crate) fn unknown<T: AsRef<str>>(
         .filter(|(distance, near)| *distance < length.max(near.chars().count()))
         .min()
         .map(|(_, near)| format!("did you mean `{near}`?"));
-    Stop::Fault(Box::new(Fault { message, help }))
+    Stop::Fault(Box::new(Fault { message, help, needs_a_game: false }))
 }
 
 /// The part of a CPU that is neither the heap nor its control flow. Plain data.

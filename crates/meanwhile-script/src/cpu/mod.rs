@@ -21,7 +21,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub(crate) use context::{
-    Awaited, Bridge, Context, Outcome, Stop, System, fault, out_of_memory, unknown,
+    Awaited, Bridge, Context, Outcome, Stop, System, fault, out_of_memory, unknown, unsupplied,
 };
 pub(crate) use globals::Globals;
 #[cfg(feature = "serde")]

@@ -171,7 +171,7 @@ impl Core {
             }
             Task::Mainline(closure, _) => {
                 self.units.forget_files();
-                if self.units[self.heap.closures[closure].unit].code.is_line {
+                if self.units[self.heap.closures[closure].unit].code.keeps_triggers {
                     return Ok(());
                 }
                 let callbacks = self.active.drain(..).chain(self.pending.drain(..));

@@ -3,7 +3,7 @@
 use super::files::{self, Disk};
 use super::terminal::on_terminal;
 use super::{DeviceObject, NOTHING};
-use crate::cpu::{Context, Outcome, Stop, fault};
+use crate::cpu::{Context, Outcome, Stop, fault, unsupplied};
 use crate::library::{self, arguments};
 use crate::memory::Value;
 
@@ -42,7 +42,7 @@ fn listing(cx: &mut Context<'_>, name: &str, values: &[Value]) -> Outcome<Listin
     match arguments::text(cx, values[0])?.to_lowercase().as_str() {
         "files" => Ok(Listing::Files),
         "volumes" => Ok(Listing::Volumes),
-        other => Err(fault(format!(
+        other => Err(unsupplied(format!(
             "`list {other}` needs a spacecraft, and this host has none: only files and volumes can be listed"
         ))),
     }
@@ -85,7 +85,7 @@ pub(super) fn print_list(cx: &mut Context<'_>, values: &[Value]) -> Outcome {
 }
 
 pub(super) fn edit(_: &mut Context<'_>, _: &[Value]) -> Outcome {
-    Err(fault("`edit` needs an editor, and this host has none"))
+    Err(unsupplied("`edit` needs an editor, and this host has none".into()))
 }
 
 pub(super) fn replaced(command: &str, replacement: &str) -> Stop {

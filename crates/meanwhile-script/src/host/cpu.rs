@@ -10,6 +10,7 @@ use super::bridge::Link;
 use super::transfer::{self, Reader};
 use super::waiting::Waiting;
 use super::{FromValue, Host, Value, guarded, random};
+use crate::compiler::Purpose;
 use crate::cpu::{Context, Core, Env, Outcome, Stop};
 use crate::devices::{self, Devices};
 use crate::{Error, Limits, Program, Status, Terminal, Volume, memory};
@@ -117,9 +118,7 @@ impl<W: 'static> Cpu<W> {
         arguments: &[Value],
     ) -> Result<(), Error> {
         self.stop(world)?;
-        self.queue(program, arguments)?;
-        self.boot = Some((program.clone(), arguments.to_vec()));
-        Ok(())
+        self.start_next(program, arguments)
     }
 
     /// Compiles what was typed at a prompt, and starts it in the next tick. Its variables are global,
@@ -127,11 +126,52 @@ impl<W: 'static> Cpu<W> {
     ///
     /// It is an error while the status is [`Running`](Status::Running).
     pub fn start_line(&mut self, name: &str, line: &str) -> Result<(), Error> {
-        if self.status() == Status::Running {
-            return Err(Error::plain("the CPU is still running: wait for it to end, or stop it"));
-        }
-        let program = Program::compile_line(name, line, &self.limits)?;
+        self.expect_rest()?;
+        let program = Program::compile_for(Purpose::Line, name, line.as_bytes(), &self.limits)?;
         self.queue(&program, &[])
+    }
+
+    /// Compiles a file that prepares for a program, and starts it in the next tick. Its triggers and
+    /// locks go on after it, and through a program that [`start_next`](Self::start_next) starts.
+    ///
+    /// Its global functions can stand in for the statements that need a game: `stage`, `add`, `remove`,
+    /// `edit`, and `buildlist` and `printlist` for `list`. It is an error while the status is
+    /// [`Running`](Status::Running).
+    ///
+    /// ```
+    /// use meanwhile_script::{Cpu, Host, Program, Status};
+    ///
+    /// let mut cpu = Cpu::new(&Host::new());
+    /// cpu.start_prelude("pad.ks", "global stages is 0. function stage { set stages to stages + 1. }")?;
+    /// while cpu.tick(&mut (), 0.02)? == Status::Running {}
+    /// cpu.start_next(&Program::compile("launch.ks", "stage. stage.")?, &[])?;
+    /// while cpu.tick(&mut (), 0.02)? == Status::Running {}
+    /// assert_eq!(cpu.global::<u32>("stages")?, 2);
+    /// # Ok::<(), meanwhile_script::Error>(())
+    /// ```
+    pub fn start_prelude(&mut self, name: &str, source: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.expect_rest()?;
+        let program = Program::compile_for(Purpose::Prelude, name, source.as_ref(), &self.limits)?;
+        self.queue(&program, &[])
+    }
+
+    /// Like [`start`](Self::start), but the triggers and locks that are set stay until the program ends.
+    /// A reboot starts only `program` again. It is an error while the status is
+    /// [`Running`](Status::Running).
+    pub fn start_next(&mut self, program: &Program, arguments: &[Value]) -> Result<(), Error> {
+        self.expect_rest()?;
+        self.queue(program, arguments)?;
+        self.boot = Some((program.clone(), arguments.to_vec()));
+        Ok(())
+    }
+
+    fn expect_rest(&self) -> Result<(), Error> {
+        match self.status() {
+            Status::Running => {
+                Err(Error::plain("the CPU is still running: wait for it to end, or stop it"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Adds `delta` to the CPU's time, except in its first tick, which is at 0. Then it runs until its
@@ -212,6 +252,11 @@ impl<W: 'static> Cpu<W> {
         let value = self.for_free(|cx| transfer::write(cx, &value.into()))?;
         self.core.set_global(name, value);
         Ok(())
+    }
+
+    /// Whether there is a global function, lock or delegate to [`call`](Self::call) by this name.
+    pub fn has_function(&self, name: &str) -> bool {
+        self.core.function(name).is_some()
     }
 
     /// Calls one of the script's global functions, now, and gives its result. It is an error if that

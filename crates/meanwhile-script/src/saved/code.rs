@@ -24,7 +24,7 @@ pub(super) struct SavedCode {
     locals: Vec<Rc<str>>,
     suffixes: Vec<Rc<str>>,
     natives: Vec<Rc<str>>,
-    is_line: bool,
+    keeps_triggers: bool,
 }
 
 #[derive(Serialize, Deserialize, Clone, PartialEq, Eq, Hash)]
@@ -77,7 +77,7 @@ fn save(code: &Code) -> SavedCode {
         locals,
         suffixes,
         natives,
-        is_line,
+        keeps_triggers,
     } = code;
     let capture = |capture: &Capture| match *capture {
         Capture::Register(register) => SavedCapture::Register(register),
@@ -103,7 +103,7 @@ fn save(code: &Code) -> SavedCode {
         locals: locals.clone(),
         suffixes: suffixes.iter().map(|(name, _)| name.clone()).collect(),
         natives: natives.iter().map(|(name, _)| name.clone()).collect(),
-        is_line: *is_line,
+        keeps_triggers: *keeps_triggers,
     }
 }
 
@@ -137,7 +137,7 @@ pub(super) fn load(saved: SavedCode) -> Result<Rc<Code>, Error> {
         locals: saved.locals,
         suffixes: saved.suffixes.iter().map(|it| (it.clone(), suffix::intern(it))).collect(),
         natives: saved.natives.iter().map(|it| (it.clone(), library::function(it))).collect(),
-        is_line: saved.is_line,
+        keeps_triggers: saved.keeps_triggers,
     };
     check::code(&code).map(|()| Rc::new(code))
 }
