@@ -7,7 +7,8 @@ use std::time::Duration;
 use crate::ids::Site;
 use crate::panic::{Cause, error_chain};
 use crate::runtime::{Placement, Runtime, outside_coroutine, running};
-use crate::waits::primitives::Gate;
+use crate::waits::conditions::or_end;
+use crate::waits::layer::Plain;
 use crate::{Fallible, FrameTime, Handle, Remote, Scope, Slot, raw};
 
 /// A coroutine's way to the world, to time, and to other coroutines.
@@ -236,17 +237,7 @@ impl<W: 'static> Co<W> {
     #[must_use = "nothing ends until this is awaited"]
     #[track_caller]
     pub fn or_end<T>(self, value: Option<T>) -> impl Future<Output = T> {
-        let gate = Gate::new(Location::caller());
-        async move {
-            if value.is_none() {
-                self.stop(self.handle());
-            }
-            gate.await;
-            match value {
-                Some(value) => value,
-                None => std::future::pending().await,
-            }
-        }
+        or_end::<Plain, _>(Location::caller(), value, move || _ = self.stop(self.handle()))
     }
 
     pub(crate) async fn report_error<F>(self, body: impl FnOnce(Self) -> F)

@@ -14,15 +14,6 @@ pub(crate) fn warn(message: fmt::Arguments<'_>) {
     let _ = catch_unwind(AssertUnwindSafe(|| eprintln!("meanwhile: {message}")));
 }
 
-/// Is each resume to be a span?
-#[inline(always)]
-pub(crate) fn traces_resumes() -> bool {
-    #[cfg(feature = "tracing")]
-    return tracing::span_enabled!(target: "meanwhile", tracing::Level::TRACE);
-    #[cfg(not(feature = "tracing"))]
-    false
-}
-
 /// Is each transition to be a span or an event?
 #[inline(always)]
 pub(crate) fn traces_transitions() -> bool {

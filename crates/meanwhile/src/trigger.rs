@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use crate::ids::Site;
 use crate::runtime::{Kind, Placement};
-use crate::waits::primitives::Turns;
-use crate::{Co, Handle, Pass, Unfinished};
+use crate::waits::conditions::{until, until_next};
+use crate::waits::layer::Plain;
+use crate::{Co, Handle, Unfinished};
 
 /// Looks at the world, and gives what the body is to be told if it should start.
 type Watch<W, T> = Box<dyn FnMut(&mut W) -> Option<T>>;
@@ -127,10 +128,9 @@ impl<W: 'static, T: 'static> Trigger<W, T> {
     async fn fired(&mut self, kind: Kind) -> T {
         let (co, at) = (self.co, self.at);
         if kind == Kind::Until {
-            return co.until_some_at(at, &mut self.watch).await;
+            return until::<Plain, _, _>(co, at, &mut self.watch).await;
         }
-        let turns = Turns::new(at, |runtime, at| runtime.open_repeating(kind, Pass::Update, at));
-        turns.until(|| co.with_at(at, &mut self.watch)).await
+        until_next::<Plain, _, _>(co, at, &mut self.watch).await
     }
 }
 

@@ -8,12 +8,13 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 
 use super::journal::{Extra, Holds, Journal, Op, stray};
-use super::recorded::{Recorded, gate};
+use super::recorded::{Recorded, Recording};
 use super::routine::Journaled;
 use super::{Data, DurableCo, Saver};
 use crate::ids::Site;
 use crate::runtime::{Command, Runtime, running};
 use crate::save::{Reader, Writer};
+use crate::waits::layer::Layer;
 
 /// How a turn of a [`checkpoint`](DurableCo::checkpoint) ends.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -68,7 +69,7 @@ impl Nest {
             }
             self.value.replace(bytes);
             let body = async {
-                gate(at).await;
+                Recording::gate(at).await;
                 turn(value).await
             };
             let ending = Journaled::new(self.journal.clone(), (), body).await;
@@ -139,7 +140,7 @@ impl<W: 'static> DurableCo<W> {
                 // The turns have a journal of their own, so only their end concerns the caller's.
                 let poll =
                     if wait.is_replaying() { Poll::Pending } else { turns.as_mut().poll(cx) };
-                if poll.is_pending() && !wait.is_replaying() && !wait.progress.is_new {
+                if poll.is_pending() && !wait.is_replaying() && !wait.progress.is_new() {
                     wait.note_vain_poll();
                     return Poll::Pending;
                 }

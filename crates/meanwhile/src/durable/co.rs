@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::journal::{Holds, Journal, Op, Open, something_else_was_open};
-use super::recorded::{gate, journal};
+use super::recorded::journal;
 use super::saving::{Origin, Saved};
 use super::{Data, Routine, journaled};
+use crate::ids::Site;
 use crate::runtime::{Placement, Runtime};
 use crate::{Co, Defer, Handle, Remote, Scope, Signal};
 
@@ -177,7 +178,11 @@ impl<W: 'static> DurableCo<W> {
     /// turn, at the latest.
     #[track_caller]
     pub fn defer(self, cleanup: impl Fn(&mut W) + 'static) -> Defer {
-        let at = Location::caller();
+        self.defer_at(Location::caller(), cleanup)
+    }
+
+    #[track_caller]
+    pub(super) fn defer_at(self, at: Site, cleanup: impl Fn(&mut W) + 'static) -> Defer {
         self.0.runtime(|runtime: &Runtime| {
             let journal = journal(runtime, at);
             let ordinal = journal.take_ordinal(at);
@@ -192,23 +197,6 @@ impl<W: 'static> DurableCo<W> {
             journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), extra: None });
             Defer::new(runtime, id)
         })
-    }
-
-    /// See [`Co::or_end`].
-    #[must_use = "nothing ends until this is awaited"]
-    #[track_caller]
-    pub fn or_end<T>(self, value: Option<T>) -> impl Future<Output = T> {
-        let at = Location::caller();
-        async move {
-            if value.is_none() {
-                self.stop(self.handle());
-            }
-            gate(at).await;
-            match value {
-                Some(value) => value,
-                None => std::future::pending().await,
-            }
-        }
     }
 }
 

@@ -1,9 +1,41 @@
-//! Which waits each operation can have open.
+//! Which operation records what.
 
 use super::codes::Op;
 use crate::runtime::Kind;
+use crate::waits::layer::{Act, Purpose};
 
 impl Op {
+    #[inline(always)]
+    pub(super) fn of_act(act: Act) -> Self {
+        match act {
+            Act::ReadClock => Self::Now,
+            Act::TouchWorld => Self::With,
+            Act::BeginDetector => Self::Begin,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_wait(purpose: Purpose) -> Self {
+        let Purpose::Wait(kind) = purpose else { return Self::Tween };
+        match kind {
+            Kind::NextFrame => Self::NextFrame,
+            Kind::FixedUpdate => Self::FixedUpdate,
+            Kind::LateUpdate => Self::LateUpdate,
+            Kind::EndOfFrame => Self::EndOfFrame,
+            Kind::Until | Kind::UntilNext => Self::Until,
+            Kind::Frames => Self::Frames,
+            Kind::Detector => Self::Detector,
+            Kind::Sleep => Self::Sleep,
+            Kind::SleepReal => Self::SleepReal,
+            Kind::Timeout => Self::Timeout,
+            Kind::Interval => Self::Tick,
+            Kind::Coroutine => Self::Join,
+            Kind::Signal => Self::Signal,
+            Kind::Unpause => Self::Release,
+            Kind::Closed | Kind::Background => unreachable!("no durable wait is of this kind"),
+        }
+    }
+
     /// Can this operation, while it is open, have a wait of this kind, or none?
     pub(super) fn can_hold(self, kind: Option<Kind>) -> bool {
         let Some(kind) = kind else { return self == Self::Checkpoint };

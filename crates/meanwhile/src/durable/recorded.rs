@@ -1,16 +1,70 @@
-//! The two things that every durable wait is made of: a [`gate`], and a [`Recorded`] wait.
+//! The layer that records waits: its gate, and a [`Recorded`] wait.
 
 use std::future::poll_fn;
+use std::pin::Pin;
 use std::rc::{Rc, Weak};
-use std::task::{Context, Poll};
+use std::task::{Poll, ready};
 
-use super::Data;
 use super::journal::{Extra, Holds, Journal, MOMENT, Op, Open, something_else_was_open};
 use super::loading::Source;
+use super::{Data, DurableCo};
 use crate::ids::Site;
 use crate::runtime::{Passage, Runtime, WaitKey, running};
 use crate::save::Reader;
-use crate::waits::primitives::Ticket;
+use crate::waits::layer::{Act, Carries, Layer, Purpose, Step};
+use crate::waits::ticket::{Progress, Ticket};
+use crate::{Co, Defer};
+
+pub(crate) struct Recording;
+
+impl Layer for Recording {
+    #[inline]
+    fn gate(at: Site) -> impl Future<Output = ()> + Unpin {
+        let mut held: Option<Pin<Box<dyn Future<Output = ()>>>> = None;
+        poll_fn(move |cx| {
+            loop {
+                if let Some(held) = &mut held {
+                    ready!(held.as_mut().poll(cx));
+                }
+                held = Some(match running(at, |runtime| ask_passage(runtime, at)) {
+                    Passage::Open => return Poll::Ready(()),
+                    Passage::After(key) => {
+                        Box::pin(recorded(Op::Release, at, move |runtime, it, cx| {
+                            it.once(runtime, cx, |_| Some(key))
+                        }))
+                    }
+                    Passage::Never => Box::pin(std::future::pending()),
+                });
+            }
+        })
+    }
+
+    fn defer<W: 'static>(co: Co<W>, at: Site, cleanup: impl Fn(&mut W) + 'static) -> Defer {
+        DurableCo(co).defer_at(at, cleanup)
+    }
+
+    #[inline]
+    fn note_winner(runtime: &Runtime, arm: usize) {
+        if let Some(journal) = &*runtime.journal.borrow() {
+            journal.note_winner(arm);
+        }
+    }
+}
+
+impl<T: Data> Carries<T> for Recording {
+    #[inline]
+    fn act(act: Act, at: Site, f: impl FnOnce() -> T) -> T {
+        match running(at, Journal::current) {
+            Some(journal) => journal.observe(Op::of_act(act), at, f),
+            None => f(),
+        }
+    }
+
+    #[inline(always)]
+    fn wait(purpose: Purpose, at: Site, step: impl Step<T>) -> impl Future<Output = T> {
+        recorded(Op::of_wait(purpose), at, step)
+    }
+}
 
 /// The journal of the running body. Blames `at` if it has none.
 #[inline]
@@ -25,76 +79,18 @@ pub(super) fn journal(runtime: &Runtime, at: Site) -> Rc<Journal> {
     Journal::current(runtime).unwrap_or_else(|| misuse(at))
 }
 
-/// All that a wait needs to go on, which a save keeps.
-pub(super) struct Progress {
-    pub(super) ticket: Ticket,
-    /// For the wait's own use.
-    pub(super) word: u64,
-    /// It has yet to take its first step.
-    pub(super) is_new: bool,
-    /// The [`MOMENT`] of its last poll, and how often it has been polled in vain then.
-    polled_at: u32,
-    vain_polls: u16,
-}
-
-impl Progress {
-    #[inline]
-    pub(super) fn open(&mut self, runtime: &Runtime, key: WaitKey, cx: &Context<'_>) {
-        runtime.mark_durable(key);
-        self.ticket = Ticket::new(runtime, key, cx.waker());
-    }
-
-    /// The step of a wait that is served once. With nothing to open, it is over.
-    #[inline]
-    pub(super) fn once(
-        &mut self,
-        runtime: &Runtime,
-        cx: &Context<'_>,
-        open: impl FnOnce() -> Option<WaitKey>,
-    ) -> Poll<()> {
-        if !self.is_new {
-            return self.ticket.poll(cx);
-        }
-        open().map_or(Poll::Ready(()), |key| {
-            self.open(runtime, key, cx);
-            Poll::Pending
-        })
-    }
-
-    /// The step of a wait that repeats. With `at_once`, its first check costs no frame.
-    #[inline]
-    pub(super) fn turns<T>(
-        &mut self,
-        runtime: &Runtime,
-        cx: &Context<'_>,
-        at_once: bool,
-        open: impl FnOnce() -> WaitKey,
-        check: impl FnOnce(&mut u64) -> Option<T>,
-    ) -> Poll<T> {
-        let turn =
-            if self.is_new { None } else { runtime.take_turn(self.ticket.key(), cx.waker()) };
-        if turn.unwrap_or(self.is_new && at_once)
-            && let Some(value) = check(&mut self.word)
-        {
-            return Poll::Ready(value);
-        }
-        if turn.is_none() {
-            self.open(runtime, open(), cx);
-        }
-        Poll::Pending
-    }
-}
-
 /// A wait whose end, and value, are in the journal.
 pub(super) struct Recorded {
     journal: Rc<Journal>,
     op: Op,
-    at: Site,
     ordinal: u32,
     /// Its journal has been seen not to be replaying, which is for good.
     is_live: bool,
     /// It was open when it was saved, so no entry is its own.
     was_open: bool,
+    /// The [`MOMENT`] of its last poll, and how often it has been polled in vain then.
+    polled_at: u32,
+    vain_polls: u16,
     pub(super) progress: Progress,
     extra: Option<Weak<dyn Extra>>,
 }
@@ -116,10 +112,22 @@ impl Recorded {
         running(at, |runtime| {
             let journal = journal(runtime, at);
             let (ordinal, is_new) = (journal.take_ordinal(at), !journal.is_replaying.get());
-            let progress =
-                Progress { ticket: Ticket::OVER, word: 0, is_new, polled_at: 0, vain_polls: 0 };
-            let (is_live, was_open) = (is_new, false);
-            let mut wait = Self { journal, op, at, ordinal, is_live, was_open, progress, extra };
+            let mut progress = Progress::new(at);
+            if !is_new {
+                progress.ticket = Ticket::OVER;
+            }
+            let (is_live, was_open, polled_at, vain_polls) = (is_new, false, 0, 0);
+            let mut wait = Self {
+                journal,
+                op,
+                ordinal,
+                is_live,
+                was_open,
+                polled_at,
+                vain_polls,
+                progress,
+                extra,
+            };
             let saved = if is_new { None } else { wait.journal.reclaim(ordinal, restore) };
             let restored = saved.map(|(holds, restored)| {
                 let Holds::Wait { key, word } = holds else { something_else_was_open(at) };
@@ -159,18 +167,19 @@ impl Recorded {
         if self.is_replaying() {
             return self.replay();
         }
-        running(self.at, |runtime| {
-            let Progress { ref ticket, word, is_new, .. } = self.progress;
-            let key = ticket.key();
+        running(self.progress.at, |runtime| {
+            let (key, word) = (self.progress.ticket.key(), self.progress.word);
             let poll = self.journal.muted(|| step(runtime, &mut self.progress));
-            self.progress.is_new = false;
             if let Poll::Ready(value) = &poll {
                 self.progress.ticket = Ticket::OVER;
                 self.record(runtime, value);
                 return poll;
             }
             self.note_vain_poll();
-            if is_new || (key, word) != (self.progress.ticket.key(), self.progress.word) {
+            if self.progress.is_new() {
+                self.progress.ticket = Ticket::OVER;
+            }
+            if (key, word) != (self.progress.ticket.key(), self.progress.word) {
                 self.hold(runtime);
             }
             poll
@@ -181,7 +190,7 @@ impl Recorded {
     fn replay<T: Data>(&mut self) -> Poll<T> {
         if !self.was_open
             && let Some(value) =
-                self.journal.take(self.op, Some(self.ordinal), self.vain_polls(), self.at)
+                self.journal.take(self.op, Some(self.ordinal), self.vain_polls(), self.progress.at)
         {
             return Poll::Ready(value);
         }
@@ -191,18 +200,18 @@ impl Recorded {
 
     #[inline]
     pub(super) fn note_vain_poll(&mut self) {
-        self.progress.vain_polls = self.vain_polls().saturating_add(1);
-        self.progress.polled_at = MOMENT.get();
+        self.vain_polls = self.vain_polls().saturating_add(1);
+        self.polled_at = MOMENT.get();
     }
 
     #[inline]
     fn vain_polls(&self) -> u16 {
-        if self.progress.polled_at == MOMENT.get() { self.progress.vain_polls } else { 0 }
+        if self.polled_at == MOMENT.get() { self.vain_polls } else { 0 }
     }
 
     #[inline]
     fn record<T: Data>(&self, runtime: &Runtime, value: &T) {
-        let Self { ref journal, op, at, ordinal, .. } = *self;
+        let Self { ref journal, op, ordinal, progress: Progress { at, .. }, .. } = *self;
         if !runtime.journal.borrow().as_ref().is_some_and(|it| Rc::ptr_eq(it, journal)) {
             journal.taint(format!(
                 "began the wait at {at}, and ended it in a checkpoint or a branch: begin it there"
@@ -214,11 +223,7 @@ impl Recorded {
 
 /// Takes `step` in each poll until it gives a value. A replay takes none.
 #[inline]
-pub(super) fn recorded<T: Data>(
-    op: Op,
-    at: Site,
-    mut step: impl FnMut(&Runtime, &mut Progress, &Context<'_>) -> Poll<T>,
-) -> impl Future<Output = T> {
+fn recorded<T: Data>(op: Op, at: Site, mut step: impl Step<T>) -> impl Future<Output = T> {
     let mut wait = None;
     poll_fn(move |cx| {
         let wait = wait.get_or_insert_with(|| Recorded::begin(op, at));
@@ -226,38 +231,22 @@ pub(super) fn recorded<T: Data>(
     })
 }
 
-/// A wait that is served once.
+/// A gate is recorded only when it is shut.
 #[inline]
-pub(super) fn once(
-    op: Op,
-    at: Site,
-    open: impl Fn(&Runtime, Site) -> Option<WaitKey>,
-) -> impl Future<Output = ()> {
-    recorded(op, at, move |runtime, progress, cx| progress.once(runtime, cx, || open(runtime, at)))
-}
-
-/// The durable [`Gate`](crate::waits::primitives::Gate). It is recorded only when it is shut.
-#[inline]
-pub(super) async fn gate(at: Site) {
-    while let Some(passage) = running(at, |runtime| ask_passage(runtime, at)) {
-        // It is rare, and would otherwise add its size to every wait.
-        let Passage::After(key) = passage else { return std::future::pending().await };
-        Box::pin(once(Op::Release, at, move |_, _| Some(key))).await;
-    }
-}
-
-/// `None` if the way is open.
-#[inline]
-fn ask_passage(runtime: &Runtime, at: Site) -> Option<Passage> {
+fn ask_passage(runtime: &Runtime, at: Site) -> Passage {
     let journal = journal(runtime, at);
     let ordinal = journal.take_ordinal(at);
     if journal.is_replaying.get() {
-        return journal.take_held(ordinal, at).then_some(Passage::After(WaitKey::NONE));
+        return if journal.take_held(ordinal, at) {
+            Passage::After(WaitKey::NONE)
+        } else {
+            Passage::Open
+        };
     }
     runtime.settle_if_able();
     let passage = runtime.ask_passage(at, true);
     if let Passage::After(_) = passage {
         journal.record(Op::Held, Some(ordinal), 0, &(), at);
     }
-    Some(passage).filter(|passage| !matches!(passage, Passage::Open))
+    passage
 }

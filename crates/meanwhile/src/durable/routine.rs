@@ -297,6 +297,8 @@ fn replay<F: Future>(lent: &InCharge<'_>, mut body: Pin<&mut F>, cx: &mut Contex
         if body.as_mut().poll(cx).is_ready() {
             stray("it ends before its journal does".to_owned());
         }
+        // Which arm the next entry is for is not known.
+        lent.runtime.stir(lent.runtime.current());
         if !lent.journal(|journal| journal.begin_next_resume(Location::caller())) {
             return lent.journal(|journal| journal.is_new_resume.set(true));
         }

@@ -19,7 +19,6 @@ enum Pending {
 impl Runtime {
     pub(crate) fn dump(&self) -> Dump {
         let mut pending = Vec::new();
-        self.state().tasks.unseat_all();
         let mut dump = self.state().dump(&mut pending);
         let mut state_names = HashMap::new();
         for (scope, coroutine, pending) in pending {

@@ -81,7 +81,9 @@ impl Runtime {
     /// Runs part of a coroutine's tidying up as that coroutine, and reports its panic.
     pub(super) fn on_behalf_of(&self, owner: Handle, f: impl FnOnce()) {
         let outer = self.current.replace(owner);
+        let nesting = (outer != owner).then(|| self.arms.enter_coroutine());
         let result = catch(f);
+        nesting.map(|nesting| self.arms.leave(nesting));
         self.current.set(outer);
         if let Err(message) = result {
             self.report(owner, Cause::Cleanup, message);

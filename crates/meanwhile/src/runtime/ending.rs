@@ -8,13 +8,12 @@ use std::task::Waker;
 
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
-use super::{Runtime, State};
+use super::{Runtime, State, pending};
 use crate::panic::ScopeClosed;
-use crate::{Handle, Scope};
+use crate::{Handle, Scope, raw};
 
 impl State {
     fn doom(&mut self, handle: Handle) {
-        self.tasks.unseat(handle.index());
         let task = &mut self.tasks[handle.index()];
         task.status = match task.status {
             Status::Live if task.body.is_none() => Status::Stopping,
@@ -81,8 +80,9 @@ impl Runtime {
     }
 
     /// The same, for one whose body has returned and been dropped.
-    #[inline(always)]
-    pub(super) fn end_returned(&self, state: RefMut<'_, State>, handle: Handle) {
+    #[inline(never)]
+    pub(super) fn end_returned(&self, handle: Handle) {
+        let state = self.state();
         let task = &state.tasks[handle.index()];
         if task.is_bare() && task.wait.kind == Kind::Closed {
             self.vacate(state, handle);
@@ -124,7 +124,11 @@ impl Runtime {
         state.spare_handles.give(stack);
         drop(state);
         // If the running coroutine is among them, even the wait being served must now hold it.
-        self.serving.set(WaitKey::NONE);
+        self.stop_serving();
+        self.set_pending(
+            pending::STOPPED,
+            self.in_coroutine() || self.is_pending(pending::STOPPED),
+        );
         doomed.iter().rev().for_each(|&handle| self.finish_upwards(handle));
         self.state().spare_handles.give(doomed);
     }
@@ -145,7 +149,7 @@ impl Runtime {
             task.status = Status::Finishing;
             task.body.take()
         };
-        self.on_behalf_of(handle, || body.into_iter().for_each(|it| self.boxes.recycle(it)));
+        self.on_behalf_of(handle, || drop(body));
         loop {
             if self.has_commands() {
                 self.settle();
@@ -203,7 +207,7 @@ impl Runtime {
 
     /// Frees everything. With no world on offer, cleanups are dropped rather than run.
     pub(crate) fn dismantle(&self) {
-        self.activate(None::<&mut ()>, || {
+        raw::activate(self, None::<&mut ()>, || {
             self.state().dropped = true;
             self.stop_all(Scope::ROOT, true);
             let reserved: Vec<Handle> = self.state().tasks.handles().collect();

@@ -4,13 +4,13 @@
 //! destructors and foreign wakers. Any of those may call back in, so **no user code runs while the
 //! state is borrowed**.
 
+mod arms;
 mod cleanup;
 mod commands;
 mod ending;
 mod inbox;
 mod lanes;
 mod passes;
-pub(crate) mod renewal;
 mod scopes;
 mod serving;
 #[cfg(feature = "serde")]
@@ -30,6 +30,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+pub(crate) use arms::{Nesting, WideArm, WideSet};
 pub(crate) use cleanup::CleanupId;
 pub(crate) use commands::{Command, ScopeChange};
 pub(crate) use inbox::Inbox;
@@ -41,12 +42,13 @@ pub(crate) use storage::push_pruning;
 #[cfg(feature = "serde")]
 pub(crate) use tasks::{Body, Nature};
 pub(crate) use wait::{Describe, Kind, WaitKey};
-pub(crate) use waiting::{ArmContext, Passage};
+pub(crate) use waiting::Passage;
 
 use crate::ids::{NIL, Site};
 use crate::panic::Cause;
 use crate::time::Clock;
 use crate::{Handle, Panic, log, raw};
+use arms::Arms;
 use passes::Queues;
 use scopes::Scopes;
 use storage::{Slab, Spares};
@@ -64,6 +66,8 @@ mod pending {
     pub(super) const COMMANDS: u8 = 1;
     pub(super) const OVERFLOW: u8 = 2;
     pub(super) const WOKEN: u8 = 4;
+    /// A coroutine may have been stopped while on the call stack.
+    pub(super) const STOPPED: u8 = 8;
 }
 
 pub(crate) struct Runtime {
@@ -73,14 +77,11 @@ pub(crate) struct Runtime {
     current: Cell<Handle>,
     /// The wait that was just served, so that its future need not look it up.
     serving: Cell<WaitKey>,
-    /// The pass that has a wait on [offer](renewal), for as long as the state lags behind it.
-    offering: Cell<Option<Pass>>,
     pending: Cell<u8>,
     /// How many starts, endings and batches of commands are nested on the call stack.
     depth: Cell<u32>,
-    arm: Cell<ArmContext>,
+    pub(crate) arms: Arms,
     inbox: Arc<Inbox>,
-    boxes: raw::Boxes,
     this: Weak<Self>,
     pub(crate) ends_on_close: Cell<bool>,
     pub(crate) logs_panics: Cell<bool>,
@@ -102,8 +103,6 @@ pub(crate) struct State {
     commands: Vec<Command>,
     /// Commands that came up too deep in the call stack. The outermost call applies them.
     overflow: VecDeque<Command>,
-    /// Branches that the race arms now being polled have started.
-    pub(crate) arm_branches: Vec<Handle>,
     spare_commands: Spares<Command>,
     spare_handles: Spares<Handle>,
     pub(crate) panics: Vec<Panic>,
@@ -130,7 +129,6 @@ impl State {
             wheels: Default::default(),
             commands: Vec::new(),
             overflow: VecDeque::new(),
-            arm_branches: Vec::new(),
             spare_commands: Spares::default(),
             spare_handles: Spares::default(),
             panics: Vec::new(),
@@ -149,13 +147,11 @@ impl Runtime {
             state: RefCell::new(State::new()),
             world_type: TypeId::of::<W>(),
             current: Cell::new(Handle::NONE),
-            serving: Cell::new(WaitKey::NONE),
-            offering: Cell::new(None),
+            serving: Cell::new(WaitKey::IDLE),
             pending: Cell::new(0),
             depth: Cell::new(0),
-            arm: Cell::new(ArmContext::NONE),
+            arms: Arms::default(),
             inbox: Arc::default(),
-            boxes: raw::Boxes::new(),
             this: this.clone(),
             ends_on_close: Cell::new(false),
             logs_panics: Cell::new(true),
@@ -168,12 +164,9 @@ impl Runtime {
 
     #[inline(always)]
     pub(crate) fn state(&self) -> RefMut<'_, State> {
-        self.withdraw_offer();
         self.state.borrow_mut()
     }
 
-    /// For clocks and scopes, which bodies read every frame. No offer leaves those out of date, so
-    /// this withdraws none.
     #[inline(always)]
     pub(crate) fn peek(&self) -> Ref<'_, State> {
         self.state.borrow()
@@ -202,19 +195,10 @@ impl Runtime {
         self.world_type == TypeId::of::<W>()
     }
 
-    #[inline(always)]
-    fn activate<W: 'static, R>(&self, world: Option<&mut W>, f: impl FnOnce() -> R) -> R {
-        // A scheduler that is driven from another's coroutine needs the thread-locals for itself.
-        raw::with_active(|outer| {
-            outer.inspect(|_| std::hint::cold_path()).map(Self::withdraw_offer)
-        });
-        raw::activate(self, world, f)
-    }
-
     /// The way in for every call that takes the world. Nothing is left queued before or after `f`.
     #[inline(always)]
     pub(crate) fn enter<W: 'static, R>(&self, world: &mut W, f: impl FnOnce(&Self) -> R) -> R {
-        self.activate(Some(world), || {
+        raw::activate(self, Some(world), || {
             self.settle_fully();
             let result = f(self);
             self.settle_fully();

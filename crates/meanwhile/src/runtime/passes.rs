@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 use super::lanes::Lane;
-use super::tasks::{Body, Status};
-use super::wait::{Kind, Wait, WaitKey, flag};
+use super::serving::Lender;
+use super::tasks::Status;
+use super::wait::{Wait, WaitKey};
 use super::{RUNAWAY_LIMIT, Runtime, State, pending};
-use crate::Handle;
 use crate::ids::Site;
-use crate::panic::{Cause, catch};
-use crate::time::{Base, Nanos};
+use crate::time::{Base, Nanos, horizon};
+use crate::{Handle, raw};
 
 /// A point in the frame at which coroutines resume, in the order of the frame.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -86,14 +86,11 @@ impl Queues {
         }
     }
 
-    /// The first order that is too new for this pass, in a wait of this kind.
-    pub(super) fn first_new(&self, kind: Kind) -> u64 {
-        if kind.skips_its_frame() { self.frame_order } else { self.pass_order }
-    }
-
     /// Did a wait in this pass's lane begin early enough for it?
+    #[inline(always)]
     pub(super) fn is_ripe(&self, wait: &Wait) -> bool {
-        wait.order < self.first_new(wait.kind)
+        wait.order < self.frame_order
+            || (!wait.kind.skips_its_frame() && wait.order < self.pass_order)
     }
 }
 
@@ -103,22 +100,11 @@ impl State {
         chosen.or(self.tasks.wait(index).kind.lane())
     }
 
-    /// The short way through [`Runtime::serve`] for a timer in a coroutine's slot, if nothing is in
-    /// the way: closes it, and gives the body to poll.
-    #[inline(always)]
-    fn take_plain_timer(&mut self, key: WaitKey) -> Option<(Handle, Body)> {
-        let task = self.tasks.slot_mut(key.index())?;
-        if !key.has_stamp_of(&task.wait)
-            || !task.wait.kind.is_timer()
-            || task.wait.has(flag::ATTACHED)
-            || task.status != Status::Live
-            || self.scopes.needs_care(task.scope)
-        {
-            return None;
-        }
-        let body = task.body.take()?;
-        task.wait.kind = Kind::Closed;
-        Some((task.handle, body))
+    /// Any wait that a pass is to serve may end early, to win a tie.
+    fn flag_ties(&self, pass: Pass) {
+        let timers = self.queues.due_timers.iter().map(|timer| timer.key);
+        let lane = self.queues.lanes[pass as usize].keys().iter().copied();
+        lane.chain(timers).for_each(|key| self.tasks.flag_arm(key));
     }
 
     fn set_pass(&mut self, pass: Option<Pass>) {
@@ -169,14 +155,20 @@ impl Runtime {
                 state.queues.hold_woken();
                 self.collect_foreign_wakes(&mut state);
             }
+            if self.arms.has_wide_sets() {
+                state.flag_ties(pass);
+            }
         }
-        self.catch_up();
-        self.serve_lane(pass);
-        if pass == Pass::Update {
-            self.serve_timers();
-            self.serve_held_events();
-            self.serve_foreign_wakes();
-        }
+        raw::with_waker(&self.inbox, |seed, cx| {
+            let lender = &mut Lender { seed, cx };
+            self.catch_up(lender);
+            self.serve_lane(pass, lender);
+            if pass == Pass::Update {
+                self.serve_timers(lender);
+                self.serve_held_events(lender);
+                self.serve_foreign_wakes(lender);
+            }
+        });
         let mut state = self.state();
         state.set_pass(None);
         state.clock.in_fixed_step = false;
@@ -184,40 +176,60 @@ impl Runtime {
 
     /// Does what the last resume left behind: its commands, and the events that it caused.
     #[inline(always)]
-    pub(super) fn catch_up(&self) {
+    fn catch_up(&self, lender: &mut Lender<'_, '_>) {
         if self.pending.get() != 0 {
-            self.serve_woken();
+            self.serve_woken(lender);
         }
     }
 
     #[inline(never)]
-    fn serve_woken(&self) {
+    fn serve_woken(&self, lender: &mut Lender<'_, '_>) {
         loop {
             self.settle_fully();
             let Some(key) = self.state().queues.woken.pop_front() else { break };
-            self.serve(key);
+            self.serve(key, false, lender);
         }
-        self.set_pending(pending::WOKEN, false);
+        self.set_pending(pending::WOKEN | pending::STOPPED, false);
     }
 
-    fn serve_timers(&self) {
+    #[inline(never)]
+    fn serve_lane(&self, pass: Pass, lender: &mut Lender<'_, '_>) {
+        let mut keys = {
+            let State { tasks, queues, .. } = &mut *self.state();
+            if queues.lanes[pass as usize].keys().is_empty() {
+                return;
+            }
+            queues.lanes[pass as usize].begin_pass(tasks)
+        };
+        let (slots, mut kept) = (&mut keys[..], 0);
+        for next in 0..slots.len() {
+            let key = slots[next];
+            if self.serve(key, true, lender) {
+                slots[kept] = key;
+                kept += 1;
+            }
+            self.catch_up(lender);
+        }
+        keys.truncate(kept);
+        self.state().queues.lanes[pass as usize].end_pass(keys);
+    }
+
+    fn serve_timers(&self, lender: &mut Lender<'_, '_>) {
         let mut due = take(&mut self.state().queues.due_timers);
         due.sort_unstable_by_key(|timer| timer.rank);
-        for timer in due.drain(..) {
-            let plain = {
-                let mut state = self.state();
-                state.queues.timer = Some(timer.moment());
-                state.take_plain_timer(timer.key)
-            };
-            match plain {
-                Some((handle, body)) => {
-                    self.serving.set(timer.key);
-                    self.drive(handle, || body);
-                }
-                None => self.serve(timer.key),
+        let mut untied = due.iter().peekable();
+        for timer in &due {
+            let (base, deadline) = timer.moment();
+            self.state().queues.timer = Some((base, deadline));
+            while self.arms.has_wide_sets()
+                && let Some(tied) = untied.next_if(|it| it.moment() <= (base, horizon(deadline)))
+            {
+                self.peek().tasks.flag_arm(tied.key);
             }
-            self.catch_up();
+            self.serve(timer.key, false, lender);
+            self.catch_up(lender);
         }
+        due.clear();
         let queues = &mut self.state().queues;
         queues.timer = None;
         // A scope that was unpaused meanwhile has added timers for the next frame.
@@ -225,11 +237,11 @@ impl Runtime {
         queues.due_timers = due;
     }
 
-    fn serve_held_events(&self) {
+    fn serve_held_events(&self, lender: &mut Lender<'_, '_>) {
         loop {
             let Some(key) = self.state().queues.held.pop_front() else { break };
-            self.serve(key);
-            self.catch_up();
+            self.serve(key, false, lender);
+            self.catch_up(lender);
         }
     }
 
@@ -242,7 +254,7 @@ impl Runtime {
         }
     }
 
-    fn serve_foreign_wakes(&self) {
+    fn serve_foreign_wakes(&self, lender: &mut Lender<'_, '_>) {
         let count = self.state().queues.foreign.len();
         for position in 0..count {
             let handle = self.state().queues.foreign[position];
@@ -258,46 +270,10 @@ impl Runtime {
             }
             state.tasks[handle.index()].woken = false;
             drop(state);
+            self.stir(handle);
             self.resume(handle);
-            self.catch_up();
+            self.catch_up(lender);
         }
         self.state().queues.foreign.drain(..count);
-    }
-
-    /// Ends a wait whose time has come, or gives a repeating one its turn, and resumes its coroutine.
-    #[inline(never)]
-    pub(super) fn serve(&self, key: WaitKey) {
-        if self.peek().scopes.has_supervisors {
-            let owner = self.state().tasks.owner_of(key);
-            self.consult_supervisors(owner);
-        }
-        let mut guard = self.state();
-        let state = &mut *guard;
-        let Some(wait) = state.tasks.find_wait(key) else { return };
-        let (index, repeats, is_attached) =
-            (key.index(), wait.kind.repeats(), wait.has(flag::ATTACHED));
-        let owner = state.tasks.owner(index);
-        let handle = state.tasks[owner].handle;
-        if state.scopes.is_halted(state.tasks[owner].scope) {
-            return state.park(index);
-        }
-        let waker = if repeats {
-            let wait = state.tasks.wait_mut(index);
-            wait.flags |= flag::DUE;
-            wait.value = state.queues.epoch;
-            let waker = is_attached.then(|| state.tasks.attachment_mut(index).waker.take());
-            drop(guard);
-            waker.flatten()
-        } else {
-            let attachment = state.tasks.close_wait(index);
-            drop(guard);
-            self.serving.set(key);
-            attachment.and_then(|attachment| attachment.waker)
-        };
-        // The combinator learns which of its futures to poll. Its own wake would come a frame late.
-        if let Some(Err(message)) = waker.map(|waker| catch(|| waker.wake())) {
-            self.report(handle, Cause::Body, message);
-        }
-        self.resume(handle);
     }
 }

@@ -71,6 +71,8 @@ pub(crate) struct Scopes {
     /// How many scopes are paused themselves. At zero, nobody needs to look.
     pub(super) paused: usize,
     pub(super) has_supervisors: bool,
+    /// Some scope has had another time than the root's.
+    pub(super) has_own_clocks: bool,
     pub(super) to_retime: Vec<Scope>,
     /// Working space for walks over scopes, and over waits.
     pub(super) walk: Vec<u32>,
@@ -89,6 +91,7 @@ impl Scopes {
             nodes,
             paused: 0,
             has_supervisors: false,
+            has_own_clocks: false,
             to_retime: Vec::new(),
             walk: Vec::new(),
             waits: Vec::new(),
@@ -117,7 +120,7 @@ impl Scopes {
     }
 
     #[inline(always)]
-    pub(super) fn any_needs_care(&self) -> bool {
+    fn any_needs_care(&self) -> bool {
         self.paused > 0 || self.has_supervisors
     }
 

@@ -1,11 +1,9 @@
 //! Starting coroutines, and polling them.
 
 use std::any::Any;
-use std::cell::RefMut;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Context;
-use std::thread;
 
 use super::tasks::{Body, Nature, Spent, Status};
 use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, push_pruning};
@@ -66,7 +64,7 @@ impl Runtime {
     where
         F: Future<Output = ()> + 'static,
     {
-        self.start_with(Nature::Plain, placement, at, body, |body| self.boxes.pin(body))
+        self.start_with(Nature::Plain, placement, at, body, |body| Box::pin(body()))
     }
 
     /// The same, for what a save can hold.
@@ -79,7 +77,7 @@ impl Runtime {
     where
         F: Future<Output = ()> + 'static,
     {
-        self.start_with(Nature::Savable, placement, at, body, |body| self.boxes.pin(body))
+        self.start_with(Nature::Savable, placement, at, body, |body| Box::pin(body()))
     }
 
     /// [`start`](Self::start) for the host, which is in no coroutine and has just applied what was queued.
@@ -97,7 +95,7 @@ impl Runtime {
             return self.start_seldom(scope, at, Box::pin(async move { body().await }));
         }
         let Some(handle) = self.state.borrow_mut().enrol(scope, at) else { return Handle::NONE };
-        self.nested(|| self.drive(handle, || self.boxes.pin(body)));
+        self.nested(|| self.drive(handle, || Box::pin(body())));
         handle
     }
 
@@ -135,7 +133,7 @@ impl Runtime {
                 handle
             }
             Admission::Queued(handle, scope) => {
-                let body = self.boxes.pin(|| async move { body().await });
+                let body = Box::pin(async move { body().await });
                 self.queue_start(handle, scope, placement, body);
                 handle
             }
@@ -166,9 +164,7 @@ impl Runtime {
         let handle = state.tasks.reserve(nature, at, Spent { epoch, waits: 0, lineage });
         if is_branch {
             state.adopt(starter, handle);
-            if self.arm().is_some() {
-                state.arm_branches.push(handle);
-            }
+            self.arms.note_branch(handle);
         }
         let may_nest = self.depth.get() < MAX_DEPTH && lineage < RUNAWAY_LIMIT;
         if !may_nest || !self.can_act() || matches!(placement, Placement::Replacing(_)) {
@@ -214,10 +210,8 @@ impl Runtime {
         let mut state = self.state();
         if state.spent(handle.index()).lineage >= RUNAWAY_LIMIT {
             let at = state.tasks[handle.index()].started_at;
-            let _key = state.open_in_lane(handle.index(), Kind::NextFrame, Pass::Update, at);
+            state.open_in_lane(handle.index(), Kind::NextFrame, Pass::Update, at);
             drop(state);
-            #[cfg(feature = "serde")]
-            self.mark_durable(_key);
             return self.warn_of_runaway(at, "coroutines each started the next");
         }
         drop(state);
@@ -259,31 +253,57 @@ impl Runtime {
     pub(super) fn resume(&self, handle: Handle) {
         let body = {
             let tasks = &mut self.state().tasks;
-            (tasks.status(handle) == Status::Live).then(|| {
-                tasks.unseat(handle.index());
-                tasks[handle.index()].body.take()
-            })
+            (tasks.status(handle) == Status::Live).then(|| tasks[handle.index()].body.take())
         };
         if let Some(body) = body.flatten() {
-            raw::prefetch_if_large(&*body);
             self.drive(handle, || body);
         }
     }
 
+    /// Polls a body for no wait in particular, perhaps in the middle of another's poll.
+    #[inline(always)]
+    fn drive(&self, handle: Handle, body: impl FnOnce() -> Body) {
+        if self.in_coroutine() {
+            // It may have been handed the served wait's future.
+            self.stop_serving();
+        }
+        let nesting = self.arms.enter_coroutine();
+        raw::with_waker(&self.inbox, |seed, cx| {
+            seed.aim_at(handle);
+            self.poll_as(handle, self.current(), body, cx);
+        });
+        self.arms.leave(nesting);
+    }
+
     /// Polls a body once as the coroutine `handle`, then puts it back in its slot or ends it.
     #[inline(always)]
-    pub(super) fn drive(&self, handle: Handle, body: impl FnOnce() -> Body) {
+    pub(super) fn poll_as(
+        &self,
+        handle: Handle,
+        outer: Handle,
+        body: impl FnOnce() -> Body,
+        cx: &mut Context<'_>,
+    ) {
         #[cfg(feature = "tracing")]
-        let _span = crate::log::traces_resumes().then(|| self.resume_span(handle).entered());
-        let outer = self.current.replace(handle);
-        let polled = raw::with_waker(&self.inbox, |seed, cx| {
-            seed.aim_at(handle);
-            catch_unwind(AssertUnwindSafe(|| self.poll(body(), cx)))
-        });
-        self.conclude(handle, polled, || {
-            self.current.set(outer);
-            self.state.borrow_mut()
-        });
+        let _span = tracing::span_enabled!(target: "meanwhile", tracing::Level::TRACE)
+            .then(|| self.resume_span(handle).entered());
+        self.current.set(handle);
+        let polled = catch_unwind(AssertUnwindSafe(|| {
+            let mut body = body();
+            body.as_mut().poll(cx).is_pending().then_some(body)
+        }));
+        self.current.set(outer);
+        match polled {
+            Ok(Some(body)) => {
+                // Nothing here can fail, and this spares it the code to drop the body if it did.
+                let body = ManuallyDrop::new(body);
+                if !self.state().tasks[handle.index()].put_back(ManuallyDrop::into_inner(body)) {
+                    self.end(handle);
+                }
+            }
+            Ok(None) => self.end_returned(handle),
+            Err(payload) => self.end_unwound(handle, payload),
+        }
     }
 
     #[cfg(feature = "tracing")]
@@ -296,42 +316,6 @@ impl Runtime {
         };
         let coroutine = name.as_deref();
         tracing::trace_span!(target: "meanwhile", "resume", coroutine, %started_at)
-    }
-
-    /// Gives the body back unless it has returned.
-    #[inline(always)]
-    pub(super) fn poll(&self, mut body: Body, cx: &mut Context<'_>) -> Option<Body> {
-        if body.as_mut().poll(cx).is_pending() {
-            return Some(body);
-        }
-        self.boxes.recycle(body);
-        None
-    }
-
-    /// Acts on the result of [`poll`](Self::poll), after `leave` has undone what was set up for it.
-    #[inline(always)]
-    pub(super) fn conclude<'a>(
-        &'a self,
-        handle: Handle,
-        polled: thread::Result<Option<Body>>,
-        leave: impl FnOnce() -> RefMut<'a, State>,
-    ) {
-        match polled {
-            Ok(Some(body)) => {
-                // Nothing here can fail, and this spares it the code to drop the body if it did.
-                let body = ManuallyDrop::new(body);
-                let is_live =
-                    leave().tasks[handle.index()].put_back(ManuallyDrop::into_inner(body));
-                if !is_live {
-                    self.end(handle);
-                }
-            }
-            Ok(None) => self.end_returned(leave(), handle),
-            Err(payload) => {
-                drop(leave());
-                self.end_unwound(handle, payload);
-            }
-        }
     }
 
     #[cold]

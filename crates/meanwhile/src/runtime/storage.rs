@@ -33,6 +33,11 @@ impl<T: Default> Pool<T> {
     pub(crate) fn get(&self, index: u32) -> Option<&T> {
         self.items.get(index as usize)
     }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut T> {
+        self.items.get_mut(index as usize)
+    }
 }
 
 impl<T> Index<u32> for Pool<T> {

@@ -17,7 +17,7 @@ fn filing(tasks: &Tasks, scopes: &Scopes, index: u32) -> (Base, Nanos) {
     let wait = tasks.wait(index);
     match tasks[tasks.owner(index)].scope {
         _ if wait.kind == Kind::SleepReal => (Base::Real, wait.value),
-        ROOT => (Base::Game, wait.value),
+        _ if !scopes.has_own_clocks => (Base::Game, wait.value),
         scope => {
             let clock = &scopes[scope].clock;
             (clock.base, clock.root_deadline(wait.value))
@@ -57,8 +57,6 @@ impl State {
                     wait.flags |= flag::DUE;
                     wait.value = deadline;
                     due.push(DueTimer::new(index, wait));
-                    // Long sleepers are cold. Asking now lets their cache misses overlap.
-                    tasks.prefetch_body(index);
                 },
             );
         }
@@ -134,6 +132,7 @@ impl State {
             return false;
         }
         node.clock.retime(&self.clock, base, rate);
+        self.scopes.has_own_clocks = true;
         self.for_each_wait(index, |state, index| {
             let wait = state.tasks.wait(index);
             if wait.kind.is_timer() && !wait.has(flag::DUE) {
@@ -190,9 +189,6 @@ impl State {
         }
         self.scopes.paused = if paused { self.scopes.paused + 1 } else { self.scopes.paused - 1 };
         self.retime_later(top);
-        if paused && top == ROOT {
-            self.tasks.unseat_all();
-        }
         let mut events = Vec::new();
         let mut walk = std::mem::take(&mut self.scopes.walk);
         walk.push(top);
@@ -203,9 +199,7 @@ impl State {
             if std::mem::replace(&mut node.halted, halted) == halted {
                 continue;
             }
-            if halted && top != ROOT {
-                self.for_each_wait(index, |state, wait| state.tasks.unseat(wait));
-            } else if !halted && std::mem::take(&mut node.has_parked) {
+            if !halted && std::mem::take(&mut node.has_parked) {
                 self.unpark(index, &mut events);
             }
             if self.scopes[index].follows_real_time {
@@ -222,6 +216,8 @@ impl State {
 impl Runtime {
     /// Applies a change at once. It runs no user code.
     pub(crate) fn change_scope(&self, scope: Scope, change: ScopeChange) {
+        // The served wait's turn must not be taken in a pause.
+        self.stop_serving();
         let mut state = self.state();
         let Some(index) = state.scopes.find(scope) else { return };
         match change {

@@ -7,7 +7,7 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::task::Waker;
 
-use super::Pass;
+use super::{Pass, WideArm};
 use crate::ids::{NIL, Site};
 
 /// What a wait is for.
@@ -75,6 +75,7 @@ impl Kind {
         matches!(self, Self::NextFrame | Self::UntilNext | Self::Frames)
     }
 
+    #[inline(always)]
     pub(super) fn repeats(self) -> bool {
         matches!(self, Self::Until | Self::UntilNext | Self::Frames | Self::Detector)
     }
@@ -100,11 +101,6 @@ pub(super) mod flag {
     pub(crate) const REAL: u8 = 8;
     /// It has an [`Attachment`](super::Attachment).
     pub(crate) const ATTACHED: u8 = 16;
-    /// A journal holds it.
-    #[cfg(feature = "serde")]
-    pub(crate) const DURABLE: u8 = 32;
-    /// Its coroutine has a [`Seat`](crate::runtime::tasks::Seat).
-    pub(crate) const SEATED: u8 = 64;
 }
 
 /// Packed, because one sits in every coroutine's slot.
@@ -114,12 +110,12 @@ pub(crate) struct Wait {
     /// Counts up over all of a scheduler's waits: the order in which they began.
     pub(crate) order: u64,
     /// A timer's deadline: in its scope's time, and once due in the root's. For a repeating wait, the
-    /// last pass that gave it a turn, and for a plain one the last that saw it renewed. For an event, whatever identifies it.
+    /// last pass that gave it a turn. For an event, whatever identifies it.
     pub(crate) value: u64,
     pub(crate) at: Site,
     /// Tells this wait from others that have used the record.
     pub(super) stamp: u32,
-    /// Neighbours in a bucket of the wheel. For a seated wait, `next` is its place in the row.
+    /// Neighbours in a bucket of the wheel.
     pub(super) previous: u32,
     pub(super) next: u32,
     pub(crate) kind: Kind,
@@ -141,10 +137,9 @@ impl Wait {
         (self.at, self.kind, self.flags) = (at, kind, 0);
     }
 
-    /// Is it of this kind, with no flags? One comparison.
     #[inline(always)]
-    pub(super) fn is_plain(&self, kind: Kind) -> bool {
-        u16::from_le_bytes([self.kind as u8, self.flags]) == kind as u16
+    pub(super) fn close(&mut self) {
+        self.kind = Kind::Closed;
     }
 
     /// Has its time or its event come?
@@ -165,11 +160,13 @@ pub(crate) struct WaitKey(u64);
 impl WaitKey {
     pub(crate) const NONE: Self = Self(u64::MAX);
     /// In a future that has not been polled yet.
-    pub(crate) const UNOPENED: Self = Self::marker(0);
+    pub(crate) const UNOPENED: Self = Self(u64::MAX - 1);
+    /// In place of the wait being served. No future holds it.
+    pub(crate) const IDLE: Self = Self(u64::MAX - 2);
 
-    /// Names no wait, and differs from `NONE`.
-    pub(super) const fn marker(which: u8) -> Self {
-        Self(u64::MAX - 1 - which as u64)
+    #[inline(always)]
+    pub(crate) fn is_marker(self) -> bool {
+        self >= Self::IDLE
     }
 
     #[inline(always)]
@@ -184,12 +181,7 @@ impl WaitKey {
 
     #[inline(always)]
     pub(super) fn names(self, wait: &Wait) -> bool {
-        self.has_stamp_of(wait) && wait.kind != Kind::Closed
-    }
-
-    #[inline(always)]
-    pub(super) fn has_stamp_of(self, wait: &Wait) -> bool {
-        (self.0 >> 32) as u32 == { wait.stamp }
+        (self.0 >> 32) as u32 == { wait.stamp } && wait.kind != Kind::Closed
     }
 }
 
@@ -209,6 +201,7 @@ pub(crate) struct Attachment {
     /// The waker of the foreign combinator that polled the wait.
     pub(super) waker: Option<Waker>,
     pub(crate) subject: Option<Rc<dyn Describe>>,
+    pub(super) arm: Option<WideArm>,
     /// Overrides [`Kind::lane`].
     pub(super) lane: Option<Pass>,
 }

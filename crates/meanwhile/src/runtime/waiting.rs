@@ -9,20 +9,7 @@ use super::{Pass, RUNAWAY_LIMIT, Runtime, State, pending, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
 use crate::raw;
-use crate::time::{Nanos, horizon};
-
-/// The race arm that is being polled.
-#[derive(Clone, Copy)]
-pub(crate) struct ArmContext {
-    /// Whose race it is. Coroutines that the arm starts are not inside it.
-    pub(crate) task: Handle,
-    /// A later arm is its rival, so a wait that this pass would serve anyway ends now.
-    pub(crate) wins_ties: bool,
-}
-
-impl ArmContext {
-    pub(super) const NONE: Self = Self { task: Handle::NONE, wins_ties: false };
-}
+use crate::time::{Nanos, ScopeClock, horizon};
 
 /// Whether a coroutine may go through a wait that could end at once.
 pub(crate) enum Passage {
@@ -48,8 +35,7 @@ impl State {
     #[inline(always)]
     pub(super) fn open_in_lane(&mut self, owner: u32, kind: Kind, pass: Pass, at: Site) -> WaitKey {
         let key = self.tasks.open_wait(owner, kind, at);
-        let waiting = &mut self.queues.lanes[pass as usize].waiting;
-        push_pruning(waiting, key, |&key| self.tasks.is_open(key));
+        self.queues.lanes[pass as usize].push(&self.tasks, key);
         key
     }
 
@@ -57,6 +43,12 @@ impl State {
     pub(super) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
         self.unfile_timer(index);
         self.tasks.close_wait(index)
+    }
+
+    /// That of a coroutine's scope, unless all scopes keep the root's time.
+    #[inline(always)]
+    fn clock_of(&self, task: u32) -> Option<&ScopeClock> {
+        self.scopes.has_own_clocks.then(|| &self.scopes[self.tasks[task].scope].clock)
     }
 
     /// Will the current pass serve this wait later on, at what counts as the same moment?
@@ -74,39 +66,43 @@ impl State {
 }
 
 impl Runtime {
-    #[inline(always)]
-    pub(crate) fn is_serving(&self, key: WaitKey) -> bool {
-        self.serving.get() == key
-    }
-
     /// Has the running coroutine been stopped? It must then not get past another wait.
+    #[inline(always)]
     pub(crate) fn is_stopping(&self) -> bool {
-        self.state().tasks.status(self.current()) != Status::Live
+        self.is_pending(pending::STOPPED)
+            && self.peek().tasks.status(self.current()) != Status::Live
     }
 
     /// The current frame's time in the running coroutine's scope, even during a fixed step.
+    #[inline(always)]
     pub(crate) fn frame_time(&self) -> Nanos {
         let state = self.peek();
-        state.scopes[state.tasks[self.current().index()].scope].clock.now(&state.clock)
+        state
+            .clock_of(self.current().index())
+            .map_or(state.clock.game.now, |it| it.now(&state.clock))
     }
 
     /// What this frame added to [`frame_time`](Self::frame_time).
+    #[inline(always)]
     pub(crate) fn frame_delta(&self) -> Nanos {
         let state = self.peek();
-        state.scopes[state.tasks[self.current().index()].scope].clock.delta(&state.clock)
+        state
+            .clock_of(self.current().index())
+            .map_or(state.clock.game.delta, |it| it.delta(&state.clock))
     }
 
-    pub(crate) fn arm(&self) -> Option<ArmContext> {
-        Some(self.arm.get()).filter(|arm| arm.task == self.current())
+    /// Has every arm of a coroutine polled at its next resume, which no wait accounts for.
+    pub(crate) fn stir(&self, handle: Handle) {
+        let tasks = &mut self.state().tasks;
+        if tasks.extras(handle.index()).is_some() {
+            let stirs = &mut tasks.extras_mut(handle.index()).stirs;
+            *stirs = stirs.wrapping_add(1);
+        }
     }
 
-    /// Returns the context to put back.
-    pub(crate) fn replace_arm(&self, arm: ArmContext) -> ArmContext {
-        self.arm.replace(arm)
-    }
-
-    fn wins_ties(&self) -> bool {
-        self.arm().is_some_and(|arm| arm.wins_ties)
+    /// Changes when the running coroutine is [stirred](Self::stir).
+    pub(crate) fn stirs(&self) -> u32 {
+        self.state().tasks.extras_mut(self.current().index()).stirs
     }
 
     /// Counts a wait that could end at once against the running coroutine.
@@ -159,7 +155,7 @@ impl Runtime {
         }
         let now = match kind {
             Kind::SleepReal => state.clock.real.now,
-            _ => state.scopes[state.tasks[owner].scope].clock.now(&state.clock),
+            _ => state.clock_of(owner).map_or(state.clock.game.now, |it| it.now(&state.clock)),
         };
         let key = state.tasks.open_wait(owner, kind, at);
         state.tasks.wait_mut(key.index()).value = now.saturating_add(span);
@@ -198,6 +194,7 @@ impl Runtime {
         for key in keys {
             if state.tasks.is_open(key) {
                 state.tasks.wait_mut(key.index()).flags |= flag::DUE;
+                state.tasks.flag_arm(key);
                 let woken = &mut state.queues.woken;
                 if woken.len() == woken.capacity() {
                     // Waiters may be woken and stopped without end while no frame runs.
@@ -210,13 +207,31 @@ impl Runtime {
         }
     }
 
-    /// Remembers `waker`, unless serving the wait would resume the polling coroutine anyway.
+    /// Remembers the combinators that the running coroutine's wait is being polled in, if they must be told
+    /// when it is served.
+    #[inline(always)]
+    pub(crate) fn note_poller(&self, key: WaitKey, waker: &Waker) {
+        if self.is_unusual_poller(waker) {
+            self.note_any_poller(key, waker);
+        }
+    }
+
+    #[inline(always)]
+    fn is_unusual_poller(&self, waker: &Waker) -> bool {
+        !raw::is_borrowed(waker) || self.arms.is_in_wide_set()
+    }
+
+    /// The same for any coroutine's wait.
+    #[cold]
     #[inline(never)]
-    pub(crate) fn note_waker(&self, key: WaitKey, waker: &Waker) {
+    fn note_any_poller(&self, key: WaitKey, waker: &Waker) {
         {
-            let tasks = &self.state().tasks;
+            let tasks = &mut self.state().tasks;
             if !tasks.is_open(key) {
                 return;
+            }
+            if let Some(arm) = self.arms.wide_arm() {
+                tasks.attachment_mut(key.index()).arm = Some(arm);
             }
             let noted = tasks.attachment(key.index()).and_then(|a| a.waker.as_ref());
             let is_own =
@@ -230,14 +245,35 @@ impl Runtime {
         drop(previous);
     }
 
-    /// For a wait that is served once: is it over?
+    /// Is it certain that a wait which is not being served has no news, and nothing to note? A race asks
+    /// this of its other arms at every resume.
+    #[inline(always)]
+    fn is_quiet(&self, key: WaitKey, waker: &Waker) -> bool {
+        let State { tasks, queues, .. } = &*self.peek();
+        tasks.find_wait(key).is_some_and(|wait| {
+            let may_tie = wait.kind.lane().is_some()
+                && self.arms.wins_ties()
+                && queues.is_ripe(wait)
+                && wait.value != queues.epoch;
+            !wait.has(flag::DUE)
+                && !may_tie
+                && !self.is_unusual_poller(waker)
+                && tasks.owner(key.index()) == self.current().index()
+        })
+    }
+
+    /// For a wait that is served once, and is not being served: is it over?
     #[inline(never)]
     pub(crate) fn is_over(&self, key: WaitKey, waker: &Waker) -> bool {
+        !self.is_quiet(key, waker) && self.has_ended(key, waker)
+    }
+
+    #[inline(never)]
+    fn has_ended(&self, key: WaitKey, waker: &Waker) -> bool {
         let mut state = self.state();
         if state.tasks.status(self.current()) != Status::Live {
             return false;
         }
-        state.tasks.unseat(key.index());
         let Some(wait) = state.tasks.find_wait(key) else {
             let Some(&at) = state.orphans.get(&key) else { return true };
             drop(state);
@@ -249,7 +285,7 @@ impl Runtime {
         let is_event = wait.kind.lane().is_none() && !wait.kind.is_timer();
         let ends_now = match is_event {
             true => wait.has(flag::DUE),
-            false => self.wins_ties() && state.is_tied(key.index()),
+            false => self.arms.wins_ties() && state.is_tied(key.index()),
         };
         if ends_now && !state.scopes.is_halted(state.tasks[self.current().index()].scope) {
             let attachment = state.close_wait(key.index());
@@ -258,27 +294,47 @@ impl Runtime {
             return true;
         }
         drop(state);
-        self.note_waker(key, waker);
+        self.note_any_poller(key, waker);
         false
     }
 
     /// For a repeating wait: may it check now? `None` if it has been closed under its future.
+    #[inline(always)]
     pub(crate) fn take_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
+        if !self.is_serving(key) {
+            return self.take_unserved_turn(key, waker);
+        }
+        self.serving.set(WaitKey::IDLE);
+        self.note_poller(key, waker);
+        Some(true)
+    }
+
+    #[inline(never)]
+    fn take_unserved_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
+        if self.is_quiet(key, waker) {
+            Some(false)
+        } else {
+            self.take_kept_or_tied_turn(key, waker)
+        }
+    }
+
+    #[inline(never)]
+    fn take_kept_or_tied_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
         let mut state = self.state();
         let wait = state.tasks.find_wait(key)?;
         let (task, epoch) = (&state.tasks[self.current().index()], state.queues.epoch);
         let has_turn = task.status == Status::Live
             && !state.scopes.is_halted(task.scope)
             && (wait.has(flag::DUE)
-                || (wait.value != epoch && self.wins_ties() && state.is_tied(key.index())));
+                || (wait.value != epoch && self.arms.wins_ties() && state.is_tied(key.index())));
         if has_turn {
             let wait = state.tasks.wait_mut(key.index());
             wait.flags &= !flag::DUE;
             wait.value = epoch;
         }
         drop(state);
-        if !raw::is_borrowed(waker) || key.index() != self.current().index() {
-            self.note_waker(key, waker);
+        if self.is_unusual_poller(waker) || key.index() != self.current().index() {
+            self.note_any_poller(key, waker);
         }
         Some(has_turn)
     }

@@ -1,45 +1,79 @@
 //! Waits that call a closure as they go.
 
 use std::panic::Location;
+use std::task::{Poll, ready};
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::frames::next_frame;
-use super::primitives::Gate;
-use crate::runtime::Runtime;
+use super::interval::Beat;
+use super::layer::{Act, Carries, Layer, Plain, Purpose};
+use crate::ids::Site;
+use crate::runtime::{Runtime, running};
 use crate::time::{Nanos, horizon};
-use crate::{Co, Seconds};
+use crate::{Co, Pass, Seconds};
 
 /// The share of a tween that has passed, before easing, or `None` once it is over.
-#[inline]
-pub(crate) fn share_of(span: Nanos, elapsed: Nanos) -> Option<f32> {
+#[inline(always)]
+fn share_of(span: Nanos, elapsed: Nanos) -> Option<f32> {
     (horizon(elapsed) < span).then(|| (elapsed as f64 / span as f64) as f32)
 }
 
-/// The seconds that a typewriter takes for each grapheme.
-#[track_caller]
-pub(crate) fn typing_period(per_second: f64) -> f64 {
-    assert!(per_second > 0.0, "a typewriter's rate must be above zero, not {per_second}");
-    1.0 / per_second
+#[inline(always)]
+pub(crate) async fn tween<L: Layer, W: 'static>(
+    co: Co<W>,
+    at: Site,
+    span: Nanos,
+    ease: impl Fn(f32) -> f32,
+    mut apply: impl FnMut(&mut W, f32),
+) {
+    L::gate(at).await;
+    let began: Nanos = L::act(Act::ReadClock, at, || running(at, Runtime::frame_time));
+    <L as Carries<()>>::wait(
+        Purpose::Tween,
+        at,
+        #[inline(always)]
+        move |runtime, progress, cx| {
+            if !progress.is_new() {
+                ready!(progress.ticket.poll_in(runtime, cx));
+            }
+            let share = share_of(span, runtime.frame_time().saturating_sub(began)).map(&ease);
+            co.with_at(progress.at, |world| apply(world, share.unwrap_or(1.0)));
+            if share.is_none() {
+                return Poll::Ready(());
+            }
+            // A wait for each frame, so that it takes its turn where a loop of `next_frame` would.
+            progress.open(runtime, runtime.open_pass_wait(Pass::Update, progress.at), cx);
+            Poll::Pending
+        },
+    )
+    .await;
 }
 
-/// A typewriter's loop, on a plain beat or a durable one.
-pub(crate) async fn type_out<B>(
-    text: &str,
-    period: f64,
-    begin_beat: impl FnOnce() -> B,
-    tick: impl AsyncFn(&mut B) -> u32,
-    mut show: impl FnMut(&str),
-) {
-    if period < 1e-9 {
-        return show(text);
-    }
-    show("");
-    let (mut beat, mut graphemes, mut shown) = (begin_beat(), text.graphemes(true), 0);
-    while shown < text.len() {
-        let due = tick(&mut beat).await as usize;
-        shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
-        show(&text[..shown]);
+#[track_caller]
+pub(crate) fn typewriter<L: Layer, W: 'static>(
+    co: Co<W>,
+    text: impl AsRef<str>,
+    per_second: f64,
+    mut show: impl FnMut(&mut W, &str),
+) -> impl Future<Output = ()> {
+    assert!(per_second > 0.0, "a typewriter's rate must be above zero, not {per_second}");
+    let (at, period) = (Location::caller(), 1.0 / per_second);
+    async move {
+        L::gate(at).await;
+        let text = text.as_ref();
+        let mut show =
+            |part: &str| L::act(Act::TouchWorld, at, || co.with_at(at, |it| show(it, part)));
+        if period < 1e-9 {
+            return show(text);
+        }
+        show("");
+        let (mut beat, mut graphemes, mut shown) =
+            (Beat::new::<L>(period), text.graphemes(true), 0);
+        while shown < text.len() {
+            let due = beat.tick::<L>(at).await as usize;
+            shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
+            show(&text[..shown]);
+        }
     }
 }
 
@@ -62,20 +96,9 @@ impl<W: 'static> Co<W> {
         self,
         time: impl Seconds,
         ease: impl Fn(f32) -> f32,
-        mut apply: impl FnMut(&mut W, f32),
+        apply: impl FnMut(&mut W, f32),
     ) -> impl Future<Output = ()> {
-        let (at, span) = (Location::caller(), time.nanos());
-        async move {
-            Gate::new(at).await;
-            let began = self.runtime(Runtime::frame_time);
-            let mut elapsed = 0;
-            while let Some(share) = share_of(span, elapsed).map(&ease) {
-                self.with_at(at, |world| apply(world, share));
-                next_frame(at).await;
-                elapsed = self.runtime(Runtime::frame_time).saturating_sub(began);
-            }
-            self.with_at(at, |world| apply(world, 1.0));
-        }
+        tween::<Plain, _>(self, Location::caller(), time.nanos(), ease, apply)
     }
 
     /// Reveals `text` at `per_second` graphemes a second, so that no accent or emoji is split. `show`
@@ -99,19 +122,8 @@ impl<W: 'static> Co<W> {
         self,
         text: impl AsRef<str>,
         per_second: f64,
-        mut show: impl FnMut(&mut W, &str),
+        show: impl FnMut(&mut W, &str),
     ) -> impl Future<Output = ()> {
-        let (at, period) = (Location::caller(), typing_period(per_second));
-        async move {
-            Gate::new(at).await;
-            type_out(
-                text.as_ref(),
-                period,
-                || self.interval(period),
-                async |beat| beat.tick_at(at).await,
-                |part| self.with_at(at, |world| show(world, part)),
-            )
-            .await;
-        }
+        typewriter::<Plain, _>(self, text, per_second, show)
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
 
-use super::primitives::{Gate, Ticket};
+use super::gate::Gate;
+use super::ticket::Ticket;
 use crate::Co;
 use crate::panic::catch;
 use crate::runtime::{Kind, running};
@@ -124,7 +125,7 @@ impl<T> Future for Job<T> {
         self.waiting = Ticket::OVER;
         if poll.is_pending() {
             self.waiting =
-                running(at, |it| Ticket::new(it, it.open_event(Kind::Background, at), cx.waker()));
+                running(at, |it| Ticket::new(it, it.open_event(Kind::Background, at), cx));
         }
         poll.map_err(JobPanicked)
     }

@@ -2,10 +2,65 @@
 
 use std::panic::Location;
 
-use super::primitives::{Gate, Turns};
+use super::layer::{Carries, Layer, Plain, Purpose, gated};
 use crate::ids::Site;
 use crate::runtime::Kind;
 use crate::{Co, Pass};
+
+#[inline(always)]
+fn look<L: Carries<T>, W: 'static, T, const AT_ONCE: bool>(
+    co: Co<W>,
+    at: Site,
+    mut find: impl FnMut(&mut W) -> Option<T>,
+) -> impl Future<Output = T> {
+    L::wait(
+        Purpose::Wait(Kind::Until),
+        at,
+        #[inline(always)]
+        move |runtime, progress, cx| {
+            let kind = if AT_ONCE { Kind::Until } else { Kind::UntilNext };
+            let open = |at| runtime.open_repeating(kind, Pass::Update, at);
+            progress.turns(
+                runtime,
+                cx,
+                AT_ONCE,
+                open,
+                #[inline(always)]
+                |at, _| co.with_at(at, &mut find),
+            )
+        },
+    )
+}
+
+#[inline(always)]
+pub(crate) fn until<L: Layer + Carries<T>, W: 'static, T>(
+    co: Co<W>,
+    at: Site,
+    find: impl FnMut(&mut W) -> Option<T>,
+) -> impl Future<Output = T> {
+    gated::<L, _>(at, look::<L, W, T, true>(co, at, find))
+}
+
+#[inline(always)]
+pub(crate) fn until_next<L: Carries<T>, W: 'static, T>(
+    co: Co<W>,
+    at: Site,
+    find: impl FnMut(&mut W) -> Option<T>,
+) -> impl Future<Output = T> {
+    look::<L, W, T, false>(co, at, find)
+}
+
+/// `stop` stops the running coroutine.
+pub(crate) async fn or_end<L: Layer, T>(at: Site, value: Option<T>, stop: impl FnOnce()) -> T {
+    if value.is_none() {
+        stop();
+    }
+    L::gate(at).await;
+    match value {
+        Some(value) => value,
+        None => std::future::pending().await,
+    }
+}
 
 impl<W: 'static> Co<W> {
     /// Waits for `condition` to hold. It is checked at once, which costs no frame, and then in every
@@ -20,20 +75,7 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn until_some<T>(self, find: impl FnMut(&mut W) -> Option<T>) -> impl Future<Output = T> {
-        self.until_some_at(Location::caller(), find)
-    }
-
-    pub(crate) async fn until_some_at<T>(
-        self,
-        at: Site,
-        mut find: impl FnMut(&mut W) -> Option<T>,
-    ) -> T {
-        Gate::new(at).await;
-        if let Some(value) = self.with_at(at, &mut find) {
-            return value;
-        }
-        let turns = Turns::new(at, |it, at| it.open_repeating(Kind::Until, Pass::Update, at));
-        turns.until(|| self.with_at(at, &mut find)).await
+        until::<Plain, _, _>(self, Location::caller(), find)
     }
 
     /// Like [`until`](Self::until), but the first check is in the next frame. Use it for input, so
@@ -41,8 +83,8 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn until_next(self, mut condition: impl FnMut(&mut W) -> bool) -> impl Future<Output = ()> {
-        let at = Location::caller();
-        let turns = Turns::new(at, |it, at| it.open_repeating(Kind::UntilNext, Pass::Update, at));
-        turns.until(move || self.with_at(at, &mut condition).then_some(()))
+        until_next::<Plain, _, _>(self, Location::caller(), move |world| {
+            condition(world).then_some(())
+        })
     }
 }

@@ -6,7 +6,8 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::primitives::{Gate, Turns};
+use super::layer::{Act, Carries, Layer, Plain, Purpose, Step};
+use crate::ids::Site;
 use crate::runtime::{Describe, Kind};
 use crate::{Co, Pass};
 
@@ -100,36 +101,62 @@ impl<W, D: Detector<W>> Describe for Shared<W, D> {
     }
 }
 
+/// A layer that can wait on a detector of this type.
+pub(crate) trait Keeps<W, D: Detector<W>>: Layer + Carries<Duration> {
+    /// Like [`Carries::wait`], for a step whose state is in `shared`.
+    fn watch(
+        at: Site,
+        shared: &Rc<Shared<W, D>>,
+        step: impl Step<D::Output>,
+    ) -> impl Future<Output = D::Output>;
+}
+
+impl<W, D: Detector<W>> Keeps<W, D> for Plain {
+    fn watch(
+        at: Site,
+        _: &Rc<Shared<W, D>>,
+        step: impl Step<D::Output>,
+    ) -> impl Future<Output = D::Output> {
+        Self::wait(Purpose::Wait(Kind::Detector), at, step)
+    }
+}
+
+pub(crate) async fn detect<L: Keeps<W, D>, W: 'static, D: Detector<W> + 'static>(
+    co: Co<W>,
+    at: Site,
+    detector: D,
+) -> D::Output {
+    L::gate(at).await;
+    let shared = Rc::new(Shared(RefCell::new(detector), PhantomData));
+    let began: Duration = L::act(Act::BeginDetector, at, || {
+        let now = co.now();
+        co.with_at(at, |world| shared.0.borrow_mut().begin(world, WaitTime::new(now, now)));
+        now
+    });
+    let abandoned = shared.clone();
+    let cancel = L::defer(co, at, move |world| abandoned.0.borrow_mut().cancel(world));
+    let value = L::watch(at, &shared, |runtime, progress, cx| {
+        let open = |at| {
+            let pass = shared.0.borrow().pass();
+            let key = runtime.open_repeating(Kind::Detector, pass, at);
+            runtime.set_subject(key, shared.clone());
+            key
+        };
+        progress.turns(runtime, cx, true, open, |at, _| {
+            let time = WaitTime::new(began, co.now());
+            co.with_at(at, |world| shared.0.borrow_mut().check(world, time))
+        })
+    })
+    .await;
+    cancel.dismiss();
+    value
+}
+
 impl<W: 'static> Co<W> {
     /// Waits for `detector` to give a value. It is checked at once, which costs no frame.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn wait<D: Detector<W> + 'static>(self, detector: D) -> impl Future<Output = D::Output> {
-        let at = Location::caller();
-        async move {
-            Gate::new(at).await;
-            let began = self.now();
-            let shared = Rc::new(Shared(RefCell::new(detector), PhantomData));
-            let time = || WaitTime::new(began, self.now());
-            let check = || self.with_at(at, |world| shared.0.borrow_mut().check(world, time()));
-
-            self.with_at(at, |world| shared.0.borrow_mut().begin(world, time()));
-            let abandoned = shared.clone();
-            let cancel = self.defer(move |world| abandoned.0.borrow_mut().cancel(world));
-            let value = match check() {
-                Some(value) => value,
-                None => {
-                    let pass = shared.0.borrow().pass();
-                    let turns = Turns::new(at, |runtime, at| {
-                        let key = runtime.open_repeating(Kind::Detector, pass, at);
-                        runtime.set_subject(key, shared.clone());
-                        key
-                    });
-                    turns.until(check).await
-                }
-            };
-            cancel.dismiss();
-            value
-        }
+        detect::<Plain, _, _>(self, Location::caller(), detector)
     }
 }

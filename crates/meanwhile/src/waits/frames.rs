@@ -2,14 +2,50 @@
 
 use std::panic::Location;
 
-use super::primitives::{Gate, NextPass, Turns, suspend};
+use super::layer::{Carries, Layer, Plain, Purpose};
 use crate::ids::Site;
 use crate::runtime::Kind;
+use crate::time::Nanos;
 use crate::{Co, Pass, Seconds};
 
+/// `PASS` is a [`Pass`]. As a constant, it takes no room in the future.
 #[inline(always)]
-pub(super) fn next_frame(at: Site) -> impl Future<Output = ()> {
-    NextPass::<{ Pass::Update as u8 }>::new(at)
+pub(crate) fn next_pass<L: Layer, const PASS: usize>(at: Site) -> impl Future<Output = ()> {
+    let purpose = Purpose::Wait(Kind::next(Pass::ALL[PASS]));
+    L::wait(
+        purpose,
+        at,
+        #[inline(always)]
+        |runtime, progress, cx| {
+            progress.once(
+                runtime,
+                cx,
+                #[inline(always)]
+                |at| Some(runtime.open_pass_wait(Pass::ALL[PASS], at)),
+            )
+        },
+    )
+}
+
+pub(crate) async fn next_frames<L: Layer>(at: Site, count: u32) {
+    if count == 0 {
+        return L::gate(at).await;
+    }
+    <L as Carries<()>>::wait(Purpose::Wait(Kind::Frames), at, move |runtime, progress, cx| {
+        let open = |at| runtime.open_repeating(Kind::Frames, Pass::Update, at);
+        progress.turns(runtime, cx, false, open, |_, passed| {
+            *passed = passed.saturating_add(1);
+            (*passed >= count.into()).then_some(())
+        })
+    })
+    .await;
+}
+
+#[inline(always)]
+pub(crate) fn timer<L: Layer>(at: Site, kind: Kind, span: Nanos) -> impl Future<Output = ()> {
+    L::wait(Purpose::Wait(kind), at, move |runtime, progress, cx| {
+        progress.once(runtime, cx, |at| Some(runtime.open_timer(kind, span, at)))
+    })
 }
 
 impl<W: 'static> Co<W> {
@@ -18,7 +54,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn next_frame(self) -> impl Future<Output = ()> {
-        next_frame(Location::caller())
+        next_pass::<Plain, { Pass::Update as usize }>(Location::caller())
     }
 
     /// Resumes in the next Fixed pass, which may be in this frame.
@@ -26,7 +62,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn fixed_update(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::Fixed as u8 }>::new(Location::caller())
+        next_pass::<Plain, { Pass::Fixed as usize }>(Location::caller())
     }
 
     /// Resumes in the next Late pass, which may be in this frame.
@@ -34,7 +70,7 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn late_update(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::Late as u8 }>::new(Location::caller())
+        next_pass::<Plain, { Pass::Late as usize }>(Location::caller())
     }
 
     /// Resumes in the next EndOfFrame pass, which may be in this frame.
@@ -42,25 +78,14 @@ impl<W: 'static> Co<W> {
     #[inline(always)]
     #[track_caller]
     pub fn end_of_frame(self) -> impl Future<Output = ()> {
-        NextPass::<{ Pass::EndOfFrame as u8 }>::new(Location::caller())
+        next_pass::<Plain, { Pass::EndOfFrame as usize }>(Location::caller())
     }
 
     /// Resumes in the Update pass after `count` frames, not counting paused ones. Zero is no wait.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
-    pub fn next_frames(self, mut count: u32) -> impl Future<Output = ()> {
-        let at = Location::caller();
-        async move {
-            if count == 0 {
-                return Gate::new(at).await;
-            }
-            let turns = Turns::new(at, |it, at| it.open_repeating(Kind::Frames, Pass::Update, at));
-            let count_down = || {
-                count -= 1;
-                (count == 0).then_some(())
-            };
-            turns.until(count_down).await;
-        }
+    pub fn next_frames(self, count: u32) -> impl Future<Output = ()> {
+        next_frames::<Plain>(Location::caller(), count)
     }
 
     /// Resumes in the Update pass of the first later frame in which `time` has passed in this
@@ -71,8 +96,7 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep(self, time: impl Seconds) -> impl Future<Output = ()> {
-        let span = time.nanos();
-        suspend(Location::caller(), move |it, at| it.open_timer(Kind::Sleep, span, at))
+        timer::<Plain>(Location::caller(), Kind::Sleep, time.nanos())
     }
 
     /// Like [`sleep`](Self::sleep), in real time, which no scale affects. Real time goes on during a
@@ -80,7 +104,6 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep_real(self, time: impl Seconds) -> impl Future<Output = ()> {
-        let span = time.nanos();
-        suspend(Location::caller(), move |it, at| it.open_timer(Kind::SleepReal, span, at))
+        timer::<Plain>(Location::caller(), Kind::SleepReal, time.nanos())
     }
 }

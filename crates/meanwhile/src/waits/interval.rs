@@ -1,6 +1,6 @@
 use std::panic::Location;
 
-use super::primitives::suspend;
+use super::layer::{Act, Layer, Plain, Purpose};
 use crate::ids::Site;
 use crate::runtime::{Kind, Runtime, WaitKey, running};
 use crate::time::{Nanos, horizon};
@@ -42,7 +42,7 @@ impl<W: 'static> Co<W> {
     /// Unless `period` is at least a nanosecond.
     #[track_caller]
     pub fn interval(self, period: impl Seconds) -> Interval {
-        Interval(Beat::new(self.runtime(Runtime::frame_time), period))
+        Interval(Beat::new::<Plain>(period))
     }
 }
 
@@ -52,39 +52,41 @@ impl Interval {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn tick(&mut self) -> impl Future<Output = u32> {
-        self.tick_at(Location::caller())
-    }
-
-    pub(super) async fn tick_at(&mut self, at: Site) -> u32 {
-        suspend(at, |runtime, at| self.0.open(runtime, at)).await;
-        let due = running(at, |runtime| self.0.due(runtime));
-        self.0.take(due)
+        self.0.tick::<Plain>(Location::caller())
     }
 }
 
 impl Beat {
     #[track_caller]
-    pub(crate) fn new(origin: Nanos, period: impl Seconds) -> Self {
+    pub(crate) fn new<L: Layer>(period: impl Seconds) -> Self {
+        let at = Location::caller();
+        let origin = L::act(Act::ReadClock, at, || running(at, Runtime::frame_time));
         assert!(period.nanos() > 0, "an interval's period must be above zero");
         Self { origin, period: period.exact(), ticks: 0 }
     }
 
+    pub(crate) async fn tick<L: Layer>(&mut self, at: Site) -> u32 {
+        let due = L::wait(Purpose::Wait(Kind::Interval), at, |runtime, progress, cx| {
+            progress
+                .once(runtime, cx, |at| Some(self.open(runtime, at)))
+                .map(|()| self.due(runtime))
+        });
+        let due: u32 = due.await;
+        self.ticks = self.ticks.saturating_add(due.into());
+        due
+    }
+
     /// Opens a wait for the next tick.
-    pub(crate) fn open(&self, runtime: &Runtime, at: Site) -> WaitKey {
+    fn open(&self, runtime: &Runtime, at: Site) -> WaitKey {
         let next = self
             .origin
             .saturating_add((self.ticks.saturating_add(1) as f64 * self.period) as Nanos);
         runtime.open_timer(Kind::Interval, next.saturating_sub(runtime.frame_time()), at)
     }
 
-    pub(crate) fn due(&self, runtime: &Runtime) -> u32 {
+    fn due(&self, runtime: &Runtime) -> u32 {
         let elapsed = horizon(runtime.frame_time()).saturating_sub(self.origin);
         let reached = (elapsed as f64 / self.period) as u64;
         reached.saturating_sub(self.ticks).clamp(1, u32::MAX.into()) as u32
-    }
-
-    pub(crate) fn take(&mut self, due: u32) -> u32 {
-        self.ticks = self.ticks.saturating_add(due.into());
-        due
     }
 }

@@ -8,7 +8,8 @@ use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, ready};
 
-use super::primitives::{Gate, Ticket};
+use super::gate::Gate;
+use super::ticket::Ticket;
 use crate::ids::Site;
 use crate::runtime::{Placement, Runtime, running};
 use crate::{Co, Handle};
@@ -69,7 +70,7 @@ impl Future for Join {
         let at = self.gate.at;
         running(at, |runtime| match runtime.open_join(target, at) {
             Some(key) => {
-                self.ticket = Ticket::new(runtime, key, cx.waker());
+                self.ticket = Ticket::new(runtime, key, cx);
                 Poll::Pending
             }
             None => Poll::Ready(()),

@@ -1,15 +1,17 @@
 //! Everything a coroutine can await. Each file adds its methods to [`Co`](crate::Co), and all are
-//! built from the futures in [`primitives`].
+//! built from the parts in [`layer`].
 
 pub(crate) mod animation;
 #[cfg(feature = "threads")]
 pub(crate) mod background;
 pub(crate) mod combinators;
-mod conditions;
+pub(crate) mod conditions;
 pub(crate) mod detector;
-mod frames;
+pub(crate) mod frames;
+pub(crate) mod gate;
 pub(crate) mod interval;
 pub(crate) mod join;
-pub(crate) mod primitives;
+pub(crate) mod layer;
 pub(crate) mod signal;
 pub(crate) mod slice;
+pub(crate) mod ticket;

@@ -14,7 +14,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, ready};
 
-use super::primitives::{Gate, Ticket};
+use super::gate::Gate;
+use super::ticket::Ticket;
 use crate::Co;
 use crate::ids::{Id, Site};
 use crate::runtime::{Describe, Kind, Runtime, WaitKey, push_pruning, running};
@@ -184,7 +185,7 @@ impl<T: Clone + 'static> Reader<T> {
         if let Some(value) = self.take() {
             return Poll::Ready(value);
         }
-        *ticket = running(gate.at, |it| Ticket::new(it, self.open_wait(it, gate.at), cx.waker()));
+        *ticket = running(gate.at, |it| Ticket::new(it, self.open_wait(it, gate.at), cx));
         Poll::Pending
     }
 

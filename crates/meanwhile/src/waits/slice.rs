@@ -2,8 +2,9 @@ use std::panic::Location;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::frames::next_frame;
-use super::primitives::Gate;
+use super::frames::next_pass;
+use super::gate::Gate;
+use super::layer::Plain;
 use crate::runtime::running;
 use crate::{Co, Seconds};
 
@@ -110,7 +111,7 @@ impl TimeSlice {
             Gate::counting_if(std::mem::take(&mut self.is_fresh), at).await;
             let frame = || running(at, |runtime| runtime.state().clock.frame);
             if self.frame == frame() && self.stopwatch.spent_after_step() >= self.budget {
-                next_frame(at).await;
+                next_pass::<Plain, { crate::Pass::Update as usize }>(at).await;
             }
             if self.frame != frame() {
                 self.frame = frame();

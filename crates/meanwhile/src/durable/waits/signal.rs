@@ -10,10 +10,11 @@ use std::task::{Poll, ready};
 
 use crate::Signal;
 use crate::durable::journal::{Extra, Holds, Op, Open, something_else_was_open, stray};
-use crate::durable::recorded::{Recorded, gate, journal};
+use crate::durable::recorded::{Recorded, Recording, journal};
 use crate::durable::{Data, DurableCo, Saver};
 use crate::ids::Site;
 use crate::runtime::{Runtime, running};
+use crate::waits::layer::Layer;
 use crate::waits::signal::Reader;
 
 struct Mailbox<T> {
@@ -61,14 +62,16 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
     }
 
     async fn next(&self, at: Site) -> T {
-        gate(at).await;
+        Recording::gate(at).await;
         let (mut wait, restored) = Recorded::begin_with(Op::Signal, at, None, |_, _| ());
         if let (Some(()), Some(reader)) = (restored, &self.reader) {
             running(at, |runtime| reader.enlist_restored(runtime, wait.progress.ticket.key()));
         }
         poll_fn(|cx| {
             wait.poll(|runtime, progress| {
-                ready!(progress.ticket.poll(cx));
+                if !progress.is_new() {
+                    ready!(progress.ticket.poll_in(runtime, cx));
+                }
                 self.take().map(Poll::Ready).unwrap_or_else(|| {
                     if let Some(reader) = &self.reader {
                         progress.open(runtime, reader.open_wait(runtime, at), cx);

@@ -7,7 +7,8 @@ use crate::Pass;
 use crate::ids::Site;
 use crate::runtime::{Kind, Runtime};
 use crate::time::Nanos;
-use crate::waits::primitives::{Gate, Ticket};
+use crate::waits::gate::Gate;
+use crate::waits::ticket::Ticket;
 
 /// What a driver keeps between polls. It is in the [`Link`](super::driver::Link), where a save can reach it.
 pub(super) struct Driving {
@@ -48,10 +49,6 @@ impl Driving {
         ready!(self.held.poll(cx));
         let poll = self.gate.poll_open(cx);
         self.is_gated = poll.is_pending();
-        #[cfg(feature = "serde")]
-        if self.is_gated {
-            crate::runtime::running(self.gate.at, Runtime::mark_all_durable);
-        }
         poll
     }
 
@@ -78,7 +75,7 @@ impl Driving {
             }
         }
         let is_open = |ticket: &Ticket| runtime.peek().tasks.is_open(ticket.key());
-        let ticket = |key| Ticket::new(runtime, key, cx.waker());
+        let ticket = |key| Ticket::new(runtime, key, cx);
         if polls != is_open(&self.turn) {
             let turn = polls.then(|| runtime.open_repeating(Kind::Until, Pass::Update, at));
             self.turn = turn.map_or(Ticket::OVER, ticket);

@@ -133,7 +133,6 @@ impl Tasks {
     }
 
     pub(super) fn take_bodies(&mut self) -> impl Iterator<Item = Body> {
-        self.unseat_all();
         let tasks = self.slots.savable.tasks.iter_mut().chain(&mut self.slots.plain.tasks);
         tasks.filter_map(|task| task.body.take())
     }

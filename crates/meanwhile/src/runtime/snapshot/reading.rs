@@ -126,6 +126,7 @@ impl Reading<'_> {
 
         let scopes = &mut self.state.scopes;
         scopes.paused += usize::from(has(scope_bit::PAUSED));
+        scopes.has_own_clocks |= clock.is_some();
         scopes.has_supervisors |= supervisor.is_some();
         if has(scope_bit::NEEDS_RETIMING) {
             scopes.to_retime.push(scopes.id(index));
@@ -209,10 +210,8 @@ impl Reading<'_> {
             (wait_bit::PARKED, flag::PARKED),
             (wait_bit::REAL, flag::REAL),
         ];
-        tasks.wait_mut(key.index()).flags = flags
-            .iter()
-            .filter(|(bit, _)| has(*bit))
-            .fold(flag::DURABLE, |all, (_, flag)| all | flag);
+        tasks.wait_mut(key.index()).flags =
+            flags.iter().filter(|(bit, _)| has(*bit)).fold(0, |all, (_, flag)| all | flag);
         if has(wait_bit::HAS_LANE) {
             let lane =
                 Pass::ALL.get(usize::from(self.rest.byte()?)).filter(|_| kind == Kind::Detector);
@@ -275,7 +274,7 @@ impl Reading<'_> {
             let (index, wait) = (key.index(), *state.tasks.wait(key.index()));
             match state.lane_of(index) {
                 _ if wait.has(flag::PARKED) => state.park(index),
-                Some(pass) => state.queues.lanes[pass as usize].waiting.push(key),
+                Some(pass) => state.queues.lanes[pass as usize].push(&state.tasks, key),
                 None if wait.kind.is_timer() && wait.has(flag::DUE) => {
                     state.queues.due_timers.push(DueTimer::new(index, &wait))
                 }

@@ -11,7 +11,7 @@ use crate::panic::catch;
 use crate::runtime::wait::flag;
 use crate::runtime::{Body, CleanupId, Kind, Pass, Runtime, State, WaitKey, pending};
 use crate::save::{Error, damaged};
-use crate::waits::primitives::Ticket;
+use crate::waits::ticket::Ticket;
 use crate::{Handle, Scope, log, raw};
 
 impl Runtime {
@@ -39,21 +39,6 @@ impl Runtime {
         self.state().tasks.follow_plain_handles_of(&original.peek().tasks);
     }
 
-    /// Keeps a wait out of the hot loop, whose use of the order depends on more than a save holds.
-    #[inline]
-    pub(crate) fn mark_durable(&self, key: WaitKey) {
-        self.state().tasks.wait_mut(key.index()).flags |= flag::DURABLE;
-    }
-
-    /// The same for every wait of the running coroutine.
-    #[cold]
-    pub(crate) fn mark_all_durable(&self) {
-        let tasks = &mut self.state().tasks;
-        for wait in tasks.waits_of(self.current().index()).collect::<Vec<_>>() {
-            tasks.wait_mut(wait).flags |= flag::DURABLE;
-        }
-    }
-
     /// Reads a state, and has `revive` fill it in while it is in place. On any error the old one is back.
     pub(crate) fn load_snapshot<T>(
         &self,
@@ -64,12 +49,12 @@ impl Runtime {
     ) -> Result<T, Error> {
         let (mut state, snapshot) = reading::read(&bytes, format)?;
         state.tasks.part_plain_handles_from(&self.peek().tasks, checksum);
-        self.activate(None::<&mut ()>, || {
+        raw::activate(self, None::<&mut ()>, || {
             let (mut old, was_pending) = (self.state.replace(state), self.pending.replace(0));
             let outcome = catch(|| revive(bytes, snapshot))
                 .unwrap_or_else(|message| Err(damaged(&format!("reading it panicked: {message}"))));
             self.current.set(Handle::NONE);
-            self.serving.set(WaitKey::NONE);
+            self.serving.set(WaitKey::IDLE);
             if outcome.is_err() {
                 self.discard(self.state.replace(old));
                 self.pending.set(was_pending);
@@ -123,8 +108,8 @@ impl Runtime {
     /// The same for a branch of the coroutine being replayed. Returns whether it is one, and running.
     pub(crate) fn reclaim_branch(&self, branch: Handle, at: Site) -> bool {
         let is_claimed = self.is_own_branch(branch) && self.claim_task(branch, at).is_ok();
-        if is_claimed && self.arm().is_some() {
-            self.state().arm_branches.push(branch);
+        if is_claimed {
+            self.arms.note_branch(branch);
         }
         is_claimed
     }
@@ -177,14 +162,14 @@ impl Runtime {
     }
 
     /// Gives a coroutine its body, after one poll if it has a journal to replay. A panic is the caller's.
-    pub(crate) fn replay_task(&self, handle: Handle, body: Body, has_journal: bool) {
+    pub(crate) fn replay_task(&self, handle: Handle, mut body: Body, has_journal: bool) {
         self.current.set(handle);
-        let body = match has_journal {
-            true => raw::with_waker(&self.inbox, |_, cx| self.poll(body, cx)),
-            false => Some(body),
-        };
+        if has_journal {
+            // A body that ends in its replay strays.
+            let _ = raw::with_waker(&self.inbox, |_, cx| body.as_mut().poll(cx));
+        }
         self.current.set(Handle::NONE);
-        let placeholder = std::mem::replace(&mut self.state().tasks[handle.index()].body, body);
+        let placeholder = self.state().tasks[handle.index()].body.replace(body);
         drop(placeholder);
     }
 
@@ -229,9 +214,7 @@ impl Runtime {
         }
         let mut state = self.state();
         let at = state.tasks[index].started_at;
-        let key = state.open_in_lane(index, Kind::NextFrame, Pass::Update, at);
-        drop(state);
-        self.mark_durable(key);
+        state.open_in_lane(index, Kind::NextFrame, Pass::Update, at);
     }
 
     /// Ends the transient coroutines, and checks that every other has its body.

@@ -35,7 +35,6 @@ fn awaits_plain(wait: &Wait) -> bool {
 impl Runtime {
     /// `routines` is how many are registered.
     pub(crate) fn write_snapshot(&self, out: &mut Writer, routines: usize) -> Result<(), Error> {
-        self.state().tasks.unseat_all();
         let census = self.peek().census();
         self.peek().write_tables(out, &census);
         let (mut waits, mut routines) = (Vec::new(), (vec![None; routines], 0));

@@ -11,28 +11,24 @@
 //! ```
 
 mod open_waits;
-mod seats;
 mod slots;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 use std::pin::Pin;
-use std::ptr;
 use std::rc::Weak;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use seats::Row;
-pub(super) use seats::{Seat, Seats};
 pub(crate) use slots::Nature;
 pub(super) use slots::Slots;
 
 use super::cleanup::Cleanup;
 use super::storage::Pool;
 use super::wait::{Attachment, Wait, WaitKey};
+use crate::Handle;
 use crate::ids::{NIL, PLAIN, Site};
 use crate::inspect::DescribeMachine;
-use crate::{Handle, raw};
 
 pub(crate) type Body = Pin<Box<dyn Future<Output = ()>>>;
 
@@ -66,7 +62,7 @@ pub(super) struct Spent {
 }
 
 pub(crate) struct Task {
-    /// Taken out while it is polled or [seated](seats).
+    /// Taken out while it is polled.
     pub(super) body: Option<Body>,
     pub(crate) started_at: Site,
     pub(super) wait: Wait,
@@ -144,6 +140,8 @@ pub(crate) struct Extras {
     pub(super) cleanups: VecDeque<Cleanup>,
     /// Waits for this coroutine's end, with stale entries.
     pub(super) joiners: Vec<WaitKey>,
+    /// Counts the resumes that no wait was served for.
+    pub(super) stirs: u32,
     spilled: Vec<u32>,
     /// Belongs to the wait in the slot.
     attachment: Attachment,
@@ -155,7 +153,8 @@ struct Spill {
     owner: u32,
     /// Its place in the owner's `spilled`.
     position: u32,
-    attachment: Attachment,
+    /// Apart, as a race reads its spilled waits at every resume.
+    attachment: Option<Box<Attachment>>,
 }
 
 pub(crate) struct Tasks {
@@ -163,8 +162,6 @@ pub(crate) struct Tasks {
     pub(super) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
-    /// Indexed by [`Pass`](super::Pass).
-    pub(super) rows: [Row; 4],
     /// The `order` of the next wait or cleanup.
     pub(super) next_order: u64,
 }
@@ -179,7 +176,6 @@ impl Tasks {
             len: 0,
             extras: Pool::default(),
             spills: Pool::default(),
-            rows: Default::default(),
             next_order: origin.into(),
         }
     }
@@ -195,16 +191,6 @@ impl Tasks {
     #[inline(always)]
     pub(super) fn slot_mut(&mut self, index: u32) -> Option<&mut Task> {
         self.slots.get_mut(index)
-    }
-
-    /// Does nothing unless `index` is a slot's.
-    #[inline(always)]
-    pub(super) fn prefetch_body(&self, index: u32) {
-        if let Some(task) = self.slots.get(index) {
-            raw::prefetch(
-                task.body.as_deref().map_or(ptr::null(), |it| ptr::from_ref(it).cast::<()>()),
-            );
-        }
     }
 
     #[inline]

@@ -1,9 +1,17 @@
 //! Where open waits are kept: a coroutine's first in its slot, and further ones in a pool.
 
-use super::{SPILLED, Spill, Tasks};
+use super::{Body, SPILLED, Spill, Status, Task, Tasks};
 use crate::Handle;
 use crate::ids::Site;
 use crate::runtime::wait::{Attachment, Kind, Wait, WaitKey, flag};
+
+/// What serving a wait needs of its coroutine, beside the wait itself.
+pub(in crate::runtime) struct Owner<'a> {
+    pub(in crate::runtime) body: &'a mut Option<Body>,
+    pub(in crate::runtime) handle: &'a Handle,
+    pub(in crate::runtime) scope: &'a u32,
+    pub(in crate::runtime) status: &'a Status,
+}
 
 impl Tasks {
     /// Records a wait of the coroutine at `owner`. The caller queues it.
@@ -33,17 +41,27 @@ impl Tasks {
     /// The wait must be out of the wheel.
     #[inline]
     pub(in crate::runtime) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
-        self.unseat(index);
-        let wait = self.wait_mut(index);
-        wait.kind = Kind::Closed;
-        let attached = wait.has(flag::ATTACHED);
-        let attachment = attached.then(|| std::mem::take(self.attachment_mut(index)));
-        if index & SPILLED != 0 {
-            self.release_spill(index & !SPILLED);
-        }
+        let attachment = self.wait(index).has(flag::ATTACHED).then(|| self.detach(index));
+        self.wait_mut(index).close();
+        self.release_wait(index);
         attachment
     }
 
+    pub(in crate::runtime) fn detach(&mut self, index: u32) -> Attachment {
+        let attachment = std::mem::take(self.attachment_mut(index));
+        self.wait_mut(index).flags &= !flag::ATTACHED;
+        attachment
+    }
+
+    /// Frees the record of a wait that is closed and has no attachment.
+    #[inline(always)]
+    pub(in crate::runtime) fn release_wait(&mut self, index: u32) {
+        if index & SPILLED != 0 {
+            self.release_spill(index & !SPILLED);
+        }
+    }
+
+    #[inline(never)]
     fn release_spill(&mut self, index: u32) {
         let Spill { owner, position, .. } = self.spills[index];
         let spilled = &mut self.extras_mut(owner).spilled;
@@ -54,7 +72,24 @@ impl Tasks {
         self.spills.release(index);
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(in crate::runtime) fn find_wait_and_owner(
+        &mut self,
+        key: WaitKey,
+    ) -> Option<(&mut Wait, Owner<'_>)> {
+        let (spilled, owner) = match key.index() & SPILLED {
+            0 => (None, key.index()),
+            _ => {
+                let Spill { wait, owner, .. } = self.spills.get_mut(key.index() ^ SPILLED)?;
+                (Some(wait), *owner)
+            }
+        };
+        let Task { body, wait, handle, scope, status, .. } = self.slots.get_mut(owner)?;
+        let wait = spilled.unwrap_or(wait);
+        key.names(wait).then_some((wait, Owner { body, handle, scope, status }))
+    }
+
+    #[inline(always)]
     pub(in crate::runtime) fn find_wait(&self, key: WaitKey) -> Option<&Wait> {
         let wait = match self.slots.get(key.index()) {
             Some(task) => &task.wait,
@@ -89,10 +124,14 @@ impl Tasks {
         if index & SPILLED == 0 { index } else { self.spills[index ^ SPILLED].owner }
     }
 
-    /// The body that `key` belongs to, for prefetching. A stale key may give another.
-    #[inline(always)]
-    pub(in crate::runtime) fn body_of(&self, key: WaitKey) -> Option<&dyn Future<Output = ()>> {
-        self[self.owner(key.index())].body.as_deref()
+    /// Tells the wide set that an open wait is in, if any, to poll its arm.
+    #[inline]
+    pub(in crate::runtime) fn flag_arm(&self, key: WaitKey) {
+        if self.is_open(key)
+            && let Some(Attachment { arm: Some(arm), .. }) = self.attachment(key.index())
+        {
+            arm.flag();
+        }
     }
 
     /// Whose wait this is, if it is open.
@@ -104,16 +143,15 @@ impl Tasks {
         match index & SPILLED {
             _ if !self.wait(index).has(flag::ATTACHED) => None,
             0 => Some(&self.extras(index)?.attachment),
-            _ => Some(&self.spills[index ^ SPILLED].attachment),
+            _ => self.spills[index ^ SPILLED].attachment.as_deref(),
         }
     }
 
     pub(in crate::runtime) fn attachment_mut(&mut self, index: u32) -> &mut Attachment {
-        self.unseat(index);
         self.wait_mut(index).flags |= flag::ATTACHED;
         match index & SPILLED {
             0 => &mut self.extras_mut(index).attachment,
-            _ => &mut self.spills[index ^ SPILLED].attachment,
+            _ => self.spills[index ^ SPILLED].attachment.get_or_insert_default(),
         }
     }
 

@@ -7,10 +7,9 @@ use std::task::{Context, Poll, ready};
 use pin_project_lite::pin_project;
 
 use crate::Handle;
-use crate::runtime::{ArmContext, Command, Runtime, push_pruning};
+use crate::runtime::{Command, Nesting, Runtime, push_pruning};
 
 /// Stops its branches when dropped, so that an arm also loses if its whole race is abandoned.
-#[derive(Default)]
 struct Branches {
     handles: Vec<Handle>,
     /// The arm may be dropped anywhere, even under another scheduler.
@@ -26,8 +25,9 @@ impl Drop for Branches {
 }
 
 pin_project! {
-    pub(super) struct Arm<F: Future> {
-        branches: Branches,
+    pub(crate) struct Arm<F: Future> {
+        // Few arms start any.
+        branches: Option<Box<Branches>>,
         #[pin]
         future: Option<F>,
         output: Option<F::Output>,
@@ -35,8 +35,34 @@ pin_project! {
 }
 
 impl<F: Future> Arm<F> {
+    #[inline(always)]
     pub(super) fn new(future: F) -> Self {
-        Self { branches: Branches::default(), future: Some(future), output: None }
+        Self { branches: None, future: Some(future), output: None }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.future.is_none()
+    }
+
+    /// Keeps the output, and is ready from then on.
+    #[inline(always)]
+    pub(super) fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        let this = self.project();
+        advance(this.future, this.output, cx)
+    }
+
+    /// Also claims the branches that the arm starts.
+    #[inline(always)]
+    pub(super) fn poll_racing(
+        self: Pin<&mut Self>,
+        runtime: &Runtime,
+        has_rival: bool,
+        cx: &mut Context<'_>,
+    ) -> Poll<()> {
+        let this = self.project();
+        let outer = runtime.arms.enter_racing(has_rival);
+        let _inside = Inside { runtime, outer, branches: this.branches };
+        advance(this.future, this.output, cx)
     }
 
     pub(super) fn take(self: Pin<&mut Self>) -> F::Output {
@@ -44,44 +70,42 @@ impl<F: Future> Arm<F> {
     }
 }
 
-/// An [`Arm`] of any output.
+/// An [`Arm`] of any output, once its race is decided.
 pub(crate) trait AnyArm {
-    /// Keeps the output, and is ready from then on.
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()>;
-
-    /// Also claims the branches that the arm starts.
-    fn poll_racing(
-        self: Pin<&mut Self>,
-        runtime: &Runtime,
-        has_rival: bool,
-        cx: &mut Context<'_>,
-    ) -> Poll<()>;
-
     /// Hands a winner's branches to the enclosing arm, or leaves them to the coroutine.
     fn keep_branches(self: Pin<&mut Self>, runtime: &Runtime);
 
     fn abandon(self: Pin<&mut Self>);
 }
 
-/// Marks the runtime as inside an arm, and claims that arm's branches on the way out.
+/// Leaves an arm, on return and on unwinding, and claims its branches.
 struct Inside<'a> {
     runtime: &'a Runtime,
-    outer: ArmContext,
-    first_branch: usize,
-    branches: &'a mut Branches,
+    outer: Nesting,
+    branches: &'a mut Option<Box<Branches>>,
 }
 
 impl Drop for Inside<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
-        self.runtime.replace_arm(self.outer);
-        let state = &mut *self.runtime.state();
-        for branch in state.arm_branches.drain(self.first_branch..) {
-            self.branches.runtime = self.runtime.weak();
-            push_pruning(&mut self.branches.handles, branch, |&branch| state.tasks.exists(branch));
+        let left = self.runtime.arms.leave(self.outer);
+        if left.has_branched() {
+            claim_branches(self.runtime, left, self.branches);
         }
     }
 }
 
+#[cold]
+#[inline(never)]
+fn claim_branches(runtime: &Runtime, left: Nesting, branches: &mut Option<Box<Branches>>) {
+    let new = || Box::new(Branches { handles: Vec::new(), runtime: runtime.weak() });
+    let (handles, tasks) = (&mut branches.get_or_insert_with(new).handles, &runtime.peek().tasks);
+    runtime
+        .arms
+        .take_branches(left, |branch| push_pruning(handles, branch, |&it| tasks.exists(it)));
+}
+
+#[inline(always)]
 fn advance<F: Future>(
     mut future: Pin<&mut Option<F>>,
     output: &mut Option<F::Output>,
@@ -95,36 +119,15 @@ fn advance<F: Future>(
 }
 
 impl<F: Future> AnyArm for Arm<F> {
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        let this = self.project();
-        advance(this.future, this.output, cx)
-    }
-
-    fn poll_racing(
-        self: Pin<&mut Self>,
-        runtime: &Runtime,
-        has_rival: bool,
-        cx: &mut Context<'_>,
-    ) -> Poll<()> {
-        let this = self.project();
-        let wins_ties = has_rival || runtime.arm().is_some_and(|outer| outer.wins_ties);
-        let outer = runtime.replace_arm(ArmContext { task: runtime.current(), wins_ties });
-        let first_branch = runtime.state().arm_branches.len();
-        let _inside = Inside { runtime, outer, first_branch, branches: this.branches };
-        advance(this.future, this.output, cx)
-    }
-
     fn keep_branches(self: Pin<&mut Self>, runtime: &Runtime) {
-        let branches = &mut self.project().branches.handles;
-        match runtime.arm() {
-            Some(_) => runtime.state().arm_branches.append(branches),
-            None => branches.clear(),
+        if let Some(mut branches) = self.project().branches.take() {
+            branches.handles.drain(..).for_each(|branch| runtime.arms.note_branch(branch));
         }
     }
 
     fn abandon(self: Pin<&mut Self>) {
         let mut this = self.project();
-        *this.branches = Branches::default();
+        *this.branches = None;
         this.future.set(None);
     }
 }

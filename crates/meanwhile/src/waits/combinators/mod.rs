@@ -2,17 +2,23 @@
 
 mod arm;
 mod sets;
+mod wide;
 
+use std::marker::PhantomData;
 use std::panic::Location;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use pin_project_lite::pin_project;
 
-use super::primitives::{Gate, suspend};
+use super::frames::timer;
+use super::layer::{Layer, Plain, gated};
+use crate::ids::Site;
 use crate::runtime::{Kind, Runtime, running};
+use crate::time::Nanos;
 use crate::{Co, Seconds};
-use sets::{ArmSet, IntoSet};
+use arm::Arm;
+use sets::{ArmSet, IntoSet, Visitor};
 pub use sets::{Arms, Winner};
 
 impl<W: 'static> Co<W> {
@@ -41,17 +47,15 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn race<A: Arms>(self, arms: A) -> impl Future<Output = A::Winner> {
-        race(arms, Gate::new(Location::caller()), |_, _| ())
+        race::<Plain, _>(arms)
     }
 
     /// Waits for all of several things, and gives their values in the order written: a tuple for a
     /// tuple, an array for an array, and a `Vec` for a `Vec`.
-    ///
-    /// Whenever one arm wakes, all unfinished ones are polled. For thousands, use branches instead.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn all<A: Arms>(self, arms: A) -> impl Future<Output = A::All> {
-        all(arms, Gate::new(Location::caller()))
+        all::<Plain, _>(arms)
     }
 
     /// Gives `work` a limit in this scope's time. It is a [`race`](Self::race) in which the work wins
@@ -66,120 +70,145 @@ impl<W: 'static> Co<W> {
         time: impl Seconds,
         work: F,
     ) -> impl Future<Output = Option<F::Output>> {
-        let (at, span) = (Location::caller(), time.nanos());
-        let timer = suspend(at, move |runtime, at| runtime.open_timer(Kind::Timeout, span, at));
-        timeout(work, timer, Gate::new(at), |_, _| ())
+        timeout::<Plain, _>(time.nanos(), work)
     }
 }
 
-/// `on_win` is told which arm has won.
+#[inline(always)]
 #[track_caller]
-pub(crate) fn race<A: Arms>(
-    arms: A,
-    gate: Gate,
-    on_win: impl Fn(&Runtime, usize),
-) -> impl Future<Output = A::Winner> {
-    let set = arms.into_set();
+pub(crate) fn race<L: Layer, A: Arms>(arms: A) -> impl Future<Output = A::Winner> {
+    let (at, set) = (Location::caller(), arms.into_set());
     assert!(set.len() > 0, "a race with no arms would never end: check that there is one");
-    Race::new(set, gate, move |runtime, arm, winner| {
-        on_win(runtime, arm);
-        winner
-    })
+    gated::<L, _>(at, Race { set, at, map: |winner| winner, layer: PhantomData::<L> })
 }
 
+#[inline(always)]
 #[track_caller]
-pub(crate) fn all<A: Arms>(arms: A, gate: Gate) -> impl Future<Output = A::All> {
-    All { set: arms.into_set(), gate }
+pub(crate) fn all<L: Layer, A: Arms>(arms: A) -> impl Future<Output = A::All> {
+    let (at, set) = (Location::caller(), arms.into_set());
+    gated::<L, _>(at, All { left: set.len(), set, at })
 }
 
+#[inline(always)]
 #[track_caller]
-pub(crate) fn timeout<F: IntoFuture>(
+pub(crate) fn timeout<L: Layer, F: IntoFuture>(
+    span: Nanos,
     work: F,
-    timer: impl Future<Output = ()>,
-    gate: Gate,
-    on_win: impl Fn(&Runtime, usize),
 ) -> impl Future<Output = Option<F::Output>> {
-    Race::new((work, timer).into_set(), gate, move |runtime, arm, winner| {
-        on_win(runtime, arm);
-        match winner {
-            Winner::First(value) => Some(value),
-            Winner::Second(()) => None,
-        }
-    })
+    let at = Location::caller();
+    let set = (work, timer::<L>(at, Kind::Timeout, span)).into_set();
+    let map = |winner| match winner {
+        Winner::First(value) => Some(value),
+        Winner::<_, ()>::Second(()) => None,
+    };
+    gated::<L, _>(at, Race { set, at, map, layer: PhantomData::<L> })
 }
 
 pin_project! {
-    struct Race<S, M> {
+    struct Race<L, S, M> {
         #[pin]
         set: S,
-        gate: Gate,
+        at: Site,
         map: M,
+        layer: PhantomData<L>,
     }
 }
 
-impl<S: ArmSet, M: Fn(&Runtime, usize, S::Winner) -> T, T> Race<S, M> {
-    fn new(set: S, gate: Gate, map: M) -> Self {
-        Self { set, gate, map }
+/// Stops at the first arm that ends.
+struct Racing;
+
+impl Visitor for Racing {
+    #[inline(always)]
+    fn visit<F: Future>(
+        &mut self,
+        runtime: &Runtime,
+        arm: Pin<&mut Arm<F>>,
+        is_last: bool,
+        cx: &mut Context<'_>,
+    ) -> bool {
+        arm.poll_racing(runtime, !is_last, cx).is_ready()
     }
 }
 
-impl<S: ArmSet, M: Fn(&Runtime, usize, S::Winner) -> T, T> Future for Race<S, M> {
+impl<L: Layer, S: ArmSet, M: Fn(S::Winner) -> T, T> Future for Race<L, S, M> {
     type Output = T;
 
+    #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         let mut this = self.project();
-        ready!(this.gate.poll_open(cx));
-        running(this.gate.at, |runtime| {
-            let (mut winner, count) = (0, this.set.len());
-            loop {
-                if winner == count || runtime.is_stopping() {
-                    return Poll::Pending;
-                }
-                let has_rival = winner + 1 < count;
-                if this.set.as_mut().arm(winner).poll_racing(runtime, has_rival, cx).is_ready() {
-                    break;
-                }
-                winner += 1;
-            }
-            this.set.as_mut().arm(winner).keep_branches(runtime);
-            runtime.abandon(|| {
-                let losers = (0..count).rev().filter(|&arm| arm != winner);
-                losers.for_each(|loser| this.set.as_mut().arm(loser).abandon());
-            });
-            if runtime.is_stopping() {
-                return Poll::Pending;
-            }
-            Poll::Ready((this.map)(runtime, winner, this.set.take_winner(winner)))
-        })
+        running(
+            this.at,
+            #[inline(always)]
+            |runtime| match this.set.as_mut().find(runtime, &mut Racing, cx) {
+                Some(winner) => finish::<L, S>(runtime, this.set, winner).map(this.map),
+                None => Poll::Pending,
+            },
+        )
     }
+}
+
+#[inline(never)]
+fn finish<L: Layer, S: ArmSet>(
+    runtime: &Runtime,
+    mut set: Pin<&mut S>,
+    winner: usize,
+) -> Poll<S::Winner> {
+    set.as_mut().arm(winner).keep_branches(runtime);
+    runtime.abandon(|| {
+        let losers = (0..set.len()).rev().filter(|&arm| arm != winner);
+        losers.for_each(|loser| set.as_mut().arm(loser).abandon());
+    });
+    if runtime.is_stopping() {
+        return Poll::Pending;
+    }
+    L::note_winner(runtime, winner);
+    Poll::Ready(set.take_winner(winner))
 }
 
 pin_project! {
     struct All<S> {
         #[pin]
         set: S,
-        gate: Gate,
+        at: Site,
+        left: usize,
+    }
+}
+
+/// Counts down the arms that have yet to end.
+struct Gathering<'a>(&'a mut usize);
+
+impl Visitor for Gathering<'_> {
+    #[inline(always)]
+    fn visit<F: Future>(
+        &mut self,
+        _: &Runtime,
+        arm: Pin<&mut Arm<F>>,
+        _: bool,
+        cx: &mut Context<'_>,
+    ) -> bool {
+        if !arm.has_ended() && arm.poll(cx).is_ready() {
+            *self.0 -= 1;
+        }
+        false
     }
 }
 
 impl<S: ArmSet> Future for All<S> {
     type Output = S::All;
 
+    #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<S::All> {
         let mut this = self.project();
-        ready!(this.gate.poll_open(cx));
-        running(this.gate.at, |runtime| {
-            let mut finished = true;
-            for arm in 0..this.set.len() {
-                if runtime.is_stopping() {
-                    return Poll::Pending;
+        running(
+            this.at,
+            #[inline(always)]
+            |runtime| {
+                this.set.as_mut().find(runtime, &mut Gathering(this.left), cx);
+                match *this.left == 0 && !runtime.is_stopping() {
+                    true => Poll::Ready(this.set.take_all()),
+                    false => Poll::Pending,
                 }
-                finished &= this.set.as_mut().arm(arm).poll(cx).is_ready();
-            }
-            match finished && !runtime.is_stopping() {
-                true => Poll::Ready(this.set.take_all()),
-                false => Poll::Pending,
-            }
-        })
+            },
+        )
     }
 }

@@ -2,10 +2,13 @@
 
 use std::convert::Infallible;
 use std::pin::Pin;
+use std::task::Context;
 
 use pin_project_lite::pin_project;
 
 use super::arm::{AnyArm, Arm};
+use super::wide::{NARROW, Wide};
+use crate::runtime::Runtime;
 
 /// What [`race`](crate::Co::race) and [`all`](crate::Co::all) take: a tuple of two to six things that
 /// can be awaited, or an array or `Vec` of one kind. Only tuples allocate nothing.
@@ -40,11 +43,30 @@ pub(crate) trait IntoSet {
     fn into_set(self) -> Self::Set;
 }
 
+pub(crate) trait Visitor {
+    /// Returns whether to go no further.
+    fn visit<F: Future>(
+        &mut self,
+        runtime: &Runtime,
+        arm: Pin<&mut Arm<F>>,
+        is_last: bool,
+        cx: &mut Context<'_>,
+    ) -> bool;
+}
+
 pub(crate) trait ArmSet {
     type Winner;
     type All;
 
     fn len(&self) -> usize;
+    /// Visits in order the arms that may be able to go on, unless the coroutine is stopped. Gives the one at
+    /// which the visitor went no further.
+    fn find(
+        self: Pin<&mut Self>,
+        runtime: &Runtime,
+        visitor: &mut impl Visitor,
+        cx: &mut Context<'_>,
+    ) -> Option<usize>;
     fn arm(self: Pin<&mut Self>, index: usize) -> Pin<&mut dyn AnyArm>;
     fn take_winner(self: Pin<&mut Self>, index: usize) -> Self::Winner;
     fn take_all(self: Pin<&mut Self>) -> Self::All;
@@ -66,6 +88,7 @@ macro_rules! tuple_arms {
         impl<$($type: IntoFuture),+> IntoSet for ($($type),+) {
             type Set = $set<$($type::IntoFuture),+>;
 
+            #[inline(always)]
             fn into_set(self) -> Self::Set {
                 $set { $($field: Arm::new(self.$index.into_future())),+ }
             }
@@ -77,6 +100,22 @@ macro_rules! tuple_arms {
 
             fn len(&self) -> usize {
                 [$($index),+].len()
+            }
+
+            #[inline(always)]
+            fn find(
+                self: Pin<&mut Self>,
+                runtime: &Runtime,
+                visitor: &mut impl Visitor,
+                cx: &mut Context<'_>,
+            ) -> Option<usize> {
+                let (len, this) = (self.len(), self.project());
+                $(if runtime.is_stopping() {
+                    return None;
+                } else if visitor.visit(runtime, this.$field, $index + 1 == len, cx) {
+                    return Some($index);
+                })+
+                None
             }
 
             fn arm(self: Pin<&mut Self>, index: usize) -> Pin<&mut dyn AnyArm> {
@@ -113,6 +152,7 @@ type BoxedArm<F> = Pin<Box<Arm<F>>>;
 pub(crate) struct Many<F: Future, C> {
     arms: Vec<BoxedArm<F>>,
     gather: fn(&mut [BoxedArm<F>]) -> C,
+    wide: Option<Box<Wide>>,
 }
 
 /// A loop rather than `map`, so that each wait is credited to the user's line.
@@ -136,6 +176,7 @@ impl<F: IntoFuture> IntoSet for Vec<F> {
     fn into_set(self) -> Self::Set {
         Many {
             arms: boxed(self),
+            wide: None,
             gather: |arms| arms.iter_mut().map(|it| it.as_mut().take()).collect(),
         }
     }
@@ -150,7 +191,11 @@ impl<F: IntoFuture, const N: usize> IntoSet for [F; N] {
     type Set = Many<F::IntoFuture, [F::Output; N]>;
 
     fn into_set(self) -> Self::Set {
-        Many { arms: boxed(self), gather: |arms| std::array::from_fn(|i| arms[i].as_mut().take()) }
+        Many {
+            arms: boxed(self),
+            wide: None,
+            gather: |arms| std::array::from_fn(|i| arms[i].as_mut().take()),
+        }
     }
 }
 
@@ -160,6 +205,27 @@ impl<F: Future, C> ArmSet for Many<F, C> {
 
     fn len(&self) -> usize {
         self.arms.len()
+    }
+
+    fn find(
+        self: Pin<&mut Self>,
+        runtime: &Runtime,
+        visitor: &mut impl Visitor,
+        cx: &mut Context<'_>,
+    ) -> Option<usize> {
+        let Self { arms, wide, .. } = self.get_mut();
+        let (len, waker, mut is_stopping) = (arms.len(), cx.waker(), false);
+        let mut visit = |index: usize| {
+            is_stopping = runtime.is_stopping();
+            is_stopping || visitor.visit(runtime, arms[index].as_mut(), index + 1 == len, cx)
+        };
+        let found = match len {
+            ..=NARROW => (0..len).find(|&index| visit(index)),
+            _ => wide
+                .get_or_insert_with(|| Box::new(Wide::new(runtime, len)))
+                .find(runtime, waker, visit),
+        };
+        found.filter(|_| !is_stopping)
     }
 
     fn arm(self: Pin<&mut Self>, index: usize) -> Pin<&mut dyn AnyArm> {

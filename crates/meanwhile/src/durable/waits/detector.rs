@@ -1,0 +1,40 @@
+//! A save holds a detector as it then is.
+
+use std::future::poll_fn;
+use std::rc::{Rc, Weak};
+
+use crate::Detector;
+use crate::durable::journal::{Extra, Op, stray};
+use crate::durable::recorded::{Recorded, Recording};
+use crate::durable::{Data, Saver};
+use crate::ids::Site;
+use crate::runtime::running;
+use crate::waits::detector::{Keeps, Shared};
+use crate::waits::layer::Step;
+
+impl<W, D: Data> Extra for Shared<W, D> {
+    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
+        saver.out.value(&*self.0.borrow())
+    }
+}
+
+impl<W: 'static, D: Detector<W, Output: Data> + Data + 'static> Keeps<W, D> for Recording {
+    async fn watch(
+        at: Site,
+        shared: &Rc<Shared<W, D>>,
+        mut step: impl Step<D::Output>,
+    ) -> D::Output {
+        let extra = Rc::downgrade(shared) as Weak<dyn Extra>;
+        let (mut wait, restored) =
+            Recorded::begin_with(Op::Detector, at, Some(extra), |saved, _| {
+                saved
+                    .only_value()
+                    .unwrap_or_else(|| stray(format!("the detector at {at} cannot be read")))
+            });
+        if let Some(detector) = restored {
+            shared.0.replace(detector);
+            running(at, |runtime| runtime.set_subject(wait.progress.ticket.key(), shared.clone()));
+        }
+        poll_fn(|cx| wait.poll(|runtime, progress| step(runtime, progress, cx))).await
+    }
+}
