@@ -13,12 +13,3 @@ pub(crate) fn warn(message: fmt::Arguments<'_>) {
     // `eprintln!` panics on a closed pipe, which must not take the frame down.
     let _ = catch_unwind(AssertUnwindSafe(|| eprintln!("meanwhile: {message}")));
 }
-
-/// Is each transition to be a span or an event?
-#[inline(always)]
-pub(crate) fn traces_transitions() -> bool {
-    #[cfg(feature = "tracing")]
-    return tracing::enabled!(target: "meanwhile", tracing::Level::DEBUG);
-    #[cfg(not(feature = "tracing"))]
-    false
-}

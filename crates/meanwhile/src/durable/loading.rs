@@ -16,7 +16,7 @@ use crate::ids::Site;
 use crate::panic::message_of;
 use crate::runtime::{Body, Runtime, SavedTask, Snapshot, WaitKey};
 use crate::save::{Error, ErrorKind, ReadNames, Reader, damaged};
-use crate::{Handle, Scheduler};
+use crate::{Handle, Scheduler, log};
 
 /// A routine or a state that a load has started afresh.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -253,7 +253,7 @@ impl Loader<'_> {
         let (kind, reason) = if then != now {
             let why = format!("{what} was saved at version {then}, and is now at version {now}");
             (ErrorKind::Changed, why)
-        } else if !self.choose_reading(handle, journal, &make)? {
+        } else if !self.choose_reading(handle, what, journal, &make)? {
             let why = format!(
                 "{what} was saved in format 1, which does not say which of several waits that began \
                  together had ended"
@@ -283,6 +283,7 @@ impl Loader<'_> {
     fn choose_reading(
         &mut self,
         handle: Handle,
+        what: &dyn std::fmt::Display,
         journal: Reader<'_>,
         make: impl Fn() -> Result<(Rc<Saved>, Body), Error>,
     ) -> Result<bool, Error> {
@@ -290,14 +291,24 @@ impl Loader<'_> {
         // A trial that does not fit is given up by unwinding.
         let verdict = match cfg!(panic = "abort") {
             true => Verdict::Read(Vec::new()),
-            false => self.budget.search(|declined| {
-                reading.replace(Reading::trial(declined));
+            false => self.budget.search(|trial| {
+                reading.replace(trial);
                 let (replayed, cost) =
                     self.source.replay_family(self.runtime, handle, make()?, journal)?;
-                Ok(reading.borrow().outcome(replayed.is_ok(), cost))
+                Ok(reading.take().outcome(replayed.is_ok(), cost))
             })?,
         };
-        let Verdict::Read(declined) = verdict else { return Ok(false) };
+        let declined = match verdict {
+            Verdict::Read(declined) => declined,
+            Verdict::Unconfirmed => {
+                log::warn(format_args!(
+                    "{what} was saved in format 1, with a journal too long to check that it can be read \
+                     in only one way. It is read as that format's own release would"
+                ));
+                Vec::new()
+            }
+            Verdict::Ambiguous => return Ok(false),
+        };
         reading.replace(Reading::declining(declined));
         Ok(true)
     }

@@ -10,13 +10,11 @@
 #![allow(unsafe_code)]
 
 mod active;
-mod switch;
 mod waker;
 
 pub(crate) use active::{
     activate, is_world_free, lend, lend_to_cleanup, note_command, with_active,
 };
-pub(crate) use switch::{Method, Switch};
 #[cfg(feature = "serde")]
 pub(crate) use waker::replace_waker_user;
 pub(crate) use waker::{Seed, is_borrowed, with_waker};

@@ -25,6 +25,7 @@ impl Runtime {
     #[inline]
     fn consult(&self, handle: Handle, supervisor: Handle) {
         if self.supervisor_if_due(handle).is_some() {
+            self.stop_serving();
             self.resume(supervisor);
             self.settle_fully();
         }

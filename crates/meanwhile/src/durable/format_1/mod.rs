@@ -31,6 +31,17 @@ pub(super) struct Asker {
     pub(super) ordinals: u32,
 }
 
+/// A fork that a trial has declined to see what comes of it.
+#[derive(Clone, Copy, PartialEq, Default)]
+enum Probe {
+    #[default]
+    None,
+    /// Nothing has happened since the wait with this ordinal declined.
+    Declined(u32),
+    /// Nor did it in the rest of that poll, so no other wait can own the entry.
+    Retrying(u32),
+}
+
 /// One way to read the journals of a coroutine and its branches.
 #[derive(Default)]
 pub(super) struct Reading {
@@ -38,9 +49,14 @@ pub(super) struct Reading {
     declined: Vec<u32>,
     /// How many forks have been met.
     forks: u32,
+    /// The first of the forks to decline, until `declined` has this length.
+    probing: (u32, usize),
+    probe: Probe,
     /// Of what the bodies have done. It leaves out who took the entry at a fork, which makes no
     /// difference if both waits were abandoned together.
     course: DefaultHasher,
+    /// It came to a journal's end with fewer waits begun than were saved.
+    pub(super) fell_short: bool,
     /// `Some` in a trial, with the branches that it has come to.
     pub(super) trial: Option<HashSet<Handle>>,
 }
@@ -50,17 +66,27 @@ impl Reading {
         Self { declined, ..Self::default() }
     }
 
-    pub(super) fn trial(declined: &[u32]) -> Self {
-        Self { trial: Some(HashSet::new()), ..Self::declining(declined.to_vec()) }
+    /// Also declines the forks from `first` on at which that makes a difference, up to `most` in all.
+    fn trial(declined: Vec<u32>, first: u32, most: usize) -> Self {
+        Self { trial: Some(HashSet::new()), probing: (first, most), ..Self::declining(declined) }
+    }
+
+    /// After a poll that left an entry untaken: should the body be polled again?
+    pub(super) fn retries(&mut self) -> bool {
+        let Probe::Declined(owner) = self.probe else { return false };
+        self.probe = Probe::Retrying(owner);
+        true
     }
 
     pub(super) fn note(&mut self, event: impl Hash) {
         event.hash(&mut self.course);
+        self.probe = Probe::None;
     }
 
     /// `cost` is how many bytes the trial has read.
-    pub(super) fn outcome(&self, fits: bool, cost: usize) -> Outcome {
-        Outcome { course: fits.then(|| self.course.finish()), forks: self.forks, cost }
+    pub(super) fn outcome(self, fits: bool, cost: usize) -> Outcome {
+        let Self { declined, course, fell_short, .. } = self;
+        Outcome { course: fits.then(|| course.finish()), declined, fell_short, cost }
     }
 
     /// Reads up to the next entry's value, if the entry is the asker's.
@@ -89,7 +115,23 @@ impl Reading {
             self.note((owner, entries.0.len()));
             return Some(());
         }
-        self.forks += 1;
-        self.declined.binary_search(&(self.forks - 1)).is_err().then_some(())
+        self.takes_at_fork(owner?).then_some(())
+    }
+
+    fn takes_at_fork(&mut self, owner: u32) -> bool {
+        if let Probe::Retrying(probed) = self.probe {
+            if owner == probed {
+                self.declined.pop();
+                self.probe = Probe::None;
+            }
+            return owner == probed;
+        }
+        let (fork, (first, most)) = (self.forks, self.probing);
+        (self.forks, self.probe) = (fork + 1, Probe::None);
+        if fork >= first && self.declined.len() < most {
+            self.declined.push(fork);
+            self.probe = Probe::Declined(owner);
+        }
+        self.declined.binary_search(&fork).is_err()
     }
 }

@@ -36,7 +36,8 @@ pub(in crate::durable) struct Stray(pub(in crate::durable) String);
 pub(crate) fn stray(why: String) -> ! {
     if cfg!(panic = "abort") {
         log::warn(format_args!(
-            "a durable body has changed since it was saved, with no new version: {why}"
+            "a durable body has changed since it was saved, with no new version, or else the save is one \
+             of format 1 that only a build which unwinds can read: {why}"
         ));
     }
     std::panic::resume_unwind(Box::new(Stray(why)))
@@ -204,6 +205,9 @@ impl Journal {
         let mut guard = self.replay.borrow_mut();
         let Some(replay) = guard.as_mut() else { return false };
         if replay.entries().is_some() {
+            if replay.source.reading.as_ref().is_some_and(|it| it.borrow_mut().retries()) {
+                return true;
+            }
             stray("it waits where its journal goes on".to_owned());
         }
         if !replay.unread.is_empty() {
@@ -212,6 +216,9 @@ impl Journal {
             MOMENT.set(MOMENT.get().wrapping_add(1));
             self.take::<()>(Op::Resume, None, 0, at);
             return true;
+        }
+        if let Some(reading) = &replay.source.reading {
+            reading.borrow_mut().fell_short = self.ordinals.get() < replay.ordinals;
         }
         if replay.ordinals != self.ordinals.get() || !replay.saved.is_empty() {
             stray("it no longer begins the waits that were open".to_owned())

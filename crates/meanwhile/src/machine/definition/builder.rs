@@ -6,9 +6,8 @@ use super::graph::{Action, Body, Graph, Index, Node, Origin, ROOT, Terms};
 use super::transition::Source;
 use crate::Co;
 use crate::ids::Site;
-use crate::machine::running::Tick;
 use crate::machine::state::name_of;
-use crate::machine::{Key, Machine, MachineHandle, Next, State};
+use crate::machine::{Key, MachineHandle, Next, State};
 
 /// A transition whose keys have yet to be looked up.
 pub(super) struct Declared<K, W, S> {
@@ -55,7 +54,6 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             at,
             parent,
             stays: hooks.stays(),
-            tick: Tick::new(hooks.clone(), Machine::simple_tick),
             hooks,
             body: None,
             #[cfg(feature = "serde")]
@@ -65,7 +63,7 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             default: ROOT,
             has_history: false,
             edges: Vec::new(),
-            hop_group: None,
+            stayers: Vec::new(),
         }
     }
 }
@@ -75,7 +73,6 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         let root = Node { is_machine: true, ..Node::new(name.to_owned(), at, ROOT, ()) };
         let graph = Graph {
             nodes: vec![root],
-            ticks: Rc::default(),
             keys: vec![],
             edges: vec![],
             events: vec![],

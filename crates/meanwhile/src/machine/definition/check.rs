@@ -1,12 +1,9 @@
 //! Turns declarations into a [`Graph`], or says which line is wrong.
 
-use std::rc::Rc;
-
 use super::builder::{Builder, Declared};
 use super::graph::{Action, Edge, Graph, Index, Origin, ROOT};
 use crate::ids::Site;
-use crate::machine::running::Tick;
-use crate::machine::{Error, ErrorKind, Key, Machine};
+use crate::machine::{Error, ErrorKind, Key};
 
 impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     pub(super) fn check(self) -> Result<Graph<K, W, S>, Error> {
@@ -22,21 +19,13 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         }
         for index in 1..graph.nodes.len() as Index {
             let edges = graph.edges_of(index);
-            let stays = graph.lineage(index).skip(1).any(|outer| graph.node(outer).stays);
-            let is_remembered = graph.node(graph.node(index).parent).has_history;
+            let stayers = graph.lineage(index).filter(|&it| graph.node(it).stays);
+            let mut stayers: Vec<_> =
+                stayers.map(|it| (it, graph.node(it).hooks.clone())).collect();
+            stayers.reverse();
             let node = &mut graph.nodes[index as usize];
-            // A tick is then its `stay` and nothing else.
-            let is_simple = edges.is_empty() && node.stays && !stays;
-            if !is_simple {
-                node.tick = Tick::new(Rc::new(()), |(), machine: &Machine<K, W, S>, world| {
-                    machine.tick_fully(world)
-                });
-            }
-            let hops = is_simple && !node.is_machine && !node.holds && !is_remembered;
-            node.hop_group = hops.then_some(node.parent);
-            node.edges = edges;
+            (node.edges, node.stayers) = (edges, stayers);
         }
-        graph.ticks = graph.nodes.iter().map(|node| node.tick.clone()).collect();
         Ok(graph)
     }
 }

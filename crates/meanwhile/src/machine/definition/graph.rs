@@ -9,7 +9,6 @@ use std::time::Duration;
 use crate::Co;
 use crate::ids::Site;
 use crate::machine::error::no_such_state;
-use crate::machine::running::Tick;
 use crate::machine::state::name_of;
 use crate::machine::{Error, ErrorKind, Key, Machine, MachineHandle, Next, State};
 use crate::time::Nanos;
@@ -20,6 +19,7 @@ pub(crate) type Index = u32;
 /// The node of the outermost machine. It has no key, and is never entered.
 pub(crate) const ROOT: Index = 0;
 
+pub(crate) type Hooks<K, W, S> = Rc<dyn State<K, W, S>>;
 pub(crate) type Guard<K, W, S> = Box<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
 pub(crate) type Body<K, W, S> =
     Box<dyn Fn(Co<W>, MachineHandle<K, W, S>) -> Pin<Box<dyn Future<Output = Next<K>>>>>;
@@ -36,7 +36,7 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) name: String,
     pub(crate) at: Site,
     pub(crate) parent: Index,
-    pub(crate) hooks: Rc<dyn State<K, W, S>>,
+    pub(crate) hooks: Hooks<K, W, S>,
     pub(crate) stays: bool,
     pub(crate) body: Option<Body<K, W, S>>,
     #[cfg(feature = "serde")]
@@ -47,10 +47,8 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) has_history: bool,
     /// The edges to check, in order, while this is the innermost state.
     pub(crate) edges: Vec<Index>,
-    /// Its parent, if a transition between it and a like sibling is `exit`, `enter` and nothing else.
-    pub(crate) hop_group: Option<Index>,
-    /// A tick by hand, while this is the innermost state.
-    pub(crate) tick: Tick<K, W, S>,
+    /// The states whose `stay` to call then, outermost first.
+    pub(crate) stayers: Vec<(Index, Hooks<K, W, S>)>,
 }
 
 /// What a transition does. `T` names a state.
@@ -112,8 +110,6 @@ pub(crate) struct Terms<K, W, S> {
 pub(crate) struct Graph<K, W, S> {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node<K, W, S>>,
-    /// Of every node, once the graph is checked.
-    pub(crate) ticks: Rc<[Tick<K, W, S>]>,
     /// Of every node but the root.
     pub(crate) keys: Vec<K>,
     pub(crate) edges: Vec<Edge<K, W, S>>,

@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub use builder::{Builder, StateOptions};
 #[cfg(feature = "serde")]
 pub(super) use graph::Durable;
-pub(super) use graph::{Action, Edge, Graph, Index, Node, Origin, ROOT};
+pub(super) use graph::{Action, Edge, Graph, Index, Origin, ROOT};
 pub use transition::{Source, Transition};
 
 use super::{Error, Key, Machine};

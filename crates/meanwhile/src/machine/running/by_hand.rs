@@ -13,6 +13,7 @@ pub(super) struct Caller<'a, W> {
 }
 
 impl<W> Host<W> for Caller<'_, W> {
+    #[inline(always)]
     fn with<R>(&mut self, f: impl FnOnce(&mut W) -> R) -> R {
         f(self.world)
     }
@@ -63,7 +64,14 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         let delta = finite(delta);
         self.delta.set(delta);
         self.now.set(self.now.get().saturating_add(delta));
-        self.shortcut.tick.call(self, world)
+        self.run(
+            world,
+            #[inline(always)]
+            |engine| {
+                engine.settle();
+                engine.stay();
+            },
+        )
     }
 
     /// Makes the transitions that are due, now rather than in the next tick.
@@ -82,26 +90,23 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         self.run(world, |engine| engine.end())
     }
 
-    #[inline(never)]
-    pub(crate) fn tick_fully(&self, world: &mut W) -> Result<(), Error> {
-        self.run(world, |engine| {
-            engine.settle();
-            engine.stay();
-        })
-    }
-
-    #[inline(never)]
-    pub(super) fn run(
+    #[inline(always)]
+    fn run(
         &self,
         world: &mut W,
         f: impl FnOnce(&mut Engine<'_, K, W, S, Caller<'_, W>>),
     ) -> Result<(), Error> {
         let mut engine = Engine::new(self, Caller { world, errors: Vec::new() });
         f(&mut engine);
-        let mut errors = engine.host.errors.into_iter();
-        self.renew_shortcut();
-        let first = errors.next();
-        errors.for_each(|error| log::warn(format_args!("{error}")));
-        first.map_or(Ok(()), Err)
+        if engine.host.errors.is_empty() { Ok(()) } else { first_of(engine.host.errors) }
     }
+}
+
+/// Logs the others.
+#[cold]
+fn first_of(errors: Vec<Error>) -> Result<(), Error> {
+    let mut errors = errors.into_iter();
+    let first = errors.next();
+    errors.for_each(|error| log::warn(format_args!("{error}")));
+    first.map_or(Ok(()), Err)
 }

@@ -1,5 +1,6 @@
 //! Which transition comes next, if any.
 
+use super::calm::Look;
 use super::engine::{Engine, Host};
 use super::progress::{Plan, Progress, Request};
 use crate::machine::definition::{Action, Edge, Graph, Index, Origin, ROOT};
@@ -11,6 +12,14 @@ use crate::time::{Nanos, horizon};
 pub(super) struct Fired {
     last: Option<Index>,
     last_from_any: Option<Index>,
+}
+
+/// Where the conditions of a calm machine stopped being all that there was to it.
+#[derive(Clone, Copy)]
+pub(super) struct Resumption {
+    /// Among the state's edges. Its conditions have been called, and those before it have failed.
+    pub(super) place: usize,
+    pub(super) has_passed: bool,
 }
 
 impl<K, W, S> Edge<K, W, S> {
@@ -40,8 +49,11 @@ impl<K, W, S> Edge<K, W, S> {
 impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     /// Queued requests go first, so that a declared transition has the last word. What a state has
     /// returned goes last, so that it never beats one.
-    pub(super) fn choose(&mut self, fired: &mut Fired) -> Option<Plan> {
-        self.next_request().or_else(|| self.next_declared(fired)).or_else(|| self.next_waiting())
+    #[inline]
+    pub(super) fn choose(&mut self, fired: &mut Fired, look: &mut Look) -> Option<Plan> {
+        self.next_request()
+            .or_else(|| self.next_declared(fired, look, None))
+            .or_else(|| self.next_waiting(look))
     }
 
     fn next_request(&mut self) -> Option<Plan> {
@@ -62,7 +74,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// A request that a state has held off or returned, once nothing holds it.
-    fn next_waiting(&mut self) -> Option<Plan> {
+    fn next_waiting(&mut self, look: &mut Look) -> Option<Plan> {
         loop {
             let (request, position, is_held) = {
                 let mut progress = self.machine.progress_mut();
@@ -79,6 +91,8 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 let entry = &mut progress.entries[position];
                 (if is_held { entry.held.take() } else { entry.wish.take() }?, position, is_held)
             };
+            // Even one that cannot be met may leave its state ready.
+            look.spoil();
             let plan = self.plan_request(request);
             let mut progress = self.machine.progress_mut();
             let entry = &mut progress.entries[position];
@@ -126,15 +140,29 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         plan
     }
 
-    fn next_declared(&mut self, fired: &mut Fired) -> Option<Plan> {
+    pub(super) fn next_declared(
+        &mut self,
+        fired: &mut Fired,
+        look: &mut Look,
+        resumption: Option<Resumption>,
+    ) -> Option<Plan> {
         let (machine, graph) = (self.machine, self.graph);
         // The machine whose remaining transitions from any state are passed over.
         let mut pinned = None;
         // The same, once one has just fired, except for those whose event has come since.
         let mut decided = None;
         let edges = &graph.node(machine.progress().innermost()).edges;
-        for &index in edges {
+        for (place, &index) in edges.iter().enumerate().skip(resumption.map_or(0, |it| it.place)) {
             let edge @ Edge { origin, action, terms } = graph.edge(index);
+            let passes = |engine: &mut Self, look: &mut Look| {
+                if terms.event.is_some() {
+                    look.spoil()
+                } else {
+                    look.note_condition(place)
+                }
+                let known = resumption.filter(|it| it.place == place);
+                known.map_or_else(|| engine.guards_pass(edge), |it| it.has_passed)
+            };
             let from_any = matches!(origin, Origin::Any { .. });
             if from_any && pinned == Some(terms.owner) {
                 continue;
@@ -142,11 +170,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let progress = machine.progress();
             let is_fresh = |event| progress.events.has_since(event, progress.beaten);
             if from_any && decided == Some(terms.owner) && !terms.event.is_some_and(is_fresh) {
+                look.spoil();
                 continue;
             }
             let was_delayed = progress.delayed.iter().any(|&(edge, _)| edge == index);
             let is_due = terms.event.is_none_or(|it| was_delayed || progress.events.contains(it))
-                && edge.deadline(graph, &progress, machine.now.get()).is_none();
+                && edge
+                    .deadline(graph, &progress, machine.now.get())
+                    .inspect(|&it| look.note_deadline(it))
+                    .is_none();
             let is_there = action.target().is_some_and(|target| progress.entry(target).is_some());
             let may_reenter = !from_any || (terms.reenters && matches!(action, Action::To(_)));
             let has_just_won = is_there && fired.last_from_any == Some(index);
@@ -157,7 +189,11 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             }
             // A condition that re-enters its own state would otherwise do so without end.
             let is_repeat = has_just_won || (is_there && fired.last == Some(index));
-            if !is_due || (may_reenter && is_repeat && terms.event.is_none()) {
+            if !is_due {
+                continue;
+            }
+            if may_reenter && is_repeat && terms.event.is_none() {
+                look.spoil();
                 continue;
             }
             // A condition never goes to a state beneath a push, or it would undo every push.
@@ -166,8 +202,9 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             if is_there && !may_reenter && !may_unwind {
                 drop(progress);
                 machine.progress_mut().delayed.retain(|&(edge, _)| edge != index);
-                if pins && terms.after.is_none() && self.guards_pass(edge) {
+                if pins && terms.after.is_none() && passes(self, look) {
                     pinned = Some(terms.owner);
+                    look.spoil();
                 }
                 continue;
             }
@@ -179,13 +216,13 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let holder = holder.map(|position| progress.entries[position].state);
             drop(progress);
             if let Some(holder) = holder {
-                if terms.event.is_some() && !was_delayed && self.guards_pass(edge) {
+                if terms.event.is_some() && !was_delayed && passes(self, look) {
                     machine.progress_mut().delayed.push((index, holder));
                 }
                 continue;
             }
             machine.progress_mut().delayed.retain(|&(edge, _)| edge != index);
-            if self.guards_pass(edge) {
+            if passes(self, look) {
                 if let Some(event) = terms.event {
                     self.spend(event, edges);
                 }
@@ -204,13 +241,16 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         None
     }
 
-    fn guards_pass(&mut self, edge: &Edge<K, W, S>) -> bool {
+    #[inline(always)]
+    pub(super) fn guards_pass(&mut self, edge: &Edge<K, W, S>) -> bool {
         let machine = self.machine;
-        edge.terms.guards.iter().all(|guard| {
-            let blame = || "a condition".to_owned();
-            !self.is_over()
-                && self.call(edge.terms.at, blame, |world| guard(world, machine)) == Some(true)
-        })
+        for guard in &edge.terms.guards {
+            let blame = || (edge.terms.at, "a condition".to_owned());
+            if self.is_over() || self.call(blame, |world| guard(world, machine)) != Some(true) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Takes `event` off the queue, with the earlier ones that meant nothing to the state being left.

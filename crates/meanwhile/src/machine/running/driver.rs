@@ -126,7 +126,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         let scope = runtime.state().scopes.create(parent);
         let link = Link::new(runtime, scope, at);
         let machine = Self(Rc::new(Machine::new(blueprint, subject, Some(link))));
-        let driver = Driver(machine.clone());
+        let driver = Driver::new(machine.clone());
         machine.introduce(runtime, runtime.start_savable(Placement::In(scope), at, || driver));
         machine
     }
@@ -221,54 +221,96 @@ impl<W: 'static> Co<W> {
     }
 }
 
-pub(super) struct Driver<K, W, S>(pub(super) MachineHandle<K, W, S>);
+pub(super) struct Driver<K, W, S> {
+    machine: MachineHandle<K, W, S>,
+    /// The key of [`Driving::turn`], so that a calm frame need not fetch that. `None` if there is more to
+    /// do there before the machine can run.
+    turn: Option<WaitKey>,
+}
+
+impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
+    pub(super) fn new(machine: MachineHandle<K, W, S>) -> Self {
+        Self { machine, turn: None }
+    }
+
+    /// Passes the gate. Gives the key of its turn, and whether this is its first poll.
+    #[inline(never)]
+    fn prepare(&self, runtime: &Runtime, cx: &Context<'_>) -> Poll<(WaitKey, bool)> {
+        let machine = &self.machine;
+        let driving = &mut *machine.link().driving.borrow_mut();
+        if driving.is_gated {
+            ready!(driving.poll_gate(cx));
+        }
+        let is_first = !std::mem::replace(&mut driving.has_begun, true);
+        if is_first {
+            machine.introduce(runtime, runtime.current());
+            runtime.name(runtime.current(), machine.graph().name().to_owned().into());
+            runtime.add_cleanup(machine.exits());
+        }
+        Poll::Ready((driving.turn.key(), is_first))
+    }
+
+    /// Makes its waits those that the machine now needs. Gives what to keep as `turn`.
+    #[inline(never)]
+    fn wait(
+        engine: &Engine<'_, K, W, S, InScope<'_, K, W, S>>,
+        cx: &Context<'_>,
+    ) -> Option<WaitKey> {
+        let InScope { runtime, machine, has_cycled } = engine.host;
+        let driving = &mut *machine.link().driving.borrow_mut();
+        if engine.transitions > 0 {
+            driving.shut_gate();
+        }
+        driving.wait(machine, runtime, cx, has_cycled);
+        (!driving.is_gated).then(|| driving.turn.key())
+    }
+}
 
 impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
     type Output = ();
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        let machine = &self.0;
-        let this = &mut *machine.link().driving.borrow_mut();
-        if this.is_gated {
-            ready!(this.poll_gate(cx));
-        }
-        running(this.gate.at, |runtime| {
-            let is_first = !std::mem::replace(&mut this.has_begun, true);
-            if is_first {
-                machine.introduce(runtime, runtime.current());
-                runtime.name(runtime.current(), machine.graph().name().to_owned().into());
-                runtime.add_cleanup(machine.exits());
-            }
-            let has_turn = runtime.take_turn(this.turn.key(), cx.waker()) == Some(true);
-            machine.now.set(runtime.frame_time());
-            machine.delta.set(runtime.frame_delta());
-            let last_error = &mut this.last_error;
-            let host = InScope { runtime, machine, last_error, has_cycled: false };
-            let mut engine = Engine::new(machine, host);
-            if is_first {
-                engine.start()
-            } else {
-                engine.settle()
-            }
-            if has_turn {
-                engine.stay();
-            }
-            if machine.has_ended() {
-                return Poll::Ready(());
-            }
-            let has_cycled = engine.host.has_cycled;
-            if engine.transitions > 0 {
-                this.shut_gate();
-            }
-            this.wait(machine, runtime, cx, has_cycled);
-            Poll::Pending
-        })
+        let this = self.get_mut();
+        running(
+            Location::caller(),
+            #[inline(always)]
+            |runtime| {
+                let (turn, is_first) = match this.turn {
+                    Some(turn) => (turn, false),
+                    None => ready!(this.prepare(runtime, cx)),
+                };
+                let has_turn = runtime.take_turn(turn, cx.waker()) == Some(true);
+                // Otherwise its timer or its doorbell has ended.
+                let keeps_waits = this.turn.is_some() && runtime.is_serving(WaitKey::IDLE);
+                let machine = &this.machine;
+                machine.now.set(runtime.frame_time());
+                machine.delta.set(runtime.frame_delta());
+                let mut engine =
+                    Engine::new(machine, InScope { runtime, machine, has_cycled: false });
+                if is_first {
+                    engine.start()
+                } else {
+                    engine.settle()
+                }
+                if has_turn {
+                    engine.stay();
+                }
+                if keeps_waits && !engine.has_looked && machine.calm.is_unbroken() {
+                    return Poll::Pending;
+                }
+                if machine.has_ended() {
+                    return Poll::Ready(());
+                }
+                this.turn = Self::wait(&engine, cx);
+                Poll::Pending
+            },
+        )
     }
 }
 
 impl<K, W, S> Drop for Driver<K, W, S> {
     fn drop(&mut self) {
-        let (machine, link) = (&self.0, self.0.link());
+        let (machine, link) = (&self.machine, self.machine.link());
         machine.progress_mut().has_ended = true;
         machine.now.set(machine.now());
         if let Some(runtime) = link.runtime.upgrade() {
@@ -296,19 +338,20 @@ pub(super) fn report(runtime: &Runtime, coroutine: Handle, error: &Error) {
 struct InScope<'a, K, W, S> {
     runtime: &'a Runtime,
     machine: &'a MachineHandle<K, W, S>,
-    last_error: &'a mut Option<String>,
     has_cycled: bool,
 }
 
 impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
+    #[inline(always)]
     fn with<R>(&mut self, f: impl FnOnce(&mut W) -> R) -> R {
         Co::<W>::NEW.with(f)
     }
 
     fn report(&mut self, error: Error) {
         self.has_cycled |= error.kind() == ErrorKind::Cycle;
-        if self.last_error.as_deref() != Some(error.message()) {
-            *self.last_error = Some(error.message().to_owned());
+        let last =
+            self.machine.link().driving.borrow_mut().last_error.replace(error.message().to_owned());
+        if last.as_deref() != Some(error.message()) {
             report(self.runtime, self.machine.handle(), &error);
         }
     }
@@ -330,6 +373,7 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
         BodyEnding::new(self.machine, state).launch(self.runtime, scope);
     }
 
+    #[inline(always)]
     fn is_dismissed(&self) -> bool {
         self.runtime.is_stopping()
     }

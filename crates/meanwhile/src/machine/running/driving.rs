@@ -65,7 +65,7 @@ impl Driving {
         let (graph, progress, now) = (machine.graph(), machine.progress(), machine.now.get());
         let mut polls = has_cycled
             || machine.is_stirred.get()
-            || progress.path().any(|it| graph.node(it.state).stays);
+            || !graph.node(progress.innermost()).stayers.is_empty();
         let mut deadline: Option<Nanos> = None;
         let edges = graph.node(progress.innermost()).edges.iter().map(|&index| graph.edge(index));
         for edge in edges.filter(|edge| edge.terms.event.is_none()) {

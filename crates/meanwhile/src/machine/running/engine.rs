@@ -1,7 +1,9 @@
 //! Carries out transitions and runs states, for any [`Host`].
 
 use super::Machine;
-use super::choice::Fired;
+use super::calm::Look;
+use super::choice::{Fired, Resumption};
+use super::events::Serial;
 use super::progress::{Entry, Plan};
 use crate::Scope;
 use crate::ids::Site;
@@ -38,11 +40,13 @@ pub(super) struct Engine<'a, K, W, S, H> {
     pub(super) graph: &'a Graph<K, W, S>,
     pub(super) host: H,
     pub(super) transitions: usize,
+    /// It has done more than call the conditions of a [calm](super::calm) machine.
+    pub(super) has_looked: bool,
 }
 
 impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     pub(super) fn new(machine: &'a Machine<K, W, S>, host: H) -> Self {
-        Self { machine, graph: machine.graph(), host, transitions: 0 }
+        Self { machine, graph: machine.graph(), host, transitions: 0, has_looked: false }
     }
 
     pub(super) fn start(&mut self) {
@@ -51,23 +55,54 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             within: ROOT,
             keep: 0,
         });
-        self.settle();
+        self.settle_from(None);
     }
 
     /// Makes transitions until none is due.
+    #[inline(always)]
     pub(super) fn settle(&mut self) {
+        let (machine, graph) = (self.machine, self.graph);
+        let Some(places) = machine.calm.conditions(machine.now.get()) else {
+            return self.settle_from(None);
+        };
+        for place in places {
+            let edge = graph.edge(graph.node(machine.calm.state.get()).edges[place]);
+            let has_passed = self.guards_pass(edge);
+            if has_passed || !machine.calm.is_unbroken() {
+                return self.settle_from(Some(Resumption { place, has_passed }));
+            }
+        }
+        if self.host.is_dismissed() {
+            self.end();
+        }
+    }
+
+    #[inline(never)]
+    fn settle_from(&mut self, mut resumption: Option<Resumption>) {
+        let machine = self.machine;
         let queued = {
-            let progress = self.machine.progress();
+            let progress = machine.progress();
             progress.requests.len() + progress.events.len()
         };
         let (mut fired, mut count, mut trail) = (Fired::default(), 0, Vec::new());
+        self.has_looked = true;
         while !self.is_over() {
-            self.machine.is_stirred.set(false);
-            let considered = self.machine.progress().events.next_serial();
-            let Some(plan) = self.choose(&mut fired).filter(|_| !self.is_over()) else {
-                self.machine.progress_mut().events.drop_before(considered, |_| true);
-                if self.launch_body() && self.machine.is_stirred.get() {
+            let (mut considered, mut look) = (Serial::default(), Look::NEW);
+            let plan = if resumption.is_some() {
+                look.spoil();
+                self.next_declared(&mut fired, &mut look, resumption.take())
+            } else {
+                machine.is_stirred.set(false);
+                considered = machine.progress().events.next_serial();
+                self.choose(&mut fired, &mut look)
+            };
+            let Some(plan) = plan.filter(|_| !self.is_over()) else {
+                machine.progress_mut().events.drop_before(considered, |_| true);
+                if self.launch_body() && machine.is_stirred.get() {
                     continue;
+                }
+                if !machine.is_stirred.get() && !self.is_over() {
+                    machine.calm.begin(look);
                 }
                 break;
             };
@@ -84,39 +119,43 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         if self.is_over() {
             self.end();
         }
+        machine.calm.state.set(machine.progress().innermost());
     }
 
     /// Calls `stay` down the path, until one of them brings about a transition.
+    #[inline(always)]
     pub(super) fn stay(&mut self) {
         let (machine, graph) = (self.machine, self.graph);
-        for depth in 0.. {
-            let Some(state) = machine.progress().path().nth(depth).map(|it| it.state) else {
+        for &(state, ref hooks) in &graph.node(machine.calm.state.get()).stayers {
+            if self.is_over() {
                 break;
-            };
-            let node = graph.node(state);
-            if !node.stays || self.is_over() {
-                continue;
             }
-            machine.rest.acting.set(state);
-            let next = self.call_hook(state, "stay", |world| node.hooks.stay(world, machine));
-            machine.rest.acting.set(ROOT);
+            machine.acting.set(state);
+            let next = self.call_hook(
+                state,
+                "stay",
+                #[inline(always)]
+                |world| hooks.stay(world, machine),
+            );
+            machine.acting.set(ROOT);
             let next = next.unwrap_or(Next::Stay);
-            if next != Next::Stay || machine.is_stirred.get() || self.is_over() {
-                let before = self.transitions;
-                self.follow(state, next);
-                if self.transitions != before {
-                    break;
-                }
+            if (!matches!(next, Next::Stay) || machine.is_stirred.get() || self.is_over())
+                && self.follow(state, next)
+            {
+                break;
             }
         }
     }
 
-    /// Acts on what a state's `stay` has returned.
-    pub(super) fn follow(&mut self, state: Index, next: Next<K>) {
+    /// Acts on what a state's `stay` has returned. Returns whether that made a transition.
+    #[inline(never)]
+    fn follow(&mut self, state: Index, next: Next<K>) -> bool {
         if let Err(error) = self.machine.note_wish(state, next, false) {
             self.host.report(error);
         }
-        self.settle();
+        let before = self.transitions;
+        self.settle_from(None);
+        self.transitions != before
     }
 
     /// Exits every state, for good.
@@ -136,8 +175,9 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn is_over(&self) -> bool {
-        self.machine.has_ended() || self.host.is_dismissed()
+        (!self.machine.calm.is_unbroken() && self.machine.has_ended()) || self.host.is_dismissed()
     }
 
     fn carry_out(&mut self, Plan { action, within, keep }: Plan) {
@@ -240,8 +280,8 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         }
         let change = Change { from: graph.key(from), to: graph.key(to) };
         for observer in machine.rest.observers.iter() {
-            let blame = || "an observer".to_owned();
-            self.call(graph.node(ROOT).at, blame, |world| observer(world, machine, change));
+            let blame = || (graph.node(ROOT).at, "an observer".to_owned());
+            self.call(blame, |world| observer(world, machine, change));
         }
     }
 
@@ -272,24 +312,35 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         self.launch_body();
     }
 
+    #[inline(always)]
     fn call_hook<R>(&mut self, state: Index, hook: &str, f: impl FnOnce(&mut W) -> R) -> Option<R> {
-        let node = self.graph.node(state);
-        self.call(node.at, || format!("`{hook}` of state `{}`", node.name), f)
+        let graph = self.graph;
+        self.call(
+            move || {
+                (graph.node(state).at, format!("`{hook}` of state `{}`", graph.node(state).name))
+            },
+            f,
+        )
     }
 
-    /// Runs user code. If it panics, the machine is over.
+    /// Runs user code. If it panics the machine is over, and `blame` gives the code's line and name.
+    #[inline(always)]
     pub(super) fn call<R>(
         &mut self,
-        at: Site,
-        blame: impl FnOnce() -> String,
+        blame: impl FnOnce() -> (Site, String),
         f: impl FnOnce(&mut W) -> R,
     ) -> Option<R> {
-        let result = self.host.with(|world| catch(|| f(world)));
-        result.map_err(|message| self.fail(at, &blame(), &message)).ok()
+        let result = self.host.with(
+            #[inline(always)]
+            |world| catch(|| f(world)),
+        );
+        result.map_err(|message| self.fail(blame, message)).ok()
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, at: Site, culprit: &str, message: &str) {
+    #[inline(never)]
+    fn fail(&mut self, blame: impl FnOnce() -> (Site, String), message: String) {
+        let (at, culprit) = blame();
         self.machine.progress_mut().has_ended = true;
         let what = format!("{culprit} panicked: {message}");
         self.host.report(self.graph.error(ErrorKind::Panicked, at, what));

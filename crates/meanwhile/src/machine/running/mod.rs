@@ -5,6 +5,7 @@
 
 mod body;
 mod by_hand;
+mod calm;
 mod choice;
 mod driver;
 mod driving;
@@ -15,7 +16,6 @@ mod lookup;
 mod progress;
 #[cfg(feature = "serde")]
 mod saved;
-mod shortcut;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::fmt::{self, Debug};
@@ -26,16 +26,15 @@ use std::time::Duration;
 pub use driver::MachineHandle;
 #[cfg(feature = "serde")]
 pub use saved::{DurableMachine, SavedMachine};
-pub(super) use shortcut::Tick;
 
 use super::definition::{Action, Blueprint, Graph, Index, Observers, ROOT};
 use super::{Error, ErrorKind, Key, Next};
 use crate::Scope;
 use crate::ids::Site;
 use crate::time::{Nanos, as_seconds};
+use calm::Calm;
 use driver::Link;
 use progress::{Progress, Request};
-use shortcut::Shortcut;
 
 /// One running instance of a [`Blueprint`].
 ///
@@ -64,22 +63,22 @@ use shortcut::Shortcut;
 /// ```
 pub struct Machine<K, W, S = ()> {
     graph: Rc<Graph<K, W, S>>,
-    shortcut: Shortcut<K, W, S>,
+    calm: Calm,
     /// Something has been asked for since the machine last settled.
     is_stirred: Cell<bool>,
+    /// The state whose `stay` is running, or else [`ROOT`].
+    acting: Cell<Index>,
     now: Cell<Nanos>,
     delta: Cell<Nanos>,
     subject: S,
     rest: Box<Rest<K, W, S>>,
 }
 
-/// What a [`Shortcut`] does not touch.
+/// What a [calm] tick does not touch.
 struct Rest<K, W, S> {
     observers: Observers<K, W, S>,
     progress: RefCell<Progress>,
-    /// The state whose `stay` is running, or else [`ROOT`].
-    acting: Cell<Index>,
-    /// The same, for `enter`.
+    /// The state whose `enter` is running, or else [`ROOT`].
     entering: Cell<Index>,
     link: Option<Link>,
 }
@@ -89,18 +88,13 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         let (observers, progress) = (blueprint.observers.clone(), RefCell::default());
         Self {
             graph: blueprint.graph.clone(),
-            shortcut: Shortcut::new(&blueprint.graph),
+            calm: Calm::default(),
+            acting: Cell::new(ROOT),
             is_stirred: Cell::new(false),
             now: Cell::new(0),
             delta: Cell::new(0),
             subject,
-            rest: Box::new(Rest {
-                observers,
-                progress,
-                acting: Cell::new(ROOT),
-                entering: Cell::new(ROOT),
-                link,
-            }),
+            rest: Box::new(Rest { observers, progress, entering: Cell::new(ROOT), link }),
         }
     }
 }
@@ -111,19 +105,20 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     /// Never held while user code runs, as that can reach the machine.
+    #[inline(always)]
     fn progress(&self) -> Ref<'_, Progress> {
-        self.record_hops();
         self.rest.progress.borrow()
     }
 
+    #[inline(always)]
     fn progress_mut(&self) -> RefMut<'_, Progress> {
-        self.record_hops();
+        self.calm.end();
         self.rest.progress.borrow_mut()
     }
 
     /// The state that "this state" means.
     fn acting(&self) -> Index {
-        match self.rest.acting.get() {
+        match self.acting.get() {
             ROOT => self.progress().innermost(),
             acting => acting,
         }
@@ -131,8 +126,8 @@ impl<K, W, S> Machine<K, W, S> {
 
     /// The state whose `enter`, `stay` or coroutine is running, or else [`ROOT`].
     fn asker(&self) -> Index {
-        let Rest { acting, entering, link, .. } = &*self.rest;
-        let hook = [acting.get(), entering.get()].into_iter().find(|&state| state != ROOT);
+        let Rest { entering, link, .. } = &*self.rest;
+        let hook = [self.acting.get(), entering.get()].into_iter().find(|&state| state != ROOT);
         let coroutine = || {
             let (link, progress) = (link.as_ref()?, self.progress());
             progress.path().find(|entry| link.is_running_in(entry.scope)).map(|entry| entry.state)
@@ -146,6 +141,7 @@ impl<K, W, S> Machine<K, W, S> {
 
     fn stir(&self) {
         self.is_stirred.set(true);
+        self.calm.end();
         if let Some(link) = &self.rest.link {
             link.wake();
         }
@@ -233,7 +229,7 @@ impl<K: Key, W, S> Machine<K, W, S> {
     #[track_caller]
     pub fn change(&self, next: impl Into<Next<K>>) -> Result<(), Error> {
         let at = Location::caller();
-        let request = self.request(next.into(), self.rest.acting.get(), at)?;
+        let request = self.request(next.into(), self.acting.get(), at)?;
         if self.queue(request) { Ok(()) } else { Err(self.ended(at)) }
     }
 

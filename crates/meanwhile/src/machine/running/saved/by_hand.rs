@@ -104,7 +104,6 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
         if machine.has_ended() != machine.current().is_none() {
             return Err(damaged("a machine has neither ended nor a state"));
         }
-        machine.renew_shortcut();
         Ok(machine)
     }
 }

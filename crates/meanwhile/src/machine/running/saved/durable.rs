@@ -124,7 +124,7 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
     #[track_caller]
     pub fn change(&self, next: impl Into<Next<K>>) -> Result<(), Error> {
         let (machine, at) = (&self.0, Location::caller());
-        let request = machine.request(next.into(), machine.rest.acting.get(), at)?;
+        let request = machine.request(next.into(), machine.acting.get(), at)?;
         if self.recorded(|| machine.queue(request)) { Ok(()) } else { Err(machine.ended(at)) }
     }
 }

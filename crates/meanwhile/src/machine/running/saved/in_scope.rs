@@ -192,7 +192,7 @@ impl<K: Key, W: 'static, S: Data + 'static> Revival for Registered<K, W, S> {
         let machine = MachineHandle(Rc::new(Machine::new(&self.blueprint, subject, Some(link))));
         let link = machine.link();
         // From here on the driver is dropped with the loaded state, and lets go of its waits then.
-        runtime.replay_task(driver, Box::pin(Driver(machine.clone())), false);
+        runtime.replay_task(driver, Box::pin(Driver::new(machine.clone())), false);
         machine.introduce(runtime, driver);
         runtime.name_if_unnamed(driver, name.to_owned());
 
