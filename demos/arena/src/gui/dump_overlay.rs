@@ -5,12 +5,11 @@ use meanwhile_scene::glam::vec2;
 use meanwhile_scene::input::Key;
 use meanwhile_scene::render::{Canvas, GuiEvent, Rect};
 
-use super::repaint;
+use super::{hud, repaint};
 use crate::art::palette::{CREAM, GOLD, HAZE, INK, TEAL};
 use crate::game::{Game, Object, Scene};
 use crate::window::Text;
 
-const TOP: f32 = 104.0;
 const LINE_HEIGHT: f32 = 14.0;
 
 #[derive(Default)]
@@ -38,14 +37,17 @@ impl Behaviour<Game> for DumpOverlay {
     fn on_gui(&mut self, cx: &mut Object, event: &GuiEvent, canvas: &mut Canvas) {
         let (true, Some(screen)) = (self.is_shown, repaint(event, canvas)) else { return };
         let mut lines = Self::lines(cx.scene);
-        let room = ((cx.scene.input().screen_size().y - TOP - 80.0) / LINE_HEIGHT) as usize;
+        let size = cx.scene.input().screen_size();
+        let [_, lowest] = hud::panels(size);
+        let top = lowest.min.y + lowest.size.y + 12.0;
+        let room = ((size.y - top - 80.0) / LINE_HEIGHT) as usize;
         if lines.len() > room + 1 {
             let rest = lines.split_off(room).len();
             lines.push(format!("and {rest} more lines"));
         }
         let width = lines.iter().map(|line| Text::Small.width(line)).fold(416.0, f32::max);
         let height = lines.len() as f32 * LINE_HEIGHT;
-        screen.fill(Rect::new(16.0, TOP, width + 24.0, height + 16.0), INK.with_w(0.9));
+        screen.fill(Rect::new(16.0, top, width + 24.0, height + 16.0), INK.with_w(0.9));
         for (row, line) in lines.iter().enumerate() {
             let color = match line.split_whitespace().next() {
                 Some("frame" | "in") => GOLD,
@@ -55,7 +57,7 @@ impl Behaviour<Game> for DumpOverlay {
             };
             screen.write(
                 line,
-                vec2(28.0, TOP + 15.0 + row as f32 * LINE_HEIGHT),
+                vec2(28.0, top + 15.0 + row as f32 * LINE_HEIGHT),
                 Text::Small,
                 color,
             );

@@ -10,6 +10,7 @@ use crate::behaviours::{Boss, Health, SlowMotion};
 use crate::game::{Game, Object, Scene, Stage};
 use crate::window::{Screen, Text};
 
+const MARGIN: f32 = 16.0;
 const KEYS: [(&str, &str); 5] = [
     ("WASD", "move"),
     ("Space", "shoot"),
@@ -24,8 +25,9 @@ impl Behaviour<Game> for Hud {
     fn on_gui(&mut self, cx: &mut Object, event: &GuiEvent, canvas: &mut Canvas) {
         let Some(screen) = repaint(event, canvas) else { return };
         let size = cx.scene.input().screen_size();
-        player_panel(screen, cx.scene, vec2(16.0, 16.0));
-        boss_panel(screen, cx.scene, vec2(size.x - 336.0, 16.0));
+        let [player, boss] = panels(size);
+        player_panel(screen, cx.scene, player);
+        boss_panel(screen, cx.scene, boss);
         keys(screen, size);
         match cx.game().stage {
             Stage::Won => banner(screen, size, "VICTORY", GOLD),
@@ -35,11 +37,22 @@ impl Behaviour<Game> for Hud {
     }
 }
 
-fn player_panel(screen: &mut Screen, scene: &Scene, at: Vec2) {
+/// The player's and the boss's: in the top corners, or one under the other on a narrow screen.
+pub(super) fn panels(screen: Vec2) -> [Rect; 2] {
+    let size = vec2((screen.x - 2.0 * MARGIN).clamp(140.0, 320.0), 76.0);
+    let boss = match screen.x >= 2.0 * size.x + 3.0 * MARGIN {
+        true => vec2(screen.x - size.x - MARGIN, MARGIN),
+        false => vec2(MARGIN, 1.5 * MARGIN + size.y),
+    };
+    [Vec2::splat(MARGIN), boss].map(|min| Rect { min, size })
+}
+
+fn player_panel(screen: &mut Screen, scene: &Scene, area: Rect) {
     let Some(health) = Health::of(scene, scene.game.player) else { return };
-    screen.fill(Rect { min: at, size: vec2(320.0, 76.0) }, PANEL);
+    let (at, length) = (area.min, area.size.x - 94.0);
+    screen.fill(area, PANEL);
     screen.write("YOU", at + vec2(14.0, 24.0), Text::Medium, CREAM);
-    let width = 230.0 / health.full as f32;
+    let width = (length + 4.0) / health.full as f32;
     for point in 0..health.full {
         let pip = Rect::new(at.x + 80.0 + point as f32 * width, at.y + 15.0, width - 4.0, 18.0);
         bar(screen, pip, f32::from(point < health.points), TEAL);
@@ -47,32 +60,46 @@ fn player_panel(screen: &mut Screen, scene: &Scene, at: Vec2) {
     if let Some(slow) = scene.find::<SlowMotion>().and_then(|id| scene.get::<SlowMotion>(id).ok()) {
         let color = if slow.charge == 1.0 || scene.game.is_slowed { SKY } else { HAZE };
         screen.write("slow", at + vec2(14.0, 55.0), Text::Small, HAZE);
-        bar(screen, Rect::new(at.x + 80.0, at.y + 51.0, 226.0, 8.0), slow.charge, color);
+        bar(screen, Rect::new(at.x + 80.0, at.y + 51.0, length, 8.0), slow.charge, color);
     }
 }
 
-fn boss_panel(screen: &mut Screen, scene: &Scene, at: Vec2) {
+fn boss_panel(screen: &mut Screen, scene: &Scene, area: Rect) {
     let Some(health) = Health::of(scene, scene.game.boss) else { return };
-    screen.fill(Rect { min: at, size: vec2(320.0, 76.0) }, PANEL);
+    let (at, length) = (area.min, area.size.x - 94.0);
+    screen.fill(area, PANEL);
     screen.write("BOSS", at + vec2(14.0, 24.0), Text::Medium, CREAM);
     let share = health.points as f32 / health.full as f32;
-    bar(screen, Rect::new(at.x + 80.0, at.y + 15.0, 226.0, 18.0), share, ROSE);
+    bar(screen, Rect::new(at.x + 80.0, at.y + 15.0, length, 18.0), share, ROSE);
     if let Some(state) = Boss::state(scene) {
         screen.write("state", at + vec2(14.0, 55.0), Text::Small, HAZE);
         screen.write(&format!("{state:?}"), at + vec2(80.0, 54.0), Text::Medium, GOLD);
     }
 }
 
+fn key_width((key, action): &(&str, &str)) -> f32 {
+    Text::Small.width(key) + Text::Small.width(action) + 36.0
+}
+
+/// The fewest even rows that fit, from the bottom up, each with its keys.
+fn key_rows(size: Vec2) -> Vec<(Rect, &'static [(&'static str, &'static str)])> {
+    let width = |row: &[_]| row.iter().map(key_width).sum::<f32>();
+    let fits = |&count: &usize| KEYS.chunks(count).all(|row| width(row) <= size.x);
+    let most = (1..=KEYS.len()).rev().find(fits).unwrap_or(1);
+    let rows = KEYS.chunks(KEYS.len().div_ceil(KEYS.len().div_ceil(most))).rev().zip(1_u8..);
+    let middle = |number| vec2(size.x / 2.0, size.y - 30.0 * f32::from(number));
+    rows.map(|(row, number)| (centred(middle(number), vec2(width(row), 28.0)), row)).collect()
+}
+
 fn keys(screen: &mut Screen, size: Vec2) {
-    let width = |text: &str| Text::Small.width(text);
-    let whole: f32 = KEYS.iter().map(|(key, action)| width(key) + width(action) + 36.0).sum();
-    let mut at = vec2((size.x - whole) / 2.0 + 14.0, size.y - 30.0);
-    screen.fill(centred(vec2(size.x / 2.0, at.y), vec2(whole, 28.0)), PANEL);
-    for (key, action) in KEYS {
-        screen.write(key, at, Text::Small, GOLD);
-        at.x += width(key) + 8.0;
-        screen.write(action, at, Text::Small, CREAM);
-        at.x += width(action) + 28.0;
+    for (area, row) in key_rows(size) {
+        screen.fill(area, PANEL);
+        let mut at = area.min + Vec2::splat(14.0);
+        for entry @ (key, action) in row {
+            screen.write(key, at, Text::Small, GOLD);
+            screen.write(action, at + Vec2::X * (Text::Small.width(key) + 8.0), Text::Small, CREAM);
+            at.x += key_width(entry);
+        }
     }
 }
 
@@ -81,4 +108,18 @@ fn banner(screen: &mut Screen, size: Vec2, title: &str, color: Color) {
     screen.fill(centred(middle, vec2(size.x, 130.0)), PANEL);
     screen.label(title, middle - vec2(0.0, 20.0), Text::Large, color);
     screen.label("Enter to play again", middle + vec2(0.0, 32.0), Text::Medium, CREAM);
+}
+
+#[test]
+fn the_panels_and_keys_fit_side_by_side_or_stacked_at_any_width() {
+    for width in 300..1400_u16 {
+        let size = vec2(width.into(), 400.0);
+        let rows = key_rows(size).into_iter().map(|it| it.0);
+        let areas: Vec<_> = panels(size).into_iter().chain(rows).map(|it| (it.min, it.min + it.size)).collect();
+        for (index, (min, max)) in areas.iter().enumerate() {
+            assert!(min.min_element() >= 0.0 && max.cmple(size + 0.5).all(), "{width}");
+            let is_apart = |other: &(Vec2, Vec2)| min.cmpge(other.1).any() || max.cmple(other.0).any();
+            assert!(areas[..index].iter().all(is_apart), "{width}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
-use macroquad::window::{screen_height, screen_width};
+use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 use meanwhile_scene::glam::vec2;
 use meanwhile_scene::input::{Button, InputEvent, Key};
 
@@ -39,16 +39,20 @@ impl Feed {
         if size != game.scene().input().screen_size() {
             game.feed(InputEvent::Resized(size));
         }
-        repeat_all_miniquad_input(&mut Relay(game), self.subscriber);
+        repeat_all_miniquad_input(&mut Relay { game, scale: screen_dpi_scale() }, self.subscriber);
     }
 }
 
-struct Relay<'a>(&'a mut PlayerLoop);
+struct Relay<'a> {
+    game: &'a mut PlayerLoop,
+    /// Events come in the display's pixels, and all else is in units of this many.
+    scale: f32,
+}
 
 impl Relay<'_> {
     fn key(&mut self, code: KeyCode, event: fn(Key) -> InputEvent) {
         if let Some(&(_, key)) = KEYS.iter().find(|(it, _)| *it == code) {
-            self.0.feed(event(key));
+            self.game.feed(event(key));
         }
     }
 }
@@ -67,39 +71,52 @@ impl EventHandler for Relay<'_> {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.0.feed(InputEvent::PointerMoved(vec2(x, y)));
+        self.game.feed(InputEvent::PointerMoved(vec2(x, y) / self.scale));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button == MouseButton::Left {
             self.mouse_motion_event(x, y);
-            self.0.feed(InputEvent::ButtonDown(Button::Primary));
+            self.game.feed(InputEvent::ButtonDown(Button::Primary));
         }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, _: f32, _: f32) {
         if button == MouseButton::Left {
-            self.0.feed(InputEvent::ButtonUp(Button::Primary));
+            self.game.feed(InputEvent::ButtonUp(Button::Primary));
         }
     }
 
     // Losing the focus comes this way too.
     fn window_minimized_event(&mut self) {
-        self.0.set_application_focused(false);
+        self.game.set_application_focused(false);
     }
 
     fn window_restored_event(&mut self) {
-        self.0.set_application_focused(true);
+        self.game.set_application_focused(true);
     }
+}
+
+#[cfg(test)]
+fn relay(game: &mut PlayerLoop) -> Relay<'_> {
+    Relay { game, scale: 1.5 }
+}
+
+#[test]
+fn a_click_at_144_dpi_lands_where_the_pointer_is_drawn() {
+    let mut game = crate::level::new_game();
+    relay(&mut game).mouse_button_down_event(MouseButton::Left, 960.0, 300.0);
+    game.frame(0.02);
+    assert_eq!(game.scene().input().pointer(), Some(vec2(640.0, 200.0)));
 }
 
 #[test]
 fn minimising_the_window_releases_the_keys() {
     let mut game = crate::level::new_game();
-    Relay(&mut game).key_down_event(KeyCode::W, KeyMods::default(), false);
+    relay(&mut game).key_down_event(KeyCode::W, KeyMods::default(), false);
     game.frame(0.02);
     assert!(game.scene().input().key_held(Key::W));
-    Relay(&mut game).window_minimized_event();
+    relay(&mut game).window_minimized_event();
     game.frame(0.02);
     assert!(!game.scene().input().key_held(Key::W));
 }
