@@ -115,10 +115,12 @@ fn the_panels_and_keys_fit_side_by_side_or_stacked_at_any_width() {
     for width in 300..1400_u16 {
         let size = vec2(width.into(), 400.0);
         let rows = key_rows(size).into_iter().map(|it| it.0);
-        let areas: Vec<_> = panels(size).into_iter().chain(rows).map(|it| (it.min, it.min + it.size)).collect();
+        let areas: Vec<_> =
+            panels(size).into_iter().chain(rows).map(|it| (it.min, it.min + it.size)).collect();
         for (index, (min, max)) in areas.iter().enumerate() {
             assert!(min.min_element() >= 0.0 && max.cmple(size + 0.5).all(), "{width}");
-            let is_apart = |other: &(Vec2, Vec2)| min.cmpge(other.1).any() || max.cmple(other.0).any();
+            let is_apart =
+                |other: &(Vec2, Vec2)| min.cmpge(other.1).any() || max.cmple(other.0).any();
             assert!(areas[..index].iter().all(is_apart), "{width}");
         }
     }
