@@ -165,11 +165,6 @@ impl Body {
         LockedAxes::from_bits_truncate(bits as u8)
     }
 
-    /// Does a step need an [outlook](super::outlook) for it?
-    pub(super) fn needs_outlook(&self) -> bool {
-        self.kind == BodyKind::Dynamic && self.locked_rotation.any()
-    }
-
     /// Gives Rapier's body all but the mass, which depends on the colliders.
     pub(super) fn apply_to(&self, body: &mut RigidBody) {
         let kind = match self.kind {

@@ -6,6 +6,7 @@ use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 
 use super::limits::{self, ANY, Verdict};
+use super::outlook::note_woken;
 use super::{Body, BodyKind, Physics};
 use crate::{Error, Object, ObjectId, ObjectRef, Scene};
 
@@ -71,14 +72,11 @@ impl Physics {
         let Some(live) = &mut part.live else { return };
         let body = &mut self.world.bodies[live.handle];
         part.settings.apply_to(body);
+        note_woken(&mut self.upright, &settings, live.handle);
         if settings.kind != before.kind {
             // A kinematic body may have been on its way somewhere.
             body.set_position(live.current, true);
             live.strayed = Vec3::ZERO;
-            match settings.needs_outlook() {
-                true => self.locked.insert(id),
-                false => self.locked.remove(&id),
-            };
             self.ledger.rouse(&mut live.dormant);
         }
         if settings.mass != before.mass {
@@ -268,6 +266,7 @@ impl<G: 'static> BodyMut<'_, G> {
             && settings.kind == BodyKind::Dynamic
         {
             action(&mut self.scene.physics.world.bodies[live.handle]);
+            note_woken(&mut self.scene.physics.upright, settings, live.handle);
         }
     }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::{MassProperties, Pose, RigidBodyBuilder, RigidBodyHandle, Shape};
 
 use super::limits::Verdict;
+use super::outlook::note_woken;
 use super::pairs::FILTERED;
 use super::sync::check_position;
 use super::table::{Entry, LiveBody, LiveCollider, Place, object_in, pack, serial_in};
@@ -24,9 +25,7 @@ impl Physics {
             let mut body = RigidBodyBuilder::dynamic().pose(pose).user_data(pack(id, 0)).build();
             part.settings.apply_to(&mut body);
             let handle = self.world.insert_body(body);
-            if part.settings.needs_outlook() {
-                self.locked.insert(id);
-            }
+            note_woken(&mut self.upright, &part.settings, handle);
             part.live = Some(LiveBody {
                 handle,
                 placed_at: self.steps,
@@ -143,7 +142,6 @@ impl Physics {
         self.footings.remove(&id);
         let Some(part) = self.table.body_mut(id) else { return };
         let Some(live) = part.live.take() else { return };
-        self.locked.remove(&id);
         let body = &self.world.bodies[live.handle];
         part.settings = part.settings.moving_as(body).restrained();
         for &handle in body.colliders() {

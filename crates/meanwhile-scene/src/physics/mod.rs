@@ -84,8 +84,6 @@ pub use query::{Filter, Found, Probe, RayHit};
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
 pub use shape::Shape;
 
-use crate::ObjectId;
-
 #[derive(Default)]
 pub(crate) struct Physics {
     world: PhysicsWorld,
@@ -97,8 +95,8 @@ pub(crate) struct Physics {
     footings: walking::Footings,
     motion: poses::Motion,
     recent: nearby::Recent,
-    /// Live, dynamic bodies with a lock on their rotation.
-    locked: BTreeSet<ObjectId>,
+    /// Bodies with a lock on their rotation that may be awake in the next step, by their handles.
+    upright: BTreeSet<(u32, u32)>,
     /// Bodies with a force or torque that the next step uses up.
     pushed: Vec<RigidBodyHandle>,
     /// Bodies whose mass or colliders have changed since the last sync.

@@ -3,13 +3,15 @@
 //! Such a body is usually a hero, who must neither lose [friction](super::locks) nor trip on the seams
 //! of a tiled floor.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
-use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderHandle, Pose, RigidBodyHandle};
 
-use super::Physics;
 use super::locks::Lifted;
+use super::{Body, Physics};
 
 /// How far out from a face to look for a neighbour that covers it.
 const BEYOND: f32 = 2e-3;
@@ -30,16 +32,29 @@ pub(super) struct Foreseen {
     is_seam: bool,
 }
 
+/// Lists a body that may be awake, if it has locked rotation. Those that sleep cost nothing.
+#[inline]
+pub(super) fn note_woken(
+    upright: &mut BTreeSet<(u32, u32)>,
+    settings: &Body,
+    handle: RigidBodyHandle,
+) {
+    if settings.locked_rotation.any() {
+        upright.insert(handle.into_raw_parts());
+    }
+}
+
 impl Physics {
     /// Notes the seams to pass over, and lifts the locks that can be spared.
     pub(super) fn look_ahead(&mut self) -> Vec<Lifted> {
-        let handles: Vec<_> = self.locked.iter().filter_map(|&it| self.table.handle(it)).collect();
+        let handles = std::mem::take(&mut self.upright).into_iter();
+        let handles =
+            handles.map(|(index, generation)| RigidBodyHandle::from_raw_parts(index, generation));
         let (mut lifted, mut contacts) = (Vec::new(), Vec::new());
         self.pairs.seams.clear();
         for handle in handles {
-            let body = &self.world.bodies[handle];
-            // One that is asleep may be woken within the step.
-            if body.is_sleeping() && !self.touches_awake_body(body) {
+            if !self.world.bodies.get(handle).is_some_and(|it| it.is_dynamic() && !it.is_sleeping())
+            {
                 continue;
             }
             self.recent.catch_up(&self.world);
@@ -59,10 +74,6 @@ impl Physics {
             lifted.extend(self.lift_locks(handle, &contacts));
         }
         lifted
-    }
-
-    fn touches_awake_body(&self, body: &RigidBody) -> bool {
-        self.bodies_touching(body).flatten().any(|it| !it.is_fixed() && !it.is_sleeping())
     }
 
     fn foresee(&self, handle: RigidBodyHandle, contacts: &mut Vec<Foreseen>) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use glam::Vec3;
 use rapier3d::prelude::Pose;
 
+use super::outlook::note_woken;
 use super::table::{LiveBody, object_in};
 use super::{Body, BodyKind, Physics, sleep};
 use crate::objects::Objects;
@@ -104,6 +105,7 @@ impl Physics {
             let id = object_in(body.user_data);
             let Some((settings, live)) = self.table.live_body(id) else { continue };
             self.ledger.rouse(&mut live.dormant);
+            note_woken(&mut self.upright, settings, handle);
             let pose = Pose::from_parts(body.translation() - live.strayed, *body.rotation());
             if body.is_dynamic() && sleep::is_nodding_off(body, step) {
                 drowsy.push(handle);

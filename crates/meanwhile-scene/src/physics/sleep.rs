@@ -33,7 +33,7 @@ impl Physics {
         };
         let (speed, earlier) = (speed_of(body), live.speed_when_slow);
         let is_jointed = self.world.impulse_joints.attached_joints(handle).next().is_some();
-        let stays_awake = if is_jointed || self.bodies_touching(body).next().is_some() {
+        let stays_awake = if is_jointed || self.touches_anything(body) {
             speed > TREMBLE && speed > earlier * STEADY
         } else {
             let pull = self.world.gravity * settings.gravity_scale;
@@ -44,18 +44,8 @@ impl Physics {
         }
     }
 
-    /// The bodies that one touches, with `None` for a static collider.
-    pub(super) fn bodies_touching(
-        &self,
-        body: &RigidBody,
-    ) -> impl Iterator<Item = Option<&RigidBody>> {
-        let world = &self.world;
-        body.colliders().iter().flat_map(move |&own| {
-            let pairs = world.narrow_phase.contact_pairs_with(own);
-            pairs.filter(|pair| pair.has_any_active_contact()).filter_map(move |pair| {
-                let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
-                Some(world.colliders.get(other)?.parent().map(|it| &world.bodies[it]))
-            })
-        })
+    fn touches_anything(&self, body: &RigidBody) -> bool {
+        let mut pairs = body.colliders().iter().flat_map(|&it| self.world.contact_pairs_with(it));
+        pairs.any(|pair| pair.has_any_active_contact())
     }
 }

@@ -131,3 +131,18 @@ fn a_pile_gives_the_same_events_on_every_run() {
     assert!(first.iter().filter(|line| line.contains("CollisionExit b")).count() > 10);
     assert_eq!(first, run());
 }
+
+#[test]
+fn a_fast_body_misses_a_kinematic_trigger_unless_it_is_continuous() {
+    let fast = Body::dynamic().with_gravity_scale(0.0).with_velocity(Vec3::X * 300.0);
+    for (gate, bullet, heard) in [
+        (Body::fixed(), fast, 2),
+        (Body::kinematic(), fast, 0),
+        (Body::kinematic(), fast.continuous(), 2),
+    ] {
+        let gate = Prefab::new("gate").body(gate).collider(Collider::cuboid(Vec3::ONE).trigger());
+        let (mut world, _) =
+            world([gate.with(ear()), ball("bullet").body(bullet).at(Vec3::X * -9.0)]);
+        assert_eq!(world.steps(5).len(), heard);
+    }
+}

@@ -157,3 +157,13 @@ fn a_box_slides_down_a_wall_of_tiles_and_stops_at_its_foot() {
     }
     assert!(world.position(id).length() < 0.02, "{}", world.position(id));
 }
+
+#[test]
+fn a_sleeper_has_its_friction_from_the_step_that_it_is_pushed_in() {
+    let (mut world, [_, id]) = world([floor(), cube("box", Body::dynamic_2d())]);
+    world.steps(50);
+    assert!(world.body(id).is_sleeping());
+    world.push(id, |body| body.add_impulse(Vec3::X * 5.0));
+    world.steps(60);
+    assert!((world.position(id).x - 2.12).abs() < 0.05, "{}", world.position(id));
+}
