@@ -37,10 +37,12 @@ mod compiler;
 mod cpu;
 mod devices;
 mod error;
+mod guard;
 mod host;
 mod library;
 mod limits;
 mod memory;
+mod ports;
 mod program;
 #[cfg(feature = "serde")]
 mod saved;
@@ -51,13 +53,13 @@ mod vocabulary;
 
 pub use check::{Checker, Diagnostic, Severity};
 pub use cpu::Status;
-pub use devices::{Entry, FolderVolume, Key, MemoryTerminal, MemoryVolume, Terminal, Volume};
 pub use error::Error;
 pub use host::{
     Argument, Caller, Cpu, FromValue, Host, HostFunction, Object, Reply, Rest, SharedCpu,
     Suspension, This, Value,
 };
 pub use limits::Limits;
+pub use ports::{Entry, FolderVolume, Key, MemoryTerminal, MemoryVolume, Terminal, Volume};
 pub use program::Program;
 #[cfg(feature = "serde")]
 pub use saved::SavedCpu;

@@ -40,3 +40,9 @@ impl Default for Limits {
         }
     }
 }
+
+/// Gives `bytes` as the size of a `T`. The tests do not compile if a `T` has outgrown it.
+pub(crate) const fn nominal<T>(bytes: usize) -> usize {
+    assert!(!cfg!(test) || size_of::<T>() <= bytes, "the memory limit would count too little");
+    bytes
+}

@@ -2,7 +2,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::compiler::{self, Code, Purpose};
-use crate::{Error, Limits, syntax};
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::syntax;
 
 /// A compiled file. Any number of CPUs can share one, and cloning it is cheap.
 ///

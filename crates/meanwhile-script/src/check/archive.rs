@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::devices::{Entry, Volume};
+use crate::ports::{Entry, Volume};
 
 pub(super) struct Archive {
     volume: Box<dyn Volume>,

@@ -21,10 +21,10 @@ use diagnostic::{Finding, Rule};
 use project::{File, HostNames, Link, Project};
 
 use crate::compiler::{self, Purpose};
-use crate::devices::Volume;
 use crate::error::Error;
 use crate::host::Host;
 use crate::limits::Limits;
+use crate::ports::Volume;
 use crate::syntax;
 
 /// Finds every error in some files, and warns of what would go wrong when they run, here or in kOS.

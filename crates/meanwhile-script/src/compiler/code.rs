@@ -1,15 +1,14 @@
 //! A compiled file: what the compiler makes and the CPU runs.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Op, Register};
-use crate::library::Native;
-use crate::library::suffix::SuffixId;
-use crate::memory::size;
+use crate::limits::nominal;
 use crate::source::{Offset, Source};
 
-const OP_BYTES: usize = size::nominal::<Op>(16);
-const CAPTURE_BYTES: usize = size::nominal::<Capture>(8);
+const OP_BYTES: usize = nominal::<Op>(16);
+const CAPTURE_BYTES: usize = nominal::<Capture>(8);
 
 /// Where a new closure finds a cell.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -34,6 +33,19 @@ pub(crate) struct Function {
     pub(crate) captures: Vec<Capture>,
 }
 
+/// A name that the CPU looks up once, when the code is first loaded.
+pub(crate) struct Symbol {
+    pub(crate) name: Rc<str>,
+    /// It holds for one build, so a save keeps only the name.
+    pub(crate) place: Cell<u16>,
+}
+
+impl From<Rc<str>> for Symbol {
+    fn from(name: Rc<str>) -> Self {
+        Self { name, place: Cell::default() }
+    }
+}
+
 /// A compiled file.
 pub(crate) struct Code {
     pub(crate) source: Rc<Source>,
@@ -46,9 +58,11 @@ pub(crate) struct Code {
     pub(crate) globals: Vec<Rc<str>>,
     /// The names of its local variables, for suggestions.
     pub(crate) locals: Vec<Rc<str>>,
-    pub(crate) suffixes: Vec<(Rc<str>, SuffixId)>,
-    /// With no function, only a host can supply it.
-    pub(crate) natives: Vec<(Rc<str>, Option<Native>)>,
+    pub(crate) suffixes: Vec<Symbol>,
+    /// The built-in functions that it calls.
+    pub(crate) natives: Vec<Symbol>,
+    /// Its symbols have their places.
+    pub(crate) is_linked: Cell<bool>,
     pub(crate) keeps_triggers: bool,
 }
 

@@ -19,13 +19,12 @@ mod statements;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-pub(crate) use code::{Capture, Code, Function};
+pub(crate) use code::{Capture, Code, Function, Symbol};
 use emit::Draft;
 pub(crate) use op::{Distance, Op, Register, WINDOW};
 use scopes::Scope;
 
 use crate::error::Error;
-use crate::library::{self, suffix};
 use crate::limits::Limits;
 use crate::source::{Mistake, Offset, Source};
 use crate::syntax;
@@ -169,8 +168,6 @@ impl<'a> Compiler<'a> {
     }
 
     fn into_code(self) -> Code {
-        let suffixes = self.suffixes.items.into_iter().map(|it| (it.clone(), suffix::intern(&it)));
-        let natives = self.natives.items.into_iter().map(|it| (it.clone(), library::function(&it)));
         Code {
             source: self.source.clone(),
             ops: self.ops,
@@ -179,8 +176,9 @@ impl<'a> Compiler<'a> {
             texts: self.texts.items,
             globals: self.globals.items,
             locals: self.locals.items,
-            suffixes: suffixes.collect(),
-            natives: natives.collect(),
+            suffixes: self.suffixes.items.into_iter().map(Symbol::from).collect(),
+            natives: self.natives.items.into_iter().map(Symbol::from).collect(),
+            is_linked: false.into(),
             keeps_triggers: self.purpose != Purpose::Program,
         }
     }

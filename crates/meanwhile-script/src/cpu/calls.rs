@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use super::steps::damaged;
-use super::{Context, Core, Env, Frame, Outcome, Slot, Stop, fault, priority};
-use crate::compiler::{Code, Op, Register, WINDOW};
-use crate::devices;
-use crate::library::suffix::{self, SuffixId};
-use crate::library::{self, Native, Object};
-use crate::memory::{Id, Value, size};
+use super::{Context, Core, Env, Frame, Native, Outcome, Slot, Stop, SuffixId, fault, priority};
+use crate::compiler::{Code, Op, Register, Symbol, WINDOW};
+use crate::memory::{Id, Object, Value, size, type_name};
+use crate::ports::Devices;
 
 /// How often one call may be handed on from delegate to delegate.
 const FORWARD_LIMIT: usize = 100;
@@ -40,7 +38,7 @@ fn call_suffix(
         Value::Object(object) if matches!(cx.heap.objects[object], Object::Host(_)) => {
             env.bridge.suffix(cx, this, name, arguments)
         }
-        _ => suffix::get(cx, this, id, name, arguments),
+        _ => cx.system.builtins.semantics.get_suffix(cx, this, id, name, arguments),
     }
 }
 
@@ -53,7 +51,7 @@ impl Core {
     #[inline]
     fn context_and_stack<'a>(
         &'a mut self,
-        devices: &'a devices::Devices,
+        devices: &'a Devices,
     ) -> (Context<'a>, &'a [Value], Option<&'a Code>) {
         let code = self.frames.last().map(|frame| &*self.units[frame.unit].code);
         let script = code.map_or("", |code| &code.source.name);
@@ -78,17 +76,23 @@ impl Core {
             Op::SetSuffix { this, suffix, from } => {
                 let (this, value) = (self.get(this), self.get(from));
                 let (mut cx, _, code) = self.context_and_stack(env.devices);
-                let (name, id) = &code.ok_or_else(damaged)?.suffixes[suffix as usize];
+                let Symbol { name, place } = &code.ok_or_else(damaged)?.suffixes[suffix as usize];
                 match this {
                     Value::Object(object) if matches!(cx.heap.objects[object], Object::Host(_)) => {
                         env.bridge.set_suffix(&mut cx, this, name, value)
                     }
-                    _ => suffix::set(&mut cx, this, *id, name, value),
+                    _ => cx.system.builtins.semantics.set_suffix(
+                        &mut cx,
+                        this,
+                        place.get(),
+                        name,
+                        value,
+                    ),
                 }
             }
             Op::SuffixDelegate { to, this, suffix } => {
                 let name =
-                    self.heap.text(&self.units[self.unit()].code.suffixes[suffix as usize].0);
+                    self.heap.text(&self.units[self.unit()].code.suffixes[suffix as usize].name);
                 let method = self.heap.list_id([self.get(this), name]);
                 self.put(to, Value::Method(method));
                 Ok(())
@@ -96,8 +100,9 @@ impl Core {
             Op::CallNative { to, first, count, native } => {
                 let arguments = self.arguments(first, count);
                 let (mut cx, stack, code) = self.context_and_stack(env.devices);
-                let (name, function) = &code.ok_or_else(damaged)?.natives[native as usize];
-                let outcome = call_named(&mut cx, env, name, *function, &stack[arguments.clone()]);
+                let Symbol { name, place } = &code.ok_or_else(damaged)?.natives[native as usize];
+                let function = cx.system.builtins.function_at(place.get());
+                let outcome = call_named(&mut cx, env, name, function, &stack[arguments.clone()]);
                 let outcome = outcome.map_err(|stop| self.or_stand_in(stop, native));
                 self.deliver(outcome, arguments, self.slot(to), env)
             }
@@ -143,7 +148,7 @@ impl Core {
             return stop;
         }
         self.system.fuel -= self.globals.slots.len() as i64 / 64;
-        let (name, _) = &self.units[self.unit()].code.natives[native as usize];
+        let name = &self.units[self.unit()].code.natives[native as usize].name;
         let function = self.globals.find(name).and_then(|global| global.function);
         function.map_or(stop, |closure| Stop::Forward(Value::Closure(closure)))
     }
@@ -158,9 +163,14 @@ impl Core {
     ) -> Outcome<()> {
         let this = self.get(this);
         let (mut cx, stack, code) = self.context_and_stack(env.devices);
-        let (name, id) = &code.ok_or_else(damaged)?.suffixes[suffix as usize];
-        let outcome =
-            call_suffix(&mut cx, env, this, (name, *id), arguments.clone().map(|it| &stack[it]));
+        let Symbol { name, place } = &code.ok_or_else(damaged)?.suffixes[suffix as usize];
+        let outcome = call_suffix(
+            &mut cx,
+            env,
+            this,
+            (name, place.get()),
+            arguments.clone().map(|it| &stack[it]),
+        );
         self.deliver(outcome, arguments.unwrap_or_default(), self.slot(to), env)
     }
 
@@ -228,6 +238,7 @@ impl Core {
         result: Slot,
         env: &mut Env<'_>,
     ) -> Outcome<()> {
+        let builtins = self.system.builtins;
         for _ in 0..FORWARD_LIMIT {
             let mut cx = self.context(env.devices);
             cx.charge_items(arguments.len());
@@ -246,7 +257,7 @@ impl Core {
                 }
                 Value::Builtin(name) => {
                     let name = cx.heap.texts[name].to_owned();
-                    call_named(&mut cx, env, &name, library::function(&name), &arguments)
+                    call_named(&mut cx, env, &name, builtins.function(&name), &arguments)
                 }
                 Value::Method(list)
                     if let [this, Value::Text(name)] = cx.heap.lists[list].items[..] =>
@@ -256,14 +267,11 @@ impl Core {
                         &mut cx,
                         env,
                         this,
-                        (&name, suffix::intern(&name)),
+                        (&name, builtins.suffix_id(&name)),
                         Some(&arguments),
                     )
                 }
-                _ => Err(fault(format!(
-                    "a {} cannot be called",
-                    library::type_name(cx.heap, callee)
-                ))),
+                _ => Err(fault(format!("a {} cannot be called", type_name(cx.heap, callee)))),
             };
             match outcome {
                 Err(Stop::Forward(next)) => callee = next,

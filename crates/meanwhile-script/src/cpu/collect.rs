@@ -1,7 +1,6 @@
 //! When garbage is collected, and what keeps a value alive.
 
 use super::{Core, Outcome, Task, out_of_memory};
-use crate::devices::{self, Devices};
 use crate::memory::{Value, size};
 
 /// A running CPU makes at least this much garbage between collections.
@@ -25,30 +24,30 @@ impl Core {
     }
 
     /// Before the host adds to the heap, between ticks. It must hold no value of the heap's.
-    pub(crate) fn collect_if_due(&mut self, devices: &Devices) {
+    pub(crate) fn collect_if_due(&mut self) {
         self.plan_collection();
         if self.heap.bytes >= self.threshold.max(self.live + IDLE_ALLOWANCE) || self.collect_always
         {
-            self.collect(true, devices);
+            self.collect(true);
         }
     }
 
-    pub(super) fn collect_within_limit(&mut self, devices: &Devices) -> Outcome<()> {
-        self.collect(false, devices);
+    pub(super) fn collect_within_limit(&mut self) -> Outcome<()> {
+        self.collect(false);
         self.plan_collection();
         let limit = self.system.limits.memory;
         if self.live > limit { Err(out_of_memory(limit)) } else { Ok(()) }
     }
 
     /// At the end of a tick.
-    pub(super) fn rest(&mut self, devices: &Devices) {
+    pub(super) fn rest(&mut self) {
         self.narrow_stack();
         // Spare budget means that it is waiting, or has ended.
         if self.system.fuel > 0 {
             self.stack.shrink_to_fit();
             self.spare = Vec::new();
             if self.heap.bytes > self.live + self.effort.max(IDLE_ALLOWANCE) {
-                self.collect(true, devices);
+                self.collect(true);
                 self.frames.shrink_to_fit();
             }
         }
@@ -59,16 +58,14 @@ impl Core {
         self.stack.truncate(self.top() as usize);
     }
 
-    fn collect(&mut self, trim: bool, devices: &Devices) {
+    fn collect(&mut self, trim: bool) {
         // What is not marked is cleared, so that no code, however it was made, can read a freed value.
         let top = self.stack.len().min(self.top() as usize);
         self.stack[top..].fill(Value::Unset);
         let mut roots = self.stack[..top].to_vec();
         roots.extend(self.frames.iter().map(|frame| Value::Closure(frame.closure)));
         roots.extend(self.globals.hidden.values());
-        if self.system.devices.is_watched() {
-            roots.extend(devices::resize_watchers(&mut self.context(devices)).ok());
-        }
+        roots.extend(self.system.devices.screen.watchers);
         for global in &self.globals.slots {
             roots.push(global.value);
             roots.extend(global.function.map(Value::Closure));

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use meanwhile::WaitTime;
 
-use crate::Limits;
-use crate::devices::{DeviceState, Devices};
-use crate::library::LibraryState;
-use crate::memory::{Heap, Value};
+use super::Builtins;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::memory::{DeviceObject, DeviceState, Heap, LibraryState, Object, Value};
+use crate::ports::Devices;
 
 /// Why a call gave no value.
 #[derive(Debug)]
@@ -16,7 +17,7 @@ pub(crate) enum Stop {
     /// A script error, as a sentence with no full stop. The CPU adds the place.
     Fault(Box<Fault>),
     /// An error that has its place already, in a file that was to be run.
-    Failed(crate::Error),
+    Failed(Error),
     /// Call this delegate instead, with the same arguments.
     Forward(Value),
     /// Suspend the caller. What ends the wait gives the result.
@@ -86,8 +87,9 @@ pub(crate) fn unknown<T: AsRef<str>>(
 }
 
 /// The part of a CPU that is neither the heap nor its control flow. Plain data.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct System {
+    pub(crate) builtins: &'static Builtins,
     pub(crate) limits: Limits,
     /// This tick's time.
     pub(crate) now: Duration,
@@ -138,6 +140,13 @@ impl Context<'_> {
     }
 }
 
+impl DeviceObject {
+    pub(crate) fn into_value(self, cx: &mut Context<'_>) -> Outcome {
+        cx.check_room(self.bytes())?;
+        Ok(cx.heap.object(Object::Device(self)))
+    }
+}
+
 #[cold]
 pub(crate) fn out_of_memory(limit: usize) -> Stop {
     fault(format!("out of memory: the limit is {limit} bytes"))
@@ -155,7 +164,7 @@ pub(crate) trait Bridge {
     fn set(&mut self, cx: &mut Context<'_>, name: &str, value: Value) -> Option<Outcome<()>>;
     fn call(&mut self, cx: &mut Context<'_>, name: &str, arguments: &[Value]) -> Option<Outcome>;
 
-    /// `this` is an [`Object::Host`](crate::library::Object). It answers for every suffix of one.
+    /// `this` is an [`Object::Host`]. It answers for every suffix of one.
     fn suffix(
         &mut self,
         cx: &mut Context<'_>,

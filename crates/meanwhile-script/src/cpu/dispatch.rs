@@ -5,17 +5,21 @@
 
 use super::numbers::{floor, position, remainder};
 use super::window::{Window, copy};
-use super::{Context, Core, Frame, Slot, Stop, TO_LEVEL};
-use crate::compiler::{Distance, Op, WINDOW};
-use crate::devices::Devices;
-use crate::library::{index, operators, suffix};
+use super::{Context, Core, Frame, Semantics, Slot, Stop, TO_LEVEL};
+use crate::compiler::{Distance, Op, Symbol, WINDOW};
 use crate::memory::Value::{self, Boolean, Number};
+use crate::ports::Devices;
 
 impl Core {
     /// Runs until the budget is spent, or until an instruction that it gives back, unexecuted but paid
     /// for and passed. If the library has been asked and gave no value, its reason is put in `stop`.
     #[inline(never)]
-    pub(super) fn dispatch(&mut self, devices: &Devices, stop: &mut Option<Stop>) -> Option<Op> {
+    pub(super) fn dispatch(
+        &mut self,
+        semantics: &(impl Semantics + ?Sized),
+        devices: &Devices,
+        stop: &mut Option<Stop>,
+    ) -> Option<Op> {
         let Self { heap, system, units, globals, stack, frames, threshold, .. } = self;
         let (mut fuel, depth_limit, room) = (system.fuel, system.limits.call_depth, stack.len());
         let stack = &mut stack[..];
@@ -101,8 +105,8 @@ impl Core {
                             if let Value::Object(_) = r[$this] {
                                 leave!()
                             }
-                            let (name, id) = &unit.code.suffixes[$suffix as usize];
-                            library!(cx => suffix::get(cx, r[$this], *id, name, $arguments), $to)
+                            let Symbol { name, place } = &unit.code.suffixes[$suffix as usize];
+                            library!(cx => semantics.get_suffix(cx, r[$this], place.get(), name, $arguments), $to)
                         }};
                     }
                     match *op {
@@ -117,7 +121,7 @@ impl Core {
 
                         Op::Add { to, a, b } => match (&r[a], &r[b]) {
                             (Number(a), Number(b)) => compute!(to, a + b),
-                            _ => library!(cx => operators::add(cx, r[a], r[b]), to),
+                            _ => library!(cx => semantics.add(cx, r[a], r[b]), to),
                         },
                         Op::Subtract { to, a, b } => compute!(to, number!(a) - number!(b)),
                         Op::Multiply { to, a, b } => compute!(to, number!(a) * number!(b)),
@@ -215,7 +219,7 @@ impl Core {
                             {
                                 copy(&mut r[to], item);
                             } else {
-                                library!(cx => index::get(cx, r[from], r[key]), to)
+                                library!(cx => semantics.get_index(cx, r[from], r[key]), to)
                             }
                         }
                         Op::SetIndex { into, key, from } => {
@@ -227,7 +231,7 @@ impl Core {
                                 copy(item, &r[from]);
                                 list.version = list.version.wrapping_add(1);
                             } else {
-                                library!(cx => index::set(cx, r[into], r[key], r[from]))
+                                library!(cx => semantics.set_index(cx, r[into], r[key], r[from]))
                             }
                         }
                         Op::GetLength { to, this, suffix } => match r[this] {

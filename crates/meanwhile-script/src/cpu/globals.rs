@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::{Core, Env, Outcome, Stop, fault, unknown};
-use crate::memory::{Id, Value, size};
-use crate::{library, vocabulary};
+use crate::memory::{Id, Value, size, type_name};
+use crate::vocabulary;
 
 /// The library's variables that a script may not replace. kOS lets the others go, when it has no game.
 const FIXED: [&str; 7] =
@@ -115,9 +115,9 @@ impl Core {
         }
         let mut cx = self.context(env.devices);
         let found = (env.bridge.get(&mut cx, &name))
-            .or_else(|| library::variable(&name).map(|get| get(&mut cx)))
+            .or_else(|| cx.system.builtins.variable(&name).map(|get| get(&mut cx)))
             .or_else(|| env.bridge.call(&mut cx, &name, &[]));
-        found.unwrap_or_else(|| match library::function(&name) {
+        found.unwrap_or_else(|| match self.system.builtins.function(&name) {
             Some(_) => {
                 Err(fault(format!("`{name}` is a built-in function: write `{name}()` to call it")))
             }
@@ -157,14 +157,14 @@ impl Core {
         if let Some(callee) = global.callee() {
             return Ok(callee);
         }
-        if env.bridge.has_function(name) || library::function(name).is_some() {
+        if env.bridge.has_function(name) || self.system.builtins.function(name).is_some() {
             let Value::Text(id) = self.heap.text(name) else { unreachable!("it made a text") };
             return Ok(Value::Builtin(id));
         }
         Err(match if local == Value::Unset { global.value } else { local } {
             Value::Unset => self.undefined(format!("there is no function `{name}`"), name, env),
             other => {
-                let kind = library::type_name(&self.heap, other);
+                let kind = type_name(&self.heap, other);
                 fault(format!("`{name}` holds a {kind}, which cannot be called"))
             }
         })
@@ -172,7 +172,9 @@ impl Core {
 
     pub(super) fn is_defined(&self, slot: u32, env: &Env<'_>) -> bool {
         let Global { name, value, .. } = &self.globals.slots[slot as usize];
-        *value != Value::Unset || env.bridge.has_variable(name) || library::variable(name).is_some()
+        *value != Value::Unset
+            || env.bridge.has_variable(name)
+            || self.system.builtins.variable(name).is_some()
     }
 
     pub(super) fn is_known(&self, slot: u32, env: &Env<'_>) -> bool {
@@ -188,7 +190,7 @@ impl Core {
         let is_there = |global: &&Global| global.value != Value::Unset || global.function.is_some();
         let mut known = env.bridge.names();
         known.extend(self.globals.slots.iter().filter(is_there).map(|global| global.name.clone()));
-        known.extend(library::names().map(Rc::from));
+        known.extend(self.system.builtins.names().map(Rc::from));
         if let Some(frame) = self.frames.last() {
             known.extend(self.units[frame.unit].code.locals.iter().cloned());
         }

@@ -3,6 +3,7 @@
 //! All of it is plain data. [`schedule`] decides what runs in a tick, [`dispatch`] is the loop of the
 //! common instructions, and [`steps`] has the rest.
 
+mod builtins;
 mod calls;
 mod collect;
 mod context;
@@ -13,6 +14,7 @@ mod report;
 mod run;
 mod schedule;
 mod steps;
+mod types;
 mod units;
 mod window;
 
@@ -20,17 +22,20 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
+pub(crate) use builtins::{Builtins, Getter, Native, Offer, Peripherals, Semantics, SuffixId};
 pub(crate) use context::{
     Awaited, Bridge, Context, Outcome, Stop, System, fault, out_of_memory, unknown, unsupplied,
 };
 pub(crate) use globals::Globals;
+pub(crate) use types::{Access, Suffix, Type};
 #[cfg(feature = "serde")]
 pub(crate) use units::Unit;
 use units::Units;
 
-use crate::devices::Devices;
+use crate::limits::Limits;
 use crate::memory::{Heap, Id, Value};
-use crate::{Limits, Program};
+use crate::ports::Devices;
+use crate::program::Program;
 
 /// What a CPU is doing.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -161,10 +166,11 @@ pub(crate) struct Core {
 }
 
 impl Core {
-    pub(crate) fn new(limits: Limits) -> Self {
+    pub(crate) fn new(limits: Limits, builtins: &'static Builtins) -> Self {
+        let (now, fuel, library, devices) = Default::default();
         Self {
             heap: Heap::default(),
-            system: System { limits, ..System::default() },
+            system: System { builtins, limits, now, fuel, library, devices },
             collect_always: false,
             threshold: 0,
             live: 0,
@@ -196,6 +202,7 @@ impl Core {
     }
 
     fn load(&mut self, program: &Program) -> u32 {
+        self.system.builtins.link(&program.0);
         self.heap.bytes += program.0.bytes();
         self.units.load(program, &mut self.globals)
     }

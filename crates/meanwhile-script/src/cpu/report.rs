@@ -1,8 +1,8 @@
 //! Where a CPU is, for errors and for inspection.
 
 use super::{Awaited, Core, Frame, Status, Stop, TO_LEVEL};
-use crate::Error;
 use crate::compiler::{Code, Function};
+use crate::error::Error;
 use crate::source::Offset;
 
 /// How many callers an error lists.

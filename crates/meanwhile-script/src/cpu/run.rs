@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use super::{Awaited, Core, Env, Outcome, Stop};
 use crate::compiler::{self, Purpose, Register};
+use crate::program::Program;
 use crate::source::Source;
 use crate::syntax;
-use crate::{Program, devices};
 
 impl Core {
     pub(super) fn run_file(&mut self, path: Register, once: bool, env: &Env<'_>) -> Outcome<()> {
         let target = self.get(path);
         let arguments = self.heap.lists[self.list_in(path.wrapping_add(1))?].items.clone();
-        let (name, bytes) = devices::load_script(&mut self.context(env.devices), target)?;
+        let peripherals = self.system.builtins.peripherals;
+        let (name, bytes) = peripherals.load_script(&mut self.context(env.devices), target)?;
         self.system.fuel -= (self.units.loaded.len() / 8) as i64;
         let unit = match self.units.find_cached(&name) {
             Some(_) if once => return Ok(()),
@@ -37,7 +38,9 @@ impl Core {
             self.units.cached().map(|(_, it)| &it.source).filter(|it| it.text == source.text);
         let names = Vec::from_iter(alike.map(|it| it.name.clone()));
         let mut cx = self.context(env.devices);
-        names.iter().any(|name| devices::is_same_file(&mut cx, name, &source.name))
+        names
+            .iter()
+            .any(|name| cx.system.builtins.peripherals.is_same_file(&mut cx, name, &source.name))
     }
 
     fn compile(&mut self, source: Rc<Source>, size: usize) -> Outcome<u32> {

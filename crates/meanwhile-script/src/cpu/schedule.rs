@@ -10,8 +10,8 @@ use super::{
     priority,
 };
 use crate::compiler::{Op, Register, WINDOW};
+use crate::error::Error;
 use crate::memory::Value;
-use crate::{Error, devices};
 
 /// A deadline nearer than this is reached, as on the scheduler's own clocks.
 const TOLERANCE: Duration = Duration::from_nanos(9_999);
@@ -49,7 +49,7 @@ impl Core {
         let priority = self.priority();
         self.active.extend(self.pending.extract_if(.., |task| task.priority() > priority));
         self.note_controls(env);
-        self.rest(env.devices);
+        self.rest();
         error.map_or(Ok(self.status()), Err)
     }
 
@@ -84,16 +84,17 @@ impl Core {
         }
         self.plan_collection();
         self.must_reschedule = false;
+        let semantics = self.system.builtins.semantics;
         loop {
             let mut stop = None;
-            match (self.dispatch(env.devices, &mut stop), stop) {
+            match (semantics.dispatch(self, env.devices, &mut stop), stop) {
                 (Some(Op::Return { from }), _) => return Ok(self.leave_level(from)),
                 (Some(op), Some(stop)) => self.redirect(op, stop, env)?,
                 (Some(op), None) => self.step(op, env)?,
                 (None, _) => {}
             }
             if self.heap.bytes >= self.threshold {
-                self.collect_within_limit(env.devices)?;
+                self.collect_within_limit()?;
             }
             if self.system.fuel <= 0 || self.must_reschedule {
                 return Ok(None);
@@ -247,7 +248,7 @@ impl Core {
                 Awaited::Time(deadline) => {
                     (now.saturating_add(TOLERANCE) >= deadline).then_some(Ok(Value::Number(0.0)))
                 }
-                Awaited::Key => devices::take_key(&mut cx),
+                Awaited::Key => cx.system.builtins.peripherals.take_key(&mut cx),
                 Awaited::Host(id) => env.bridge.check(&mut cx, id, WaitTime::new(wait.began, now)),
             };
             let Some(outcome) = outcome else {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Awaited, Context, Core, Env, Outcome, Slot, Stop, Task, fault};
+use super::{Awaited, Context, Core, Env, Outcome, Semantics, Slot, Stop, Task, fault};
 use crate::compiler::{Capture, Distance, Op, Register};
-use crate::library::{self, iterate, operators};
 use crate::memory::Value::{self, Boolean, Number};
-use crate::memory::{Id, size};
+use crate::memory::{Id, Range, size};
 
-type Operator = fn(&mut Context<'_>, Value, Value) -> Outcome;
+type Operator<T = Value> =
+    fn(&(dyn Semantics + 'static), &mut Context<'_>, Value, Value) -> Outcome<T>;
 
 /// An instruction found what the compiler never leaves there, as after loading a forged save.
 #[cold]
@@ -59,41 +59,42 @@ impl Core {
     #[inline]
     pub(super) fn step(&mut self, op: Op, env: &mut Env<'_>) -> Outcome<()> {
         let (to, operator, a, b): (_, Operator, _, _) = match op {
-            Op::Add { to, a, b } => (to, operators::add, a, self.get(b)),
-            Op::Subtract { to, a, b } => (to, operators::subtract, a, self.get(b)),
-            Op::Multiply { to, a, b } => (to, operators::multiply, a, self.get(b)),
-            Op::Divide { to, a, b } => (to, operators::divide, a, self.get(b)),
-            Op::Power { to, a, b } => (to, operators::power, a, self.get(b)),
+            Op::Add { to, a, b } => (to, Semantics::add, a, self.get(b)),
+            Op::Subtract { to, a, b } => (to, Semantics::subtract, a, self.get(b)),
+            Op::Multiply { to, a, b } => (to, Semantics::multiply, a, self.get(b)),
+            Op::Divide { to, a, b } => (to, Semantics::divide, a, self.get(b)),
+            Op::Power { to, a, b } => (to, Semantics::power, a, self.get(b)),
             Op::Mod { to, a, b } => (to, modulo, a, self.get(b)),
-            Op::AddNumber { to, a, b } => (to, operators::add, a, Number(b)),
-            Op::SubtractNumber { to, a, b } => (to, operators::subtract, a, Number(b)),
-            Op::MultiplyNumber { to, a, b } => (to, operators::multiply, a, Number(b)),
-            Op::DivideNumber { to, a, b } => (to, operators::divide, a, Number(b)),
+            Op::AddNumber { to, a, b } => (to, Semantics::add, a, Number(b)),
+            Op::SubtractNumber { to, a, b } => (to, Semantics::subtract, a, Number(b)),
+            Op::MultiplyNumber { to, a, b } => (to, Semantics::multiply, a, Number(b)),
+            Op::DivideNumber { to, a, b } => (to, Semantics::divide, a, Number(b)),
             Op::ModNumber { to, a, b } => (to, modulo, a, Number(b)),
             Op::Floor { to, a } => {
-                (to, |cx, a, _| call_library(cx, "floor", &[a]), a, Value::Unset)
+                (to, |_, cx, a, _| call_library(cx, "floor", &[a]), a, Value::Unset)
             }
-            Op::Negate { to, a } => (to, |cx, a, _| operators::negate(cx, a), a, Value::Unset),
+            Op::Negate { to, a } => (to, |it, cx, a, _| it.negate(cx, a), a, Value::Unset),
             _ => return self.step_other(op, env),
         };
         let a = self.get(a);
-        let value = operator(&mut self.context(env.devices), a, b)?;
+        let value = operator(self.system.builtins.semantics, &mut self.context(env.devices), a, b)?;
         self.put(to, value);
         Ok(())
     }
 
     fn test(
         &mut self,
-        test: fn(&mut Context<'_>, Value, Value) -> Outcome<bool>,
+        test: Operator<bool>,
         (a, b): (Value, Value),
         (want, by): (bool, Distance),
         env: &Env<'_>,
     ) -> Outcome<()> {
-        test(&mut self.context(env.devices), a, b).map(|answer| self.jump_if(answer == want, by))
+        test(self.system.builtins.semantics, &mut self.context(env.devices), a, b)
+            .map(|answer| self.jump_if(answer == want, by))
     }
 
     fn step_other(&mut self, op: Op, env: &mut Env<'_>) -> Outcome<()> {
-        use operators::{equal, less, truth};
+        let (equal, less): (Operator<bool>, Operator<bool>) = (Semantics::equal, Semantics::less);
         match op {
             Op::Text { to, text } => {
                 let unit = self.unit();
@@ -104,7 +105,12 @@ impl Core {
                 self.put(to, value);
             }
             Op::IfTrue { a, want, by } => {
-                self.test(|cx, a, _| truth(cx, a), (self.get(a), Value::Unset), (want, by), env)?;
+                self.test(
+                    |it, cx, a, _| it.truth(cx, a),
+                    (self.get(a), Value::Unset),
+                    (want, by),
+                    env,
+                )?;
             }
             Op::IfLess { a, b, want, by } => {
                 self.test(less, (self.get(a), self.get(b)), (want, by), env)?
@@ -180,7 +186,8 @@ impl Core {
 
             Op::Wait { seconds } => {
                 let seconds = self.get(seconds);
-                let seconds = library::arguments::number(&self.context(env.devices), seconds)?;
+                let seconds =
+                    self.system.builtins.semantics.number(&self.context(env.devices), seconds)?;
                 let span = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
                 self.wait(Awaited::Time(self.system.now.saturating_add(span)), None);
             }
@@ -223,13 +230,16 @@ impl Core {
     /// The state is a range's step, next value and count; a list, index and version; or an iterator.
     fn begin_for(&mut self, state: Register, env: &Env<'_>) -> Outcome<()> {
         let collection = self.get(state);
-        let parts = match (collection, iterate::as_range(&self.heap, collection)) {
+        let parts = match (collection, Range::of(&self.heap, collection)) {
             (Value::List(list), _) => {
                 [collection, Number(0.0), Number(self.heap.lists[list].version.into())]
             }
-            (_, Some((first, step, count))) => [step, first, count].map(Number),
+            (_, Some(range)) => [range.signed_step(), range.start, range.count()].map(Number),
             _ => [
-                iterate::begin(&mut self.context(env.devices), collection)?,
+                self.system
+                    .builtins
+                    .semantics
+                    .iterate(&mut self.context(env.devices), collection)?,
                 Value::Unset,
                 Value::Unset,
             ],
@@ -251,7 +261,9 @@ impl Core {
         if let Value::List(_) = iterator {
             return Err(fault("the list was changed while FOR was going through it"));
         }
-        if let Some(item) = iterate::next(&mut self.context(env.devices), iterator)? {
+        if let Some(item) =
+            self.system.builtins.semantics.next_item(&mut self.context(env.devices), iterator)?
+        {
             self.put(to, item);
             self.jump_if(true, by);
         }
@@ -268,10 +280,10 @@ impl Core {
     }
 }
 
-fn modulo(cx: &mut Context<'_>, a: Value, b: Value) -> Outcome {
+fn modulo(_: &dyn Semantics, cx: &mut Context<'_>, a: Value, b: Value) -> Outcome {
     call_library(cx, "mod", &[a, b])
 }
 
 fn call_library(cx: &mut Context<'_>, name: &str, arguments: &[Value]) -> Outcome {
-    library::function(name).ok_or_else(damaged)?(cx, arguments)
+    cx.system.builtins.function(name).ok_or_else(damaged)?(cx, arguments)
 }

@@ -4,9 +4,9 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use super::globals::Globals;
-use crate::Program;
 use crate::compiler::Code;
 use crate::memory::Value;
+use crate::program::Program;
 
 /// A program, as one CPU has linked it.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use super::terminal::on_terminal;
 use super::{DeviceObject, NOTHING};
 use crate::cpu::{Context, Outcome, Stop, fault, unsupplied};
 use crate::library::{self, arguments};
-use crate::memory::Value;
+use crate::memory::{Path, Value};
 
 fn print_line(cx: &mut Context<'_>, line: &str) -> Outcome {
     cx.charge_bytes(line.len());
@@ -73,7 +73,7 @@ pub(super) fn print_list(cx: &mut Context<'_>, values: &[Value]) -> Outcome {
         Listing::Volumes => {
             for number in 0..cx.devices.volume_count() {
                 let mark = if number == folder.volume() { '*' } else { ' ' };
-                let capacity = cx.capacity(&files::Path::root(number))?;
+                let capacity = cx.capacity(&Path::root(number))?;
                 lines.push(format!(
                     "{number}{mark} {:<27} {capacity:>10}",
                     files::volume_name(cx, number)

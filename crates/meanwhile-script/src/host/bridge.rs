@@ -7,9 +7,10 @@ use meanwhile::WaitTime;
 use super::function::Arguments;
 use super::tables::{Answer, Function, Tables, Variable};
 use super::waiting::Waiting;
-use super::{Object, Value, guarded, random, transfer};
+use super::{Object, Value, random, transfer};
 use crate::cpu::{Awaited, Bridge, Context, Outcome, Stop, fault, unknown};
-use crate::library::{self, arguments};
+use crate::guard::guarded;
+use crate::library::arguments;
 use crate::memory;
 
 /// The suffixes that every structure has.
@@ -34,7 +35,7 @@ fn attempt<T>(name: &str, code: impl FnOnce() -> Result<T, String>) -> Outcome<T
 
 fn object_in(cx: &Context<'_>, this: memory::Value) -> Outcome<Object> {
     match this {
-        memory::Value::Object(id) if let library::Object::Host(object) = &cx.heap.objects[id] => {
+        memory::Value::Object(id) if let memory::Object::Host(object) = &cx.heap.objects[id] => {
             Ok(object.clone())
         }
         _ => Err(fault("this is not one of the host's objects")),

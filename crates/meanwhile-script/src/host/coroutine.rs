@@ -12,7 +12,8 @@ use std::time::Duration;
 use meanwhile::{Co, Detector, Fallible, Handle, Pass, Remote, Scope, WaitTime, Winner};
 
 use super::Cpu;
-use crate::{Error, Status};
+use crate::cpu::Status;
+use crate::error::Error;
 
 /// The scheduler's default cap on a frame, in seconds at scale 1.
 const LONGEST_FRAME: f32 = 1.0 / 3.0;

@@ -7,13 +7,19 @@ use std::time::Duration;
 use meanwhile::Seconds;
 
 use super::bridge::Link;
+use super::builtins::builtins;
 use super::transfer::{self, Reader};
 use super::waiting::Waiting;
-use super::{FromValue, Host, Value, guarded, random};
+use super::{FromValue, Host, Value, random};
 use crate::compiler::Purpose;
-use crate::cpu::{Context, Core, Env, Outcome, Stop};
-use crate::devices::{self, Devices};
-use crate::{Error, Limits, Program, Status, Terminal, Volume, memory};
+use crate::cpu::{Context, Core, Env, Outcome, Status, Stop};
+use crate::devices;
+use crate::error::Error;
+use crate::guard::guarded;
+use crate::limits::Limits;
+use crate::memory;
+use crate::ports::{Devices, Terminal, Volume};
+use crate::program::Program;
 
 /// Runs one program, a budget of instructions in each tick.
 ///
@@ -60,7 +66,7 @@ impl<W: 'static> Cpu<W> {
 
     /// A CPU with no program.
     pub fn with_limits(host: &Host<W>, limits: Limits) -> Self {
-        let (devices, core) = (Devices::default(), Core::new(limits));
+        let (devices, core) = (Devices::default(), Core::new(limits, builtins()));
         Self {
             host: host.clone(),
             devices,
@@ -296,7 +302,7 @@ impl<W: 'static> Cpu<W> {
     }
 
     fn reboot(&mut self, restart: bool) -> Result<(), Error> {
-        let old = std::mem::replace(&mut self.core, Core::new(self.limits));
+        let old = std::mem::replace(&mut self.core, Core::new(self.limits, builtins()));
         self.core.collect_always = old.collect_always;
         self.core.system.devices = old.system.devices.after_reboot();
         self.seed.map_or(Ok(()), |seed| self.seed_random(seed))?;
@@ -330,7 +336,7 @@ impl<W: 'static> Cpu<W> {
         &mut self,
         work: impl FnOnce(&mut Context<'_>) -> Outcome<T>,
     ) -> Result<T, Error> {
-        self.core.collect_if_due(&self.devices);
+        self.core.collect_if_due();
         let fuel = self.core.system.fuel;
         let outcome = work(&mut self.core.context(&self.devices));
         self.core.system.fuel = fuel;

@@ -1,7 +1,6 @@
 //! Once the host has seeded it, `random()` draws on one of the library's named sequences.
 
 use crate::cpu::{Context, Outcome};
-use crate::library;
 use crate::memory::Value;
 
 /// A key that no script has cause to use.
@@ -9,10 +8,10 @@ const KEY: &str = "\0host";
 
 pub(super) fn seed(cx: &mut Context<'_>, seed: i32) -> Outcome {
     let arguments = [cx.heap.text(KEY), Value::Number(seed.into())];
-    library::function("randomseed").expect("the library has it")(cx, &arguments)
+    cx.system.builtins.function("randomseed").expect("the library has it")(cx, &arguments)
 }
 
 pub(super) fn next(cx: &mut Context<'_>) -> Outcome {
     let arguments = [cx.heap.text(KEY)];
-    library::function("random").expect("the library has it")(cx, &arguments)
+    cx.system.builtins.function("random").expect("the library has it")(cx, &arguments)
 }

@@ -24,8 +24,18 @@ pub(crate) struct Function<W> {
     pub(super) body: Box<Body<W>>,
     /// If its detectors can be saved.
     #[cfg(feature = "serde")]
-    pub(crate) codec: Option<crate::saved::Codec<W>>,
+    pub(crate) codec: Option<Codec<W>>,
 }
+
+/// How one function's detectors become bytes, and come back.
+#[cfg(feature = "serde")]
+pub(crate) struct Codec<W> {
+    pub(crate) save: fn(&dyn std::any::Any) -> Result<Vec<u8>, String>,
+    pub(crate) load: fn(&[u8]) -> Option<AnyDetector<W>>,
+}
+
+#[cfg(feature = "serde")]
+type AnyDetector<W> = Box<dyn Pending<W>>;
 
 pub(crate) enum Answer<W> {
     Now(Value),

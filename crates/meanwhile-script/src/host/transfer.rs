@@ -1,10 +1,10 @@
 //! Copies values out of a CPU's heap, and into it.
 
 use super::Value;
-use crate::Limits;
 use crate::cpu::{Context, Outcome, Stop, fault};
-use crate::library::{self, Object};
-use crate::memory::{self, Heap, size};
+use crate::library;
+use crate::limits::Limits;
+use crate::memory::{self, Heap, Object, size};
 
 const COPY_BYTES: usize = size::nominal::<Value>(32);
 
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
             _ => library::as_vector(heap, value)
                 .map(Value::Vector)
                 .or_else(|| library::as_direction(heap, value).map(Value::Direction))
-                .unwrap_or_else(|| Value::Other(library::type_name(heap, value).to_owned())),
+                .unwrap_or_else(|| Value::Other(memory::type_name(heap, value).to_owned())),
         })
     }
 }

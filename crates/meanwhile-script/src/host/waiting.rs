@@ -3,7 +3,7 @@
 use meanwhile::{Detector, WaitTime};
 
 use super::function::Pending;
-use super::guarded;
+use crate::guard::guarded;
 
 pub(crate) struct Waiting<W> {
     pub(crate) number: u32,

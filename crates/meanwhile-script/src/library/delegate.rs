@@ -1,12 +1,8 @@
 //! Functions as values.
 
-use super::globals::Getter;
 use super::{NOTHING, Native, STRUCTURE, Suffix, Type, arguments};
-use crate::cpu::{Context, Outcome, Stop};
-use crate::memory::{Heap, Value, size};
-
-/// DONOTHING is the delegate of the built-in function of this name.
-const DO_NOTHING: &str = "donothing";
+use crate::cpu::{Context, Getter, Outcome, Stop};
+use crate::memory::{DO_NOTHING, Value, size};
 
 pub(super) static FUNCTIONS: &[(&str, Native)] = &[
     (DO_NOTHING, |_, _| Ok(NOTHING)),
@@ -46,16 +42,4 @@ fn bind(cx: &mut Context<'_>, this: Value, given: &[Value]) -> Outcome {
     cx.charge_items(count);
     let earlier = cx.heap.lists[earlier].items.clone();
     Ok(Value::Bound(cx.heap.list_id(earlier.into_iter().chain(given))))
-}
-
-pub(super) fn type_name(heap: &Heap, delegate: Value) -> &'static str {
-    let target = match delegate {
-        Value::Bound(id) => heap.lists[id].items.first().copied(),
-        _ => Some(delegate),
-    };
-    match target {
-        Some(Value::Closure(_)) => "UserDelegate",
-        Some(Value::Builtin(name)) if &*heap.texts[name] == DO_NOTHING => "NoDelegate",
-        _ => "BuiltinDelegate",
-    }
 }

@@ -21,30 +21,13 @@ pub(super) fn alike(cx: &mut Context<'_>, a: Value, b: Value) -> bool {
             (Object::Constant, Object::Constant) | (Object::Config, Object::Config) => true,
             (Object::Version, Object::Version) => true,
             (a, b) => {
-                let (is_same, bytes) = (same_key(a, b), handle_bytes(a).min(handle_bytes(b)));
+                let (is_same, bytes) = (a.is_same_key(b), a.handle_bytes().min(b.handle_bytes()));
                 cx.charge_bytes(bytes);
                 is_same
             }
         },
         _ => false,
     }
-}
-
-/// Whether two objects are one as keys: by value, or as they stand for one thing outside the heap.
-pub(super) fn same_key(a: &Object, b: &Object) -> bool {
-    match (a, b) {
-        (Object::Vector(a), Object::Vector(b)) => a == b,
-        (Object::TimeStamp(a), Object::TimeStamp(b))
-        | (Object::TimeSpan(a), Object::TimeSpan(b)) => a == b,
-        (Object::Host(a), Object::Host(b)) => a == b,
-        (Object::Device(a), Object::Device(b)) => a == b,
-        _ => false,
-    }
-}
-
-/// The most that [`same_key`] reads of it.
-pub(super) fn handle_bytes(object: &Object) -> usize {
-    if let Object::Device(device) = object { device.bytes() } else { 0 }
 }
 
 /// The first of `places` whose item is like `wanted`.

@@ -1,33 +1,12 @@
 //! Iterators, which FOR uses too.
 
+use super::accessor::accessor;
 use super::arguments::described;
-use super::collections::{Range, Sequence};
-use super::object::accessor;
+use super::collections::Sequence;
 use super::text::units;
 use super::{Object, STRUCTURE, Suffix, Type, type_name};
 use crate::cpu::{Context, Outcome, fault};
-use crate::memory::{Heap, Value};
-
-#[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Cursor {
-    source: Value,
-    /// The source's version at the start.
-    version: u32,
-    /// Only over a range: the others are reversed in a copy.
-    is_reversed: bool,
-    /// Where to look next, in the source's own terms.
-    place: u64,
-    pub(crate) steps: u64,
-    current: Option<Value>,
-}
-
-impl Cursor {
-    pub(super) fn trace(&self, visit: &mut impl FnMut(Value)) {
-        visit(self.source);
-        self.current.into_iter().for_each(visit);
-    }
-}
+use crate::memory::{Cursor, Heap, Range, Value};
 
 accessor!(cursor, "an Iterator", Iterator => Cursor);
 
@@ -57,7 +36,8 @@ pub(crate) fn begin(cx: &mut Context<'_>, collection: Value) -> Outcome {
             return Err(fault("cannot loop over a Lexicon: use its `keys` or its `values`"));
         }
         (_, Some(Object::Device(device))) => {
-            device.clone().items(cx).transpose()?.map(|items| cx.heap.list(items))
+            let (device, peripherals) = (device.clone(), cx.system.builtins.peripherals);
+            peripherals.items(cx, &device).transpose()?.map(|items| cx.heap.list(items))
         }
         _ => Sequence::of(cx.heap, collection).map(|_| collection),
     };
@@ -67,7 +47,7 @@ pub(crate) fn begin(cx: &mut Context<'_>, collection: Value) -> Outcome {
 }
 
 pub(super) fn begin_reversed(cx: &mut Context<'_>, collection: Value) -> Outcome {
-    if as_range(cx.heap, collection).is_some() {
+    if Range::of(cx.heap, collection).is_some() {
         return Ok(start(cx.heap, collection, true));
     }
     let items = super::collections::items(cx, collection)?;
@@ -121,13 +101,4 @@ fn step_sequence(cx: &mut Context<'_>, cursor: &Cursor) -> Outcome<Option<(Value
     let found = (from..end).find_map(|place| Some((sequence.at(place)?, place + 1)));
     cx.charge_items(found.map_or(end, |(_, place)| place) - from);
     Ok(found.map(|(value, place)| (value, place as u64)))
-}
-
-/// A range's first number, its signed step and its count.
-#[inline]
-pub(crate) fn as_range(heap: &Heap, value: Value) -> Option<(f64, f64, f64)> {
-    match Object::of(heap, value)? {
-        Object::Range(range) => Some((range.start, range.signed_step(), range.count())),
-        _ => None,
-    }
 }

@@ -1,16 +1,16 @@
 //! The part of kOS's library that needs neither a spacecraft nor a device.
 
+mod accessor;
 pub(crate) mod arguments;
 mod collections;
 mod delegate;
 mod effort;
 mod equality;
-mod globals;
 pub(crate) mod index;
 pub(crate) mod iterate;
 pub(crate) mod json;
 mod numbers;
-mod object;
+mod offer;
 pub(crate) mod operators;
 mod pid;
 mod print;
@@ -22,16 +22,14 @@ mod system;
 mod text;
 mod time;
 
-pub(crate) use collections::{Lexicon, new_lexicon};
-pub(crate) use globals::{Native, function, names, variable};
-pub(crate) use object::Object;
+pub(crate) use collections::{new_lexicon, new_set};
+pub(crate) use offer::{Library, OFFER};
 pub(crate) use print::to_text;
 pub(crate) use space::{as_direction, as_vector, new_direction, new_vector};
-pub(crate) use structure::{STRUCTURE, type_name};
-pub(crate) use suffix::{Suffix, Type};
-pub(crate) use system::LibraryState;
+pub(crate) use structure::STRUCTURE;
 
-use crate::memory::Value;
+use crate::cpu::{Native, Suffix, Type};
+use crate::memory::{Lexicon, Object, Value, type_name};
 
 /// What a call gives when it has nothing to give.
 const NOTHING: Value = Value::Number(0.0);

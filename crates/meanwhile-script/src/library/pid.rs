@@ -1,33 +1,12 @@
 //! PIDLoop.
 
-use super::object::accessor;
+use super::accessor::accessor;
 use super::{NOTHING, Native, Object, STRUCTURE, Suffix, Type, arguments};
 use crate::cpu::{Context, Outcome, fault};
-use crate::memory::Value;
+use crate::memory::{Pid, Value};
 
 /// As the time of the last sample, it makes the next one the first.
 const NEVER: f64 = f64::MAX;
-
-#[derive(Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Pid {
-    pub(super) kp: f64,
-    pub(super) ki: f64,
-    pub(super) kd: f64,
-    pub(super) min_output: f64,
-    pub(super) max_output: f64,
-    pub(super) epsilon: f64,
-    pub(super) setpoint: f64,
-    pub(super) error: f64,
-    pub(super) output: f64,
-    input: f64,
-    error_sum: f64,
-    p_term: f64,
-    i_term: f64,
-    d_term: f64,
-    change_rate: f64,
-    last_sample_time: f64,
-}
 
 impl Pid {
     pub(super) fn new([kp, ki, kd, min_output, max_output, epsilon]: [f64; 6]) -> Self {

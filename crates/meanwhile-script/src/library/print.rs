@@ -75,7 +75,7 @@ pub(super) fn write(out: &mut Writer<'_, '_>, value: Value) -> Outcome<()> {
                 out.push(&format!("PIDLoop({})", parts.join(", ")))
             }
             Object::Version => out.push(&KOS_VERSION.map(|part| part.to_string()).join(".")),
-            Object::Device(device) => out.push(&device.to_text(cx)),
+            Object::Device(device) => out.push(&cx.system.builtins.peripherals.text(cx, device)),
             _ => out.push(type_name(cx.heap, value)),
         },
         _ => out.push(type_name(cx.heap, value)),

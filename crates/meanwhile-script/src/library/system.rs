@@ -1,9 +1,7 @@
 //! What a script can learn about its CPU, and ask of it.
 
-use super::globals::Getter;
-use super::numbers::random::Random;
 use super::{Native, Object, STRUCTURE, Suffix, Type, arguments};
-use crate::cpu::{Context, Outcome, Stop};
+use crate::cpu::{Context, Getter, Outcome, Stop};
 use crate::memory::Value;
 
 /// The release of kOS that the library follows.
@@ -11,16 +9,6 @@ pub(super) const KOS_VERSION: [u8; 4] = [1, 5, 0, 0];
 
 /// The least budget that a script can ask for, as in kOS.
 const LEAST_IPU: i64 = 50;
-
-/// What the library remembers outside the heap.
-#[derive(Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct LibraryState {
-    /// Made on first use, as most CPUs never need it.
-    pub(crate) random: Option<Box<Random>>,
-    /// The host's budget for a tick, once a script has put its own in the limits.
-    pub(crate) host_ipu: Option<u32>,
-}
 
 pub(super) static FUNCTIONS: &[(&str, Native)] = &[
     ("droppriority", |_, given| stop("droppriority", given, Stop::DropPriority)),

@@ -1,10 +1,9 @@
 //! TimeStamp and TimeSpan, in Kerbin's calendar.
 
-use super::globals::Getter;
-use super::object::accessor;
+use super::accessor::accessor;
 use super::operators::Operator;
 use super::{Native, Object, STRUCTURE, Suffix, Type, arguments};
-use crate::cpu::{Context, Outcome};
+use crate::cpu::{Context, Getter, Outcome};
 use crate::memory::{Heap, Value};
 
 const MINUTE: f64 = 60.0;

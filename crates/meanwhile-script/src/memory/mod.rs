@@ -3,15 +3,29 @@
 //! The heap is collected only between instructions, so the library need not protect what it holds.
 
 mod arena;
+pub(crate) mod case;
+mod device;
+mod host;
+mod kind;
+mod object;
 pub(crate) mod size;
+mod state;
+mod structures;
+mod table;
+pub(crate) mod units;
 mod value;
 
 use std::ops::Deref;
 
 pub(crate) use arena::{Arena, Collectable};
+pub(crate) use device::{DeviceObject, Path};
+pub use host::Object as HostObject;
+pub(crate) use kind::{DO_NOTHING, Kind, type_name};
+pub(crate) use object::Object;
+pub(crate) use state::{DeviceState, Generator, LibraryState, Random, Screen};
+pub(crate) use structures::{Cursor, Direction, Line, Pid, Range, Rotation};
+pub(crate) use table::{Lexicon, Probe};
 pub(crate) use value::{Id, Value};
-
-use crate::library::{Lexicon, Object};
 
 /// Buffers up to this size are kept for reuse.
 const SMALL: usize = 128;

@@ -4,14 +4,9 @@
 //! saved. So they are fixed at the sizes of a 64-bit target, and `size_of` must not take their place.
 
 use super::{Id, Text, Value};
+pub(crate) use crate::limits::nominal;
 
 pub(crate) const VALUE: usize = nominal::<Value>(16);
 pub(crate) const ID: usize = nominal::<Id>(4);
 pub(crate) const TEXT: usize = nominal::<Text>(32);
 pub(crate) const STRING: usize = nominal::<String>(24);
-
-/// Gives `bytes` as the size of a `T`. The tests do not compile if a `T` has outgrown it.
-pub(crate) const fn nominal<T>(bytes: usize) -> usize {
-    assert!(!cfg!(test) || size_of::<T>() <= bytes, "the memory limit would count too little");
-    bytes
-}

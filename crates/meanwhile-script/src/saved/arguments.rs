@@ -4,7 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
-use crate::{Error, Limits, Object, Value};
+use crate::error::Error;
+use crate::host::{Object, Value};
+use crate::limits::Limits;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Part {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{check, damaged, instructions};
-use crate::Error;
-use crate::compiler::{Capture, Code, Function};
-use crate::library::{self, suffix};
+use crate::compiler::{Capture, Code, Function, Symbol};
+use crate::error::Error;
+use crate::host::builtins;
 use crate::source::Source;
 
 #[derive(Serialize, Deserialize, Clone, PartialEq, Eq, Hash)]
@@ -77,6 +77,7 @@ fn save(code: &Code) -> SavedCode {
         locals,
         suffixes,
         natives,
+        is_linked: _,
         keeps_triggers,
     } = code;
     let capture = |capture: &Capture| match *capture {
@@ -101,8 +102,8 @@ fn save(code: &Code) -> SavedCode {
         texts: texts.clone(),
         globals: globals.clone(),
         locals: locals.clone(),
-        suffixes: suffixes.iter().map(|(name, _)| name.clone()).collect(),
-        natives: natives.iter().map(|(name, _)| name.clone()).collect(),
+        suffixes: suffixes.iter().map(|it| it.name.clone()).collect(),
+        natives: natives.iter().map(|it| it.name.clone()).collect(),
         keeps_triggers: *keeps_triggers,
     }
 }
@@ -135,9 +136,11 @@ pub(super) fn load(saved: SavedCode) -> Result<Rc<Code>, Error> {
         texts: saved.texts,
         globals: saved.globals,
         locals: saved.locals,
-        suffixes: saved.suffixes.iter().map(|it| (it.clone(), suffix::intern(it))).collect(),
-        natives: saved.natives.iter().map(|it| (it.clone(), library::function(it))).collect(),
+        suffixes: saved.suffixes.into_iter().map(Symbol::from).collect(),
+        natives: saved.natives.into_iter().map(Symbol::from).collect(),
+        is_linked: false.into(),
         keeps_triggers: saved.keeps_triggers,
     };
+    builtins().link(&code);
     check::code(&code).map(|()| Rc::new(code))
 }

@@ -1,22 +1,13 @@
 //! Host functions that a script can be saved in the middle of.
 
-use std::any::Any;
-
 use meanwhile::durable::{Data, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::read_all;
-use crate::host::{Function, Pending, Waiting, answer_later, guarded};
-use crate::{Error, Host, HostFunction, Suspension};
-
-type AnyDetector<W> = Box<dyn Pending<W>>;
-
-/// How one function's detectors become bytes, and come back.
-pub(crate) struct Codec<W> {
-    save: fn(&dyn Any) -> Result<Vec<u8>, String>,
-    load: fn(&[u8]) -> Option<AnyDetector<W>>,
-}
+use crate::error::Error;
+use crate::guard::guarded;
+use crate::host::{Codec, Function, Host, HostFunction, Suspension, Waiting, answer_later};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedDetector {

@@ -12,11 +12,12 @@ use super::code::{self, Codes, SavedCode};
 use super::detectors::{self, SavedDetector};
 use super::scratch::{self, SavedEntry};
 use super::{check, damaged, limits};
-use crate::cpu::{Core, Frame, Globals, Level, System, Task, Unit, Wait};
-use crate::devices::DeviceState;
-use crate::library::LibraryState;
-use crate::memory::{Heap, Text, Value};
-use crate::{Cpu, Error, Limits, Program, Status};
+use crate::cpu::{Core, Frame, Globals, Level, Status, System, Task, Unit, Wait};
+use crate::error::Error;
+use crate::host::{Cpu, builtins};
+use crate::limits::Limits;
+use crate::memory::{DeviceState, Heap, LibraryState, Text, Value};
+use crate::program::Program;
 
 /// How a program can have ended, by number.
 const ENDINGS: [Status; 3] = [Status::Ended, Status::ShutDown, Status::Rebooting];
@@ -83,7 +84,7 @@ impl<'a> Image<'a> {
         let units = units.collect();
         let boot = cpu.boot.as_ref();
         let boot = boot.map(|(program, given)| (codes.place(&program.0), arguments::save(given)));
-        let System { limits, now, fuel, library, devices } = &core.system;
+        let System { limits, now, fuel, library, devices, builtins: _ } = &core.system;
         Ok(Self {
             id: cpu.id,
             limits: limits::save(cpu.limits),
@@ -125,7 +126,7 @@ impl<'a> Image<'a> {
             codes.get(place as usize).cloned().ok_or_else(|| damaged("a program is missing"))
         };
 
-        let mut core = Core::new(limits);
+        let mut core = Core::new(limits, builtins());
         core.collect_always = old.core.collect_always;
         for unit in self.units {
             let unit = unit.map(|SavedUnit { code: place, globals, texts, is_cached }| {
@@ -136,6 +137,7 @@ impl<'a> Image<'a> {
         }
         core.system = System {
             limits: Limits { instructions_per_tick: self.instructions_per_tick, ..limits },
+            builtins: builtins(),
             now: self.now,
             fuel: self.fuel,
             library: self.library.into_owned(),

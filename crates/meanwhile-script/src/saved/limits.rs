@@ -2,7 +2,8 @@
 
 use meanwhile::durable::ErrorKind;
 
-use crate::{Error, Limits};
+use crate::error::Error;
+use crate::limits::Limits;
 
 pub(super) type Saved = [u64; 8];
 

@@ -2,8 +2,7 @@
 
 use std::mem;
 
-use crate::library::Object;
-use crate::memory::Heap;
+use crate::memory::{Heap, Object};
 
 pub(super) fn from(format: u16, heap: &mut Heap) {
     if format < 2 {

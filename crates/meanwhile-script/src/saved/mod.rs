@@ -17,12 +17,12 @@ mod scratch;
 
 use std::fmt;
 
-pub(crate) use detectors::Codec;
 use image::Image;
 use meanwhile::durable::{Envelope, ErrorKind, Sealed};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Cpu, Error};
+use crate::error::Error;
+use crate::host::Cpu;
 
 const ENVELOPE: Envelope = Envelope::new(*b"MEANWCPU", "the CPU's save", 2).without_length();
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use meanwhile::Fallible;
 use meanwhile::durable::{DurableCo, Turn};
 
-use crate::{Cpu, Status};
+use crate::cpu::Status;
+use crate::host::Cpu;
 
 impl<W: 'static> Cpu<W> {
     /// Ticks a CPU that lives in the game's world in each Fixed pass, on the clock of the routine's

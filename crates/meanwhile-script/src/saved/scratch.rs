@@ -5,8 +5,8 @@ use std::io;
 use serde_bytes::ByteBuf;
 
 use super::damaged;
-use crate::devices::Store;
-use crate::{Error, Volume};
+use crate::error::Error;
+use crate::ports::{Store, Volume};
 
 /// A path, and a file's bytes. A folder comes before what is in it.
 pub(super) type SavedEntry = (String, Option<ByteBuf>);

@@ -96,7 +96,7 @@ fn the_source_uses_nothing_that_varies_by_platform() {
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if !path.ends_with("memory/size.rs") {
+        } else if !path.ends_with("src/limits.rs") {
             let text = std::fs::read_to_string(&path).unwrap();
             let product =
                 text.split("#[test]").next().unwrap().split("mod tests {").next().unwrap();

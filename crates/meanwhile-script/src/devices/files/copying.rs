@@ -6,9 +6,9 @@ use std::io::ErrorKind;
 use super::disk::{Found, Place, failed};
 use super::{Disk, Path};
 use crate::cpu::{Context, Outcome, fault};
-use crate::devices::volume::MOST_ENTRIES;
 use crate::library::arguments;
 use crate::memory::Value;
+use crate::ports::MOST_ENTRIES;
 
 /// A failure is an error, so neither ever gives False.
 const DONE: Value = Value::Boolean(true);

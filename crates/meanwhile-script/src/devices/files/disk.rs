@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind};
 
 use super::Path;
 use crate::cpu::{Context, Outcome, Stop, fault};
-use crate::devices::{DeviceObject, Entry, Volume};
+use crate::memory::DeviceObject;
+use crate::ports::{Entry, Volume};
 
 /// A path as its volume spells it, and what is there.
 pub(in crate::devices) struct Place {

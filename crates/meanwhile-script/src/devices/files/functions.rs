@@ -6,26 +6,21 @@ use crate::cpu::{Context, Outcome, Stop, fault};
 use crate::devices::{DeviceObject, NOTHING};
 use crate::library::{self, arguments, json};
 use crate::memory::Value;
-use crate::{Program, text};
+use crate::program::Program;
+use crate::text;
 
 fn only_path(cx: &mut Context<'_>, name: &str, values: &[Value]) -> Outcome<Path> {
     arguments::count(name, values, 1, 1)?;
     Path::of(cx, values[0])
 }
 
-/// A program's full name and its bytes.
-pub(crate) fn load_script(cx: &mut Context<'_>, path: Value) -> Outcome<(String, Vec<u8>)> {
-    read_file(cx, path).map(|(path, bytes)| (path.to_string(), bytes))
-}
-
-/// Whether two names that [`load_script`] gave are of one file, as through a link.
-pub(crate) fn is_same_file(cx: &mut Context<'_>, a: &str, b: &str) -> bool {
+pub(in crate::devices) fn is_same_file(cx: &mut Context<'_>, a: &str, b: &str) -> bool {
     let (Ok(a), Ok(b)) = (Path::parse(cx, a), Path::parse(cx, b)) else { return false };
     a.volume() == b.volume()
         && cx.try_on(&a, |volume, a| volume.is_same_file(a, b.within())).unwrap_or(false)
 }
 
-fn read_file(cx: &mut Context<'_>, path: Value) -> Outcome<(Path, Vec<u8>)> {
+pub(in crate::devices) fn read_file(cx: &mut Context<'_>, path: Value) -> Outcome<(Path, Vec<u8>)> {
     let path = Path::of(cx, path)?;
     let place = cx.search(&path, Place::is_file)?;
     cx.read(&place).map(|bytes| (place.path, bytes))

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use super::disk::{Found, Place};
 use super::{Disk, Path, path};
-use crate::cpu::{Context, Outcome, fault};
+use crate::cpu::{Context, Outcome, Suffix, Type, fault};
 use crate::devices::{DeviceObject, NOTHING};
-use crate::library::{self, STRUCTURE, Suffix, Type, iterate};
+use crate::library::{self, STRUCTURE, iterate};
 use crate::memory::{Value, size};
 use crate::text::decode;
 
-pub(in crate::devices) static ITEM: Type = Type {
+static ITEM: Type = Type {
     name: "VolumeItem",
     parent: Some(&STRUCTURE),
     suffixes: &[

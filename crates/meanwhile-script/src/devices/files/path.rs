@@ -1,32 +1,17 @@
-//! A place on a volume. There is no way to make one that is outside it.
-
-use std::fmt;
+//! Paths as scripts write them. None that is made here leads outside its volume.
 
 use super::volumes::volume_named;
-use crate::cpu::{Context, Outcome, fault};
-use crate::devices::DeviceObject;
-use crate::devices::volume::{is_name, split};
-use crate::library::{self, STRUCTURE, Suffix, Type, arguments};
-use crate::memory::Value;
+use crate::cpu::{Context, Outcome, Suffix, Type, fault};
+use crate::library::{STRUCTURE, arguments};
+use crate::memory::{DeviceObject, Path, Value, type_name};
+use crate::ports::{is_name, split};
 
 /// In bytes.
 const LONGEST: usize = 1024;
 /// In names. Finding a file takes time with the square of it.
 const DEEPEST: usize = 32;
 
-#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Path {
-    volume: u32,
-    /// Names, joined by `/`.
-    within: Box<str>,
-}
-
 impl Path {
-    pub(crate) fn root(volume: u32) -> Self {
-        Self { volume, within: Box::default() }
-    }
-
     /// A path as a script writes it, from the current folder.
     pub(super) fn parse(cx: &Context<'_>, text: &str) -> Outcome<Self> {
         check_length(text.len())?;
@@ -51,10 +36,7 @@ impl Path {
                 ),
             ) => Ok(path.clone()),
             (_, Some(&DeviceObject::Volume(number))) => Ok(Self::root(number)),
-            _ => Err(fault(format!(
-                "expected a path, but found {}",
-                library::type_name(cx.heap, value)
-            ))),
+            _ => Err(fault(format!("expected a path, but found {}", type_name(cx.heap, value)))),
         }
     }
 
@@ -89,14 +71,6 @@ impl Path {
         let within = names.join("/");
         check_length(within.len())?;
         Ok(Self { volume, within: within.into() })
-    }
-
-    pub(crate) fn volume(&self) -> u32 {
-        self.volume
-    }
-
-    pub(crate) fn within(&self) -> &str {
-        &self.within
     }
 
     pub(super) fn is_root(&self) -> bool {
@@ -157,12 +131,6 @@ fn check_name(name: &str) -> Outcome<&str> {
             "`{}` cannot be the name of a file or a folder",
             name.escape_debug()
         ))),
-    }
-}
-
-impl fmt::Display for Path {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:/{}", self.volume, self.within)
     }
 }
 

@@ -1,17 +1,17 @@
 //! Volumes by number and name, and the Volume structure.
 
 use super::{Disk, Path, functions, items};
-use crate::cpu::{Context, Outcome, fault, unknown};
-use crate::devices::volume::is_name;
+use crate::cpu::{Context, Outcome, Suffix, Type, fault, unknown};
 use crate::devices::{DeviceObject, NOTHING};
-use crate::library::{STRUCTURE, Suffix, Type, arguments};
+use crate::library::{STRUCTURE, arguments};
 use crate::memory::Value;
+use crate::ports::is_name;
 
 const LONGEST_NAME: usize = 255;
 
 pub(in crate::devices) fn volume_name<'a>(cx: &'a Context<'_>, number: u32) -> &'a str {
     let renamed = cx.system.devices.names.get(number as usize).and_then(Option::as_deref);
-    renamed.or(cx.devices.volumes.get(number as usize).map(|it| &*it.name)).unwrap_or("Archive")
+    renamed.unwrap_or(cx.devices.volume_name(number))
 }
 
 /// `name` may be a number. The first volume also answers to `archive`.

@@ -1,11 +1,10 @@
 //! Lexicon.
 
-use super::table::Probe;
 use super::{Lexicon, items, reserve};
 use crate::cpu::{Context, Outcome, Stop, fault, unknown};
 use crate::library::effort::Effort;
 use crate::library::{NOTHING, STRUCTURE, Suffix, Type, arguments, equality, print, whole};
-use crate::memory::{Collectable, Heap, Id, Value, size};
+use crate::memory::{Collectable, Heap, Id, Probe, Value, size};
 
 pub(in crate::library) static LEXICON: Type = Type {
     name: "Lexicon",

@@ -4,17 +4,9 @@ use std::collections::VecDeque;
 
 use super::{ENUMERABLE, items, reserve};
 use crate::cpu::{Context, Outcome, fault};
-use crate::library::object::accessor;
+use crate::library::accessor::accessor;
 use crate::library::{NOTHING, Object, Suffix, Type, type_name};
-use crate::memory::{Value, size};
-
-#[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Line {
-    /// The next to be popped is first.
-    pub(in crate::library) items: VecDeque<Value>,
-    pub(super) version: u32,
-}
+use crate::memory::{Line, Value, size};
 
 pub(in crate::library) static QUEUE: Type = Type {
     name: "Queue",

@@ -6,17 +6,14 @@ pub(super) mod list;
 pub(super) mod range;
 mod sequence;
 pub(super) mod set;
-mod table;
 
 pub(crate) use lexicon::new_lexicon;
-pub(super) use line::Line;
-pub(super) use range::Range;
 pub(super) use sequence::Sequence;
-pub(crate) use table::Lexicon;
+pub(crate) use set::new as new_set;
 
 use super::{Native, Object, STRUCTURE, Suffix, Type, equality, iterate, print, whole};
 use crate::cpu::{Context, Outcome};
-use crate::memory::{Value, size};
+use crate::memory::{Lexicon, Line, Probe, Value, size};
 
 pub(super) static FUNCTIONS: &[(&str, Native)] = &[
     ("list", list::new),
@@ -47,6 +44,14 @@ static ENUMERABLE: Type = Type {
 };
 
 static COLLECTION: Type = Type { name: "Collection", parent: Some(&ENUMERABLE), suffixes: &[] };
+
+impl Probe {
+    #[inline]
+    fn charged(self, cx: &mut Context<'_>) -> Self {
+        cx.charge_bytes(self.work);
+        self
+    }
+}
 
 fn search(
     cx: &mut Context<'_>,

@@ -2,48 +2,10 @@
 
 use super::ENUMERABLE;
 use crate::cpu::{Context, Outcome, fault};
+use crate::library::accessor::accessor;
 use crate::library::numbers::digits;
-use crate::library::object::accessor;
 use crate::library::{Object, Suffix, Type, arguments};
-use crate::memory::Value;
-
-#[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Range {
-    pub(crate) start: f64,
-    pub(crate) stop: f64,
-    /// At least 1, whichever way it counts.
-    pub(crate) step: f64,
-}
-
-impl Range {
-    #[inline]
-    pub(in crate::library) fn signed_step(&self) -> f64 {
-        if self.stop < self.start { -self.step } else { self.step }
-    }
-
-    #[inline]
-    pub(in crate::library) fn count(&self) -> f64 {
-        let distance = (self.stop - self.start).abs();
-        let whole_steps = (distance / self.step) as u64 as f64;
-        if whole_steps >= u64::MAX as f64 {
-            return (distance / self.step).ceil();
-        }
-        // Comparing the number itself with the end is safe from the rounding of the division.
-        let falls_short = (self.stop - self.at(whole_steps)) * self.signed_step() > 0.0;
-        whole_steps + f64::from(u8::from(falls_short))
-    }
-
-    #[inline]
-    pub(in crate::library) fn at(&self, index: f64) -> f64 {
-        self.start + index * self.signed_step()
-    }
-
-    fn contains(&self, number: f64) -> bool {
-        let index = ((number - self.start) / self.signed_step()).round();
-        (0.0..self.count()).contains(&index) && self.at(index) == number
-    }
-}
+use crate::memory::{Range, Value};
 
 accessor!(range, "a Range", Range => Range);
 

@@ -1,12 +1,11 @@
 //! UniqueSet. Unlike the other collections, it tells "a" from "A".
 
-use super::table::Probe;
 use super::{COLLECTION, Lexicon, reserve};
 use crate::cpu::{Context, Outcome};
+use crate::library::accessor::accessor;
 use crate::library::effort::Effort;
-use crate::library::object::accessor;
 use crate::library::{NOTHING, Object, Suffix, Type, arguments};
-use crate::memory::{Collectable, Value, size};
+use crate::memory::{Collectable, Probe, Value, size};
 
 pub(in crate::library) static UNIQUE_SET: Type = Type {
     name: "UniqueSet",
@@ -32,7 +31,7 @@ pub(in crate::library) static UNIQUE_SET: Type = Type {
 
 accessor!(set, "a UniqueSet", UniqueSet => Lexicon);
 
-pub(in crate::library) fn new(cx: &mut Context<'_>, items: &[Value]) -> Outcome {
+pub(crate) fn new(cx: &mut Context<'_>, items: &[Value]) -> Outcome {
     reserve(cx, items.len() * (Lexicon::ENTRY_BYTES / size::VALUE))?;
     let set = cx.heap.object(Object::UniqueSet(Box::new(Lexicon::new(true))));
     let effort = Effort::begin(cx);

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use super::restore::Record;
 use crate::cpu::{Context, Outcome, fault};
-use crate::devices::DeviceObject;
 use crate::library::arguments;
-use crate::memory::{Heap, Value};
+use crate::memory::{DeviceObject, Heap, Value};
 
 pub(super) struct Saved<'a> {
     pub(super) class: &'static str,

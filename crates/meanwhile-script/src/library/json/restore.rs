@@ -2,16 +2,14 @@
 
 use super::files;
 use crate::cpu::{Context, Outcome, Stop, fault};
-use crate::devices::DeviceObject;
 use crate::library::collections::{lexicon, line, range, set};
-use crate::library::pid::Pid;
 use crate::library::shape::{
     DIRECTION_FIELDS, EPSILON_FIELD, PID_FIELDS, RANGE_FIELDS, SPAN_FIELDS, STAMP_FIELDS,
     VECTOR_FIELDS,
 };
 use crate::library::space::direction;
 use crate::library::{Object, arguments, new_vector, print};
-use crate::memory::Value;
+use crate::memory::{Pid, Value};
 
 /// More than any of kOS's classes has.
 const MOST_FIELDS: usize = 32;
@@ -70,7 +68,7 @@ impl Record {
             "StackValue" => return line::new(cx, Object::Stack, items("items")?.into_iter()),
             "UniqueSetValue" => return set::new(cx, &items("items")?),
             "Lexicon" => return lexicon::from_alternating(cx, &items("entries")?),
-            "PathValue" => return DeviceObject::path(cx, self.field("path")?),
+            "PathValue" => return cx.system.builtins.peripherals.path(cx, self.field("path")?),
             "FileContent" => return files::restore_content(cx, &self),
             "RangeValue" => {
                 let [stop, start, step] = self.numbers(cx, RANGE_FIELDS)?;

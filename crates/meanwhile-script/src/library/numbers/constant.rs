@@ -2,7 +2,7 @@
 
 use std::f64::consts::{E, PI};
 
-use crate::library::globals::Getter;
+use crate::cpu::Getter;
 use crate::library::{Native, Object, STRUCTURE, Suffix, Type, arguments};
 use crate::memory::Value;
 

@@ -5,22 +5,13 @@ use std::collections::BTreeMap;
 use crate::cpu::{Context, Outcome, fault};
 use crate::library::text::case;
 use crate::library::{NOTHING, Native, arguments, print};
-use crate::memory::{Value, size};
+use crate::memory::{Generator, Random, Value, size};
 
 /// Named sequences are never collected, so they are held to one part in this many of the memory limit.
 const MEMORY_SHARE: usize = 16;
 const MODULUS: i32 = i32::MAX;
 const LAGS: usize = 55;
 const SEQUENCE_BYTES: usize = size::nominal::<(String, Generator, [i32; LAGS])>(280);
-
-/// Knuth's subtractive generator, seeded as in .NET, so a seed gives the numbers that it gives in kOS.
-#[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Generator {
-    /// `LAGS` numbers.
-    ring: Vec<i32>,
-    next: usize,
-}
 
 fn difference(a: i32, b: i32) -> i32 {
     let difference = a.wrapping_sub(b);
@@ -54,15 +45,6 @@ impl Generator {
             difference(self.ring[place], self.ring[(place + 21) % LAGS]).min(MODULUS - 1);
         self.ring[place]
     }
-}
-
-#[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Random {
-    pub(crate) unnamed: Generator,
-    pub(crate) named: BTreeMap<String, Generator>,
-    /// What the named ones take.
-    pub(crate) bytes: usize,
 }
 
 pub(in crate::library) static FUNCTIONS: &[(&str, Native)] =

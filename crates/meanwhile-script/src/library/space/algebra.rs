@@ -2,6 +2,8 @@
 
 use libm::{atan2, hypot, sincos};
 
+pub(super) use crate::memory::Rotation;
+
 pub(super) type Triple = [f64; 3];
 
 pub(super) const ZERO: Triple = [0.0; 3];
@@ -50,14 +52,6 @@ pub(super) fn angle(a: Triple, b: Triple) -> f64 {
     } else {
         atan2(magnitude(cross(a, b)), dot(a, b)).to_degrees()
     }
-}
-
-/// A quaternion of length one.
-#[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Rotation {
-    axis: Triple,
-    w: f64,
 }
 
 impl Rotation {

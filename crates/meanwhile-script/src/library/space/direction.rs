@@ -4,15 +4,7 @@ use super::algebra::{FORWARD, RIGHT, Rotation, Triple, UP};
 use super::{new_vector, vector};
 use crate::cpu::{Context, Outcome};
 use crate::library::{Native, Object, STRUCTURE, Suffix, Type, arguments};
-use crate::memory::{Heap, Value};
-
-#[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Direction {
-    pub(super) rotation: Rotation,
-    /// Pitch, yaw and roll, as they were given if they were.
-    angles: Triple,
-}
+use crate::memory::{Direction, Heap, Value};
 
 impl Direction {
     pub(crate) fn angles(&self) -> [f64; 3] {

@@ -4,7 +4,6 @@ mod algebra;
 pub(super) mod direction;
 pub(super) mod vector;
 
-pub(super) use direction::Direction;
 pub(crate) use direction::{as_direction, new_direction};
 pub(crate) use vector::{as_vector, new_vector};
 
@@ -13,7 +12,7 @@ use algebra::{Triple, add, dot, scale, subtract};
 use super::Object;
 use super::operators::Operator;
 use crate::cpu::{Context, Outcome};
-use crate::memory::{Heap, Value};
+use crate::memory::{Direction, Heap, Value};
 
 #[derive(Clone, Copy)]
 enum Operand {

@@ -5,7 +5,7 @@ use super::algebra::{
 };
 use super::direction;
 use crate::cpu::{Context, Outcome};
-use crate::library::object::accessor;
+use crate::library::accessor::accessor;
 use crate::library::{Native, Object, STRUCTURE, Suffix, Type, arguments};
 use crate::memory::{Heap, Value};
 

@@ -1,12 +1,10 @@
 //! String. Positions count UTF-16 units, and searches ignore case.
 
-pub(super) mod case;
 mod edit;
 mod format;
 mod parse;
 mod pattern;
 mod search;
-pub(super) mod units;
 mod writer;
 
 pub(super) use edit::character;
@@ -15,6 +13,7 @@ pub(super) use writer::Writer;
 use super::{STRUCTURE, Suffix, Type, arguments, found_at, iterate, whole};
 use crate::cpu::{Context, Outcome};
 use crate::memory::{Id, Value};
+pub(super) use crate::memory::{case, units};
 
 pub(super) static STRING: Type = Type {
     name: "String",

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Error;
 use crate::compiler::{Capture, Code, Distance, Function, Op, Register, WINDOW};
+use crate::error::Error;
 use crate::saved::{damaged, instructions, require};
 
 /// What a function's maker must have, for it to capture: so many registers, and so many captures.

@@ -2,9 +2,10 @@
 
 use super::{Live, code};
 use crate::cpu::{Awaited, Core, Frame, TO_LEVEL, Task};
+use crate::error::Error;
+use crate::host::Cpu;
 use crate::memory::Value;
 use crate::saved::require;
-use crate::{Cpu, Error};
 
 pub(super) fn frames(core: &Core, live: &Live) -> Result<(), Error> {
     let (frames, levels) = (&core.frames, &core.levels);

@@ -1,11 +1,9 @@
 //! Every value names an object that is there, and every object is one that the library could make.
 
 use super::{system, table};
-use crate::Error;
 use crate::cpu::Core;
-use crate::devices::DeviceObject;
-use crate::library::Object;
-use crate::memory::{Arena, Closure, Collectable, Heap, Id, Value};
+use crate::error::Error;
+use crate::memory::{Arena, Closure, Collectable, DeviceObject, Heap, Id, Object, Value};
 use crate::saved::require;
 
 /// Which places of each arena are in use.

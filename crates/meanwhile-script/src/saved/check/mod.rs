@@ -17,7 +17,8 @@ pub(super) use code::{Operands, code};
 use heap::Live;
 
 use crate::compiler::Code;
-use crate::{Cpu, Error};
+use crate::error::Error;
+use crate::host::Cpu;
 
 /// No count of bytes can truly reach this, and a few of them can be added up.
 const MOST_BYTES: usize = usize::MAX / 4;

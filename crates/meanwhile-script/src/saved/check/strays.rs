@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use crate::compiler::Op;
 use crate::cpu::Context;
+use crate::host::{Cpu, Host, builtins};
 use crate::library::{self, index, operators, suffix};
+use crate::limits::Limits;
 use crate::memory::Value;
-use crate::{Cpu, Host, Limits, Program};
+use crate::program::Program;
 
 const SAMPLES: &str = r#"set samples to list(1, "{0:0.0} é", list(1, 2), lexicon("a", 1), queue(1), stack(1),
     uniqueset(1), range(3), range(3):iterator, pidloop(), v(1, 2, 3), r(1, 2, 3), time, timespan(1),
@@ -62,12 +64,12 @@ fn the_library_survives_values_that_no_script_can_give_it() {
             *(if is_ok { &mut given } else { &mut refused }) += 1;
         }
     };
-    for function in library::names().filter_map(library::function) {
+    for function in builtins().names().filter_map(|name| builtins().function(name)) {
         try_each(&|cx, arguments| function(cx, arguments).is_ok());
     }
     for &this in samples.iter().chain(&strays) {
         for name in suffix_names(&mut cpu.core.clone().context(&cpu.devices), this) {
-            let id = suffix::intern(&name);
+            let id = builtins().suffix_id(&name);
             try_each(&|cx, arguments| {
                 let is_set =
                     matches!(*arguments, [it] if suffix::set(cx, this, id, &name, it).is_ok());
@@ -82,7 +84,7 @@ fn the_library_survives_values_that_no_script_can_give_it() {
 }
 
 fn suffix_names(cx: &mut Context<'_>, this: Value) -> Vec<String> {
-    let names = suffix::get(cx, this, suffix::intern("suffixnames"), "suffixnames", None);
+    let names = suffix::get(cx, this, builtins().suffix_id("suffixnames"), "suffixnames", None);
     let Ok(Value::List(names)) = names else { panic!("every value has suffixes") };
     let names = cx.heap.lists[names].items.clone();
     names.into_iter().map(|name| library::to_text(cx, name).unwrap().to_lowercase()).collect()

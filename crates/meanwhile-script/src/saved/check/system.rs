@@ -8,11 +8,10 @@ use meanwhile::durable::ErrorKind;
 use super::{Live, MOST_BYTES};
 use crate::compiler::Code;
 use crate::cpu::{Core, Globals};
-use crate::devices::{DeviceState, Path, Screen};
-use crate::library::Object;
-use crate::memory::Value;
+use crate::error::Error;
+use crate::host::Cpu;
+use crate::memory::{DeviceState, Object, Path, Screen, Value};
 use crate::saved::require;
-use crate::{Cpu, Error};
 
 pub(super) fn units(core: &Core, live: &Live, codes: &[Rc<Code>]) -> Result<(), Error> {
     let sizes: HashMap<_, _> = codes.iter().map(|it| (Rc::as_ptr(it), it.bytes())).collect();

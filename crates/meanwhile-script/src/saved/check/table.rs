@@ -1,7 +1,6 @@
 //! In a hash table, each slot is on exactly one chain: that of its bucket, or the free one.
 
-use crate::library::Lexicon;
-use crate::memory::Value;
+use crate::memory::{Lexicon, Value};
 
 pub(super) fn is_sound(table: &Lexicon) -> bool {
     let has_buckets = match table.buckets.len() {

@@ -1,5 +1,5 @@
 use super::{outline, parse};
-use crate::Limits;
+use crate::limits::Limits;
 use crate::syntax::decode;
 
 fn text(bytes: &[u8]) -> String {

@@ -6,7 +6,8 @@ mod sizes;
 mod statements;
 
 use super::ast::File;
-use crate::{Error, Limits};
+use crate::error::Error;
+use crate::limits::Limits;
 
 fn parse(text: &str) -> Result<File, Error> {
     let limits = Limits::default();

@@ -1,7 +1,9 @@
 use std::thread;
 
 use super::parse;
-use crate::{Checker, Limits, Program};
+use crate::check::Checker;
+use crate::limits::Limits;
+use crate::program::Program;
 
 /// The start of a statement, what opens a level, the middle, what closes a level, and the end.
 const NESTS: [[&str; 5]; 11] = [

@@ -4,10 +4,7 @@
 //! The chains are plain data too, so a search costs the same on every platform, and a script that
 //! makes its keys collide pays for it.
 
-use crate::cpu::Context;
-use crate::library::text::case;
-use crate::library::{Object, equality};
-use crate::memory::{Collectable, Heap, Value, size};
+use super::{Collectable, Heap, Object, Value, case, size};
 
 /// A slot's place plus one, or zero for none.
 type Link = u32;
@@ -32,28 +29,20 @@ pub(crate) struct Lexicon {
     pub(crate) free: Link,
     length: u32,
     version: u32,
-    pub(super) is_case_sensitive: bool,
+    pub(crate) is_case_sensitive: bool,
 }
 
 /// The result of a search.
-pub(super) struct Probe {
-    pub(super) place: Option<usize>,
+pub(crate) struct Probe {
+    pub(crate) place: Option<usize>,
     hash: u32,
     /// Bytes looked at.
-    work: usize,
-}
-
-impl Probe {
-    #[inline]
-    pub(super) fn charged(self, cx: &mut Context<'_>) -> Self {
-        cx.charge_bytes(self.work);
-        self
-    }
+    pub(crate) work: usize,
 }
 
 impl Lexicon {
     /// The memory that one entry takes, with its share of the buckets.
-    pub(super) const ENTRY_BYTES: usize = size::nominal::<Slot>(40) + 2 * size::nominal::<Link>(4);
+    pub(crate) const ENTRY_BYTES: usize = size::nominal::<Slot>(40) + 2 * size::nominal::<Link>(4);
 
     pub(crate) fn len(&self) -> usize {
         self.length as usize
@@ -71,29 +60,29 @@ impl Lexicon {
     }
 
     /// Free ones included.
-    pub(in crate::library) fn slot_count(&self) -> usize {
+    pub(crate) fn slot_count(&self) -> usize {
         self.slots.len()
     }
 
     #[inline]
-    pub(super) fn entry(&self, place: usize) -> Option<(Value, Value)> {
+    pub(crate) fn entry(&self, place: usize) -> Option<(Value, Value)> {
         self.slots
             .get(place)
             .filter(|slot| !matches!(slot.key, Value::Unset))
             .map(|slot| (slot.key, slot.value))
     }
 
-    pub(super) fn version(&self) -> u32 {
+    pub(crate) fn version(&self) -> u32 {
         self.version
     }
 
     #[inline]
-    pub(super) fn value_mut(&mut self, place: usize) -> &mut Value {
+    pub(crate) fn value_mut(&mut self, place: usize) -> &mut Value {
         &mut self.slots[place].value
     }
 
     #[inline]
-    pub(super) fn find(&self, heap: &Heap, key: Value) -> Probe {
+    pub(crate) fn find(&self, heap: &Heap, key: Value) -> Probe {
         match key {
             Value::Text(id) => self.find_text(heap, &heap.texts[id], heap.texts[id].is_ascii()),
             _ => self.find_other(heap, key),
@@ -101,7 +90,7 @@ impl Lexicon {
     }
 
     #[inline]
-    pub(super) fn find_text(&self, heap: &Heap, text: &str, is_ascii: bool) -> Probe {
+    pub(crate) fn find_text(&self, heap: &Heap, text: &str, is_ascii: bool) -> Probe {
         let hash = match (self.is_case_sensitive, is_ascii) {
             (true, _) => hash_bytes(text.as_bytes(), 0),
             (false, true) => hash_bytes(text.as_bytes(), u64::from_ne_bytes([0x20; 8])),
@@ -139,11 +128,9 @@ impl Lexicon {
             (Value::Builtin(id) | Value::Bound(id) | Value::Method(id), _) => id.into(),
             _ => 0,
         };
-        self.walk(mix(0, bits), object.map_or(0, equality::handle_bytes), |known| {
+        self.walk(mix(0, bits), object.map_or(0, Object::handle_bytes), |known| {
             known == key
-                || object
-                    .zip(Object::of(heap, known))
-                    .is_some_and(|(a, b)| equality::same_key(a, b))
+                || object.zip(Object::of(heap, known)).is_some_and(|(a, b)| a.is_same_key(b))
         })
     }
 
@@ -172,7 +159,7 @@ impl Lexicon {
     }
 
     /// Adds the key that `probe` did not find.
-    pub(super) fn insert(&mut self, probe: &Probe, key: Value, value: Value) {
+    pub(crate) fn insert(&mut self, probe: &Probe, key: Value, value: Value) {
         let slot = Slot { key, value, hash: probe.hash, next: 0 };
         let place = match (self.free as usize).checked_sub(1) {
             Some(place) => {
@@ -217,7 +204,7 @@ impl Lexicon {
     }
 
     /// Removes what `probe` found, if anything.
-    pub(super) fn remove(&mut self, probe: &Probe) -> bool {
+    pub(crate) fn remove(&mut self, probe: &Probe) -> bool {
         let Some(place) = probe.place else { return false };
         let (removed, after) = (place as Link + 1, self.slots[place].next);
         let bucket = self.bucket(probe.hash);
@@ -235,16 +222,16 @@ impl Lexicon {
         true
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         *self = Self { version: self.version.wrapping_add(1), ..Self::new(self.is_case_sensitive) };
     }
 
-    pub(super) fn new(is_case_sensitive: bool) -> Self {
+    pub(crate) fn new(is_case_sensitive: bool) -> Self {
         Self { is_case_sensitive, ..Self::default() }
     }
 
     /// The same entries in the same order, with no gaps.
-    pub(super) fn compacted(&self) -> Self {
+    pub(crate) fn compacted(&self) -> Self {
         let mut copy = Self::new(self.is_case_sensitive);
         for slot in self.slots.iter().filter(|slot| !matches!(slot.key, Value::Unset)) {
             copy.insert(&Probe { place: None, hash: slot.hash, work: 0 }, slot.key, slot.value);

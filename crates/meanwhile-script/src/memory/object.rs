@@ -1,12 +1,9 @@
 //! The structures that have no arena of their own.
 
-use super::collections::{Lexicon, Line, Range};
-use super::iterate::Cursor;
-use super::pid::Pid;
-use super::space::Direction;
-use crate::devices::DeviceObject;
-use crate::host::HostObject;
-use crate::memory::{Collectable, Heap, Value, size};
+use super::{
+    Collectable, Cursor, DeviceObject, Direction, Heap, HostObject, Lexicon, Line, Pid, Range,
+    Value, size,
+};
 
 const LINE_BYTES: usize = size::nominal::<Line>(40);
 const CURSOR_BYTES: usize = size::nominal::<Cursor>(56);
@@ -37,8 +34,26 @@ pub(crate) enum Object {
 
 impl Object {
     #[inline]
-    pub(super) fn of(heap: &Heap, value: Value) -> Option<&Self> {
+    pub(crate) fn of(heap: &Heap, value: Value) -> Option<&Self> {
         if let Value::Object(id) = value { Some(&heap.objects[id]) } else { None }
+    }
+
+    /// Whether two are one as keys: by value, or as they stand for one thing outside the heap.
+    pub(crate) fn is_same_key(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Vector(a), Self::Vector(b)) => a == b,
+            (Self::TimeStamp(a), Self::TimeStamp(b)) | (Self::TimeSpan(a), Self::TimeSpan(b)) => {
+                a == b
+            }
+            (Self::Host(a), Self::Host(b)) => a == b,
+            (Self::Device(a), Self::Device(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    /// The most that [`is_same_key`](Self::is_same_key) reads of it.
+    pub(crate) fn handle_bytes(&self) -> usize {
+        if let Self::Device(device) = self { device.bytes() } else { 0 }
     }
 
     pub(crate) fn trace(&self, visit: &mut impl FnMut(Value)) {
@@ -66,25 +81,3 @@ impl Collectable for Object {
         }
     }
 }
-
-/// Defines a function that gives what is inside one kind of object, or a fault for any other value.
-macro_rules! accessor {
-    ($name:ident, $wanted:literal, $($variant:ident)|+ => $inside:ty) => {
-        fn $name<'a>(
-            cx: &'a mut $crate::cpu::Context<'_>,
-            value: $crate::memory::Value,
-        ) -> $crate::cpu::Outcome<&'a mut $inside> {
-            use $crate::library::{Object, arguments};
-            let id = match value {
-                $crate::memory::Value::Object(id) if matches!(cx.heap.objects[id], $(Object::$variant(_))|+) => id,
-                _ => return Err(arguments::mismatch(cx.heap, $wanted, value)),
-            };
-            match &mut cx.heap.objects[id] {
-                $(Object::$variant(inside))|+ => Ok(inside),
-                _ => unreachable!("its kind was just checked"),
-            }
-        }
-    };
-}
-
-pub(super) use accessor;

@@ -11,7 +11,7 @@ const FIRST_STAND_IN: u32 = 0x10_f800;
 const STAND_IN_LEAD: u8 = 0xf4;
 
 /// The character for one unit.
-pub(in crate::library) fn character(unit: u16) -> char {
+pub(crate) fn character(unit: u16) -> char {
     let unit = u32::from(unit);
     let code =
         if SURROGATES.contains(&unit) { unit - SURROGATES.start + FIRST_STAND_IN } else { unit };
@@ -31,7 +31,7 @@ fn split(letter: char) -> (u16, Option<u16>) {
     }
 }
 
-pub(in crate::library) fn encode(letters: impl Iterator<Item = char>) -> impl Iterator<Item = u16> {
+pub(crate) fn encode(letters: impl Iterator<Item = char>) -> impl Iterator<Item = u16> {
     letters.map(split).flat_map(|(first, second)| std::iter::once(first).chain(second))
 }
 
@@ -39,12 +39,12 @@ fn width(letter: char) -> usize {
     1 + usize::from(split(letter).1.is_some())
 }
 
-pub(super) fn count(text: &str) -> usize {
+pub(crate) fn count(text: &str) -> usize {
     text.chars().map(width).sum()
 }
 
 /// The first boundary between characters that is at or after a unit, in bytes.
-pub(super) fn offset(text: &str, unit: usize) -> usize {
+pub(crate) fn offset(text: &str, unit: usize) -> usize {
     let mut passed = 0;
     let is_reached = |&(_, letter): &(usize, char)| {
         passed += width(letter);
@@ -55,7 +55,7 @@ pub(super) fn offset(text: &str, unit: usize) -> usize {
 
 /// Adds `text`, joining two halves if they meet.
 #[inline]
-pub(in crate::library) fn append(out: &mut String, text: &str) {
+pub(crate) fn append(out: &mut String, text: &str) {
     if text.as_bytes().first() == Some(&STAND_IN_LEAD) {
         append_joining(out, text)
     } else {
@@ -79,12 +79,12 @@ fn append_joining(out: &mut String, text: &str) {
     }
 }
 
-pub(in crate::library) fn append_unit(out: &mut String, unit: u16) {
+pub(crate) fn append_unit(out: &mut String, unit: u16) {
     append(out, character(unit).encode_utf8(&mut [0; 4]));
 }
 
 /// Adds these units of `text`.
-pub(super) fn append_slice(out: &mut String, text: &crate::memory::Text, units: Range<usize>) {
+pub(crate) fn append_slice(out: &mut String, text: &super::Text, units: Range<usize>) {
     if text.is_ascii() {
         out.push_str(&text[units]);
     } else {
@@ -96,7 +96,7 @@ pub(super) fn append_slice(out: &mut String, text: &crate::memory::Text, units: 
 }
 
 /// The unit at `place`, and the next place. A place is twice an offset, plus one for a second half.
-pub(in crate::library) fn step(text: &str, place: usize) -> Option<(char, usize)> {
+pub(crate) fn step(text: &str, place: usize) -> Option<(char, usize)> {
     let letter = text.get(place / 2..)?.chars().next()?;
     let after = 2 * (place / 2 + letter.len_utf8());
     Some(match split(letter) {

@@ -1,13 +1,10 @@
 //! Where scripts print, and where keys come from.
 
 mod memory;
-mod structures;
 
 use std::io;
 
 pub use memory::MemoryTerminal;
-pub(super) use structures::{INPUT, TERMINAL, on_terminal};
-pub(crate) use structures::{Screen, resize_watchers, take_key, take_resize};
 
 /// A CPU's screen and keyboard. Only [`print`](Self::print) is required. An error is a script error.
 ///
@@ -94,7 +91,7 @@ pub enum Key {
 
 impl Key {
     /// Keys that type nothing are in Unicode's private use area.
-    fn character(self) -> char {
+    pub(crate) fn character(self) -> char {
         match self {
             Self::Char(character) => character,
             Self::Enter => '\r',

@@ -2,64 +2,27 @@
 
 use std::io;
 
-use super::{Key, Terminal};
-use crate::cpu::{Awaited, Context, Outcome, Stop, fault};
+use crate::cpu::{Awaited, Context, Outcome, Stop, Suffix, Type, fault};
 use crate::devices::{DeviceObject, NOTHING};
-use crate::library::{self, STRUCTURE, Suffix, Type, arguments, iterate};
-use crate::memory::Value;
+use crate::library::{self, STRUCTURE, arguments, iterate};
+use crate::memory::{Screen, Value};
+use crate::ports::{Key, Terminal};
 
 /// `terminal:input:clear()` ends even if keys never stop coming.
 const MOST_KEYS_CLEARED: usize = 1 << 16;
-
-/// What a script has set. Apart from the size, it is only remembered.
-#[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Screen {
-    pub(crate) size: (u16, u16),
-    is_reversed: bool,
-    beeps_visibly: bool,
-    pub(crate) brightness: f64,
-    pub(crate) character_height: u8,
-    /// Taken from the terminal by `haschar`.
-    next_key: Option<char>,
-    /// A UniqueSet of delegates. The collector keeps it once there is a `reported_size`.
-    pub(crate) watchers: Option<Value>,
-    /// The size that the watchers know of, once the script has asked for them.
-    pub(in crate::devices) reported_size: Option<(u16, u16)>,
-}
-
-impl Screen {
-    /// In columns or rows. A host may allocate a cell for each place.
-    pub(crate) const LARGEST: u16 = 1_000;
-}
-
-impl Default for Screen {
-    fn default() -> Self {
-        Self {
-            size: (50, 36),
-            is_reversed: false,
-            beeps_visibly: false,
-            brightness: 0.7,
-            character_height: 12,
-            next_key: None,
-            watchers: None,
-            reported_size: None,
-        }
-    }
-}
 
 fn screen<'a>(cx: &'a mut Context<'_>) -> &'a mut Screen {
     &mut cx.system.devices.screen
 }
 
-pub(in crate::devices) fn on_terminal<T: Default>(
+pub(super) fn on_terminal<T: Default>(
     cx: &Context<'_>,
     act: impl FnOnce(&mut dyn Terminal) -> io::Result<T>,
 ) -> Outcome<T> {
     cx.devices.on_terminal(act).map_err(|error| fault(format!("the terminal failed: {error}")))
 }
 
-pub(in crate::devices) static TERMINAL: Type = Type {
+pub(super) static TERMINAL: Type = Type {
     name: "Terminal",
     parent: Some(&STRUCTURE),
     suffixes: &[
@@ -111,7 +74,7 @@ pub(in crate::devices) static TERMINAL: Type = Type {
     ],
 };
 
-pub(in crate::devices) static INPUT: Type = Type {
+pub(super) static INPUT: Type = Type {
     name: "TerminalInput",
     parent: Some(&STRUCTURE),
     suffixes: &[
@@ -174,12 +137,11 @@ fn resize(
     on_terminal(cx, |terminal| terminal.resize(columns, rows))
 }
 
-pub(crate) fn resize_watchers(cx: &mut Context<'_>) -> Outcome {
+fn resize_watchers(cx: &mut Context<'_>) -> Outcome {
     if let Some(watchers) = screen(cx).watchers {
         return Ok(watchers);
     }
-    let new_set = library::function("uniqueset").expect("the library has sets");
-    new_set(cx, &[]).inspect(|&set| screen(cx).watchers = Some(set))
+    library::new_set(cx, &[]).inspect(|&set| screen(cx).watchers = Some(set))
 }
 
 /// The watchers that have yet to hear of the terminal's size, and its columns and rows.

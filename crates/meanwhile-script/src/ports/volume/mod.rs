@@ -10,7 +10,7 @@ pub use memory::MemoryVolume;
 pub(crate) use memory::Store;
 
 /// The files and folders that a script may make on one volume, or list or copy at once.
-pub(super) const MOST_ENTRIES: usize = 10_000;
+pub(crate) const MOST_ENTRIES: usize = 10_000;
 
 /// A tree of files. One that has only [`list`](Self::list) and [`read`](Self::read) is read-only.
 ///
@@ -131,12 +131,12 @@ impl Entry {
 }
 
 /// A path's folder, and its last name.
-pub(super) fn split(path: &str) -> (&str, &str) {
+pub(crate) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
 /// Can this be one name in a path, on any system?
-pub(super) fn is_name(name: &str) -> bool {
+pub(crate) fn is_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && !name.contains(|it: char| it < ' ' || "/\\:".contains(it))
 }
 

@@ -16,7 +16,7 @@ fn converted(letter: char, mut other: impl ExactSizeIterator<Item = char>) -> ch
 }
 
 #[inline]
-pub(in crate::library) fn upper(letter: char) -> char {
+pub(crate) fn upper(letter: char) -> char {
     if letter.is_ascii() {
         letter.to_ascii_uppercase()
     } else {
@@ -24,7 +24,7 @@ pub(in crate::library) fn upper(letter: char) -> char {
     }
 }
 
-pub(in crate::library) fn push_upper(out: &mut String, text: &str) {
+pub(crate) fn push_upper(out: &mut String, text: &str) {
     if text.is_ascii() {
         let start = out.len();
         out.push_str(text);
@@ -34,7 +34,7 @@ pub(in crate::library) fn push_upper(out: &mut String, text: &str) {
     }
 }
 
-pub(super) fn push_lower(out: &mut String, text: &str) {
+pub(crate) fn push_lower(out: &mut String, text: &str) {
     if text.is_ascii() {
         let start = out.len();
         out.push_str(text);
@@ -44,19 +44,19 @@ pub(super) fn push_lower(out: &mut String, text: &str) {
     }
 }
 
-pub(in crate::library) fn folded(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     push_upper(&mut folded, text);
     folded
 }
 
-pub(in crate::library) fn equal(a: &str, b: &str) -> bool {
+pub(crate) fn equal(a: &str, b: &str) -> bool {
     a.len() == b.len()
         && (a.eq_ignore_ascii_case(b)
             || !a.is_ascii() && a.chars().map(upper).eq(b.chars().map(upper)))
 }
 
 /// By UTF-16 unit, in upper case.
-pub(in crate::library) fn compare(a: &str, b: &str) -> Ordering {
+pub(crate) fn compare(a: &str, b: &str) -> Ordering {
     units::encode(a.chars().map(upper)).cmp(units::encode(b.chars().map(upper)))
 }
