@@ -9,7 +9,7 @@ const MOST_LAPS: f64 = 100.0;
 
 #[derive(Debug)]
 pub(super) struct Timeline {
-    /// It counts on through the laps of a loop.
+    /// Within the clip. A lap begins up to the tolerance before zero.
     time: f64,
     pub(super) speed: f32,
     /// For each part of the clip. They add up to 1.
@@ -25,16 +25,12 @@ impl Timeline {
     }
 
     pub(super) fn seek(&mut self, clip: &Clip, time: f32) {
-        let time = if clip.is_looping() { time } else { time.clamp(0.0, clip.length()) };
-        (self.time, self.is_fresh) = (time.into(), true);
+        (self.time, self.is_fresh) = (within(clip, time.into()), true);
     }
 
     /// From zero to the clip's length.
     pub(super) fn time_in(&self, clip: &Clip) -> f32 {
-        let length = f64::from(clip.length());
-        if clip.is_looping() && length > 0.0 {
-            (self.time - ((self.time + TOLERANCE) / length).floor() * length).max(0.0) as f32
-        } else if self.time + TOLERANCE >= length {
+        if !clip.is_looping() && self.time + TOLERANCE >= clip.length().into() {
             clip.length()
         } else {
             self.time.max(0.0) as f32
@@ -60,16 +56,15 @@ impl Timeline {
         let part = &parts[heaviest.unwrap_or(0)];
         let stretch = if part.length > 0.0 { length / f64::from(part.length) } else { 1.0 };
         let events = part.events.iter().map(|(time, name)| (f64::from(*time) * stretch, name));
-        let (from, place) = (self.time, f64::from(self.time_in(clip)));
+        let from = self.time;
         if std::mem::take(&mut self.is_fresh) {
-            events.clone().filter(|it| (it.0 - place).abs() <= TOLERANCE).for_each(|it| tell(it.1));
+            events.clone().filter(|it| (it.0 - from).abs() <= TOLERANCE).for_each(|it| tell(it.1));
         }
 
-        self.time += delta * f64::from(self.speed) * self.rate(clip);
-        if !clip.is_looping() || length == 0.0 {
-            self.time = self.time.clamp(0.0, length);
-        }
-        let (to, is_lapped) = (self.time, clip.is_looping() && length > 0.0);
+        let to = from + delta * f64::from(self.speed) * self.rate(clip);
+        self.time = within(clip, to);
+        let is_lapped = clip.is_looping() && length > 0.0;
+        let to = if is_lapped { to } else { self.time };
         if part.events.is_empty() || to == from {
             return;
         }
@@ -78,7 +73,7 @@ impl Timeline {
         let laps = if is_lapped { (travel / length) as i32 + 2 } else { 1 };
         for lap in -i32::from(is_lapped)..laps {
             let mut visit = |(time, name): (f64, _)| {
-                let ahead = (time - place) * way + f64::from(lap) * length;
+                let ahead = (time - from) * way + f64::from(lap) * length;
                 if ahead > TOLERANCE && ahead <= travel + TOLERANCE {
                     tell(name);
                 }
@@ -96,5 +91,16 @@ impl Timeline {
         let weight: f64 = timed.clone().map(|it| f64::from(*it.1)).sum();
         let total: f64 = timed.map(|it| f64::from(it.0.length) * f64::from(*it.1)).sum();
         if total > 0.0 { f64::from(clip.length()) * weight / total } else { 1.0 }
+    }
+}
+
+/// Wraps a time round a loop, or holds it at either end of any other clip.
+fn within(clip: &Clip, time: f64) -> f64 {
+    let length = f64::from(clip.length());
+    if clip.is_looping() && length > 0.0 {
+        let time = time.rem_euclid(length);
+        if time + TOLERANCE >= length { time - length } else { time }
+    } else {
+        time.clamp(0.0, length)
     }
 }

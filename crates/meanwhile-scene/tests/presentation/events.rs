@@ -56,6 +56,22 @@ fn rounding_neither_loses_nor_repeats_an_event() {
 }
 
 #[test]
+fn uneven_frames_neither_lose_nor_repeat_the_events_of_a_long_clip() {
+    let events = (0..300_u16).map(|it| (5e3 + f32::from(it) * 0.03, it.to_string()));
+    let (mut rig, id) = playing(&Clip::new("film", [Track::events(events)]).unwrap());
+    rig.on(id, |cx| cx.seek_clip(4999.0));
+    (0..700).for_each(|frame| rig.0.frame(0.016 + f64::from(frame % 7) * 3e-4));
+    assert_eq!(rig.take(), Vec::from_iter((0..300).map(|it| it.to_string())));
+}
+
+#[test]
+fn a_loop_goes_on_after_a_huge_seek() {
+    let (mut rig, id) = playing(&swing().looping());
+    rig.on(id, |cx| cx.seek_clip(1e30));
+    assert_eq!(heard(&mut rig), ["start", "hit", "recoil", "end start"]);
+}
+
+#[test]
 fn a_fast_loop_sends_the_events_of_every_lap_up_to_a_limit() {
     for (speed, count) in [(12.0, 3), (1e30, 100)] {
         let (mut rig, id) = playing(&swing().looping());
