@@ -83,6 +83,10 @@ impl Physics {
             self.unweighed.push(live.handle);
             self.weigh_bodies();
         }
+        if settings.kind != before.kind {
+            self.unlink_joints_of(id);
+            self.link_joints_of(id);
+        }
     }
 }
 

@@ -159,8 +159,10 @@ impl Cast for Path {
     fn impact(&self, collider: &Collider, pose: &Pose, most: f32) -> Option<Impact> {
         let hit = collider.shape().cast_ray_and_get_normal(pose, &self.ray, most, true)?;
         let distance = hit.time_of_impact;
+        // From far enough, rounding puts the point at the centre of a sphere.
+        let normal = if hit.normal.is_finite() { hit.normal } else { -self.ray.dir };
         (!encloses(collider, pose, self.ray.origin))
-            .then(|| (distance, (self.ray.point_at(distance), hit.normal)))
+            .then(|| (distance, (self.ray.point_at(distance), normal)))
     }
 }
 

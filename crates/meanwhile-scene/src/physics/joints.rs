@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rapier3d::prelude::{ImpulseJointHandle, Pose, RigidBodyBuilder, RigidBodyHandle};
 
+use super::joint_axes::{Held, spare_held_axes};
 use super::{Joint, JointId, Physics};
 use crate::{Error, Object, ObjectId, ObjectRef, Scene, Transform};
 
@@ -33,8 +34,7 @@ macro_rules! reads {
     () => {
         /// The joints that its body is at either end of, oldest first.
         pub fn joints(&self) -> impl Iterator<Item = JointId> {
-            let all = self.scene.physics.joints_of(self.id).iter().copied();
-            all.filter(|&it| self.scene.joint(it).is_some())
+            self.scene.physics.joints_of(self.id).filter(|&it| self.scene.joint(it).is_some())
         }
     };
 }
@@ -116,7 +116,7 @@ impl<G: 'static> Scene<G> {
         let Physics { joints, table, .. } = &mut self.physics;
         joints.newest.0 += 1;
         let (id, tie) = (joints.newest, Tie { settings, object, frames, live: None });
-        tie.objects().for_each(|it| table.get_or_insert(it).joints.push(id));
+        tie.objects().for_each(|it| _ = table.get_or_insert(it).joints.insert(id));
         joints.ties.insert(id, tie);
         self.physics.link_joint(id);
         id
@@ -151,18 +151,18 @@ impl<G: 'static> Scene<G> {
 }
 
 impl Physics {
-    fn joints_of(&self, object: ObjectId) -> &[JointId] {
-        self.table.get(object).map_or(&[], |it| &it.joints)
+    fn joints_of(&self, object: ObjectId) -> impl Iterator<Item = JointId> {
+        self.table.get(object).into_iter().flat_map(|it| &it.joints).copied()
     }
 
-    /// A body has joined the simulation.
+    /// A body has joined the simulation, or changed its kind.
     pub(super) fn link_joints_of(&mut self, object: ObjectId) {
-        self.joints_of(object).to_vec().into_iter().for_each(|id| self.link_joint(id));
+        Vec::from_iter(self.joints_of(object)).into_iter().for_each(|id| self.link_joint(id));
     }
 
-    /// A body is about to leave the simulation.
+    /// A body is leaving the simulation, or has changed its kind.
     pub(super) fn unlink_joints_of(&mut self, object: ObjectId) {
-        self.joints_of(object).to_vec().into_iter().for_each(|id| self.unlink_joint(id));
+        Vec::from_iter(self.joints_of(object)).into_iter().for_each(|id| self.unlink_joint(id));
     }
 
     pub(super) fn remove_joints_of(&mut self, object: ObjectId) {
@@ -180,7 +180,10 @@ impl Physics {
             ),
         };
         if let Some((other, own)) = other.zip(self.table.handle(tie.object)) {
-            let joint = tie.settings.to_rapier(tie.frames);
+            let mut joint = tie.settings.to_rapier(tie.frames);
+            let ends = [tie.settings.other, Some(tie.object)]
+                .map(|id| Held::of(id.and_then(|id| self.table.body(id)).map(|it| &it.settings)));
+            spare_held_axes(&mut joint, *self.world.bodies[other].rotation(), ends);
             tie.live = Some(self.world.impulse_joints.insert(other, own, joint, true));
             // Without this, Rapier would reuse the contacts that they had.
             tie.objects().for_each(|it| self.reconsider_pairs_of(it));
@@ -197,7 +200,7 @@ impl Physics {
         self.unlink_joint(id);
         for object in self.joints.ties.remove(&id).into_iter().flat_map(|it| it.objects()) {
             if let Some(entry) = self.table.get_mut(object) {
-                entry.joints.retain(|&it| it != id);
+                entry.joints.remove(&id);
             }
         }
     }

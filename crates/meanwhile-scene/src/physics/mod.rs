@@ -47,6 +47,7 @@ mod collider_access;
 mod contact;
 mod events;
 mod joint;
+mod joint_axes;
 mod joints;
 mod ledger;
 mod limits;

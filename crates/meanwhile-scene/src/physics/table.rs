@@ -1,5 +1,6 @@
 //! Each object's body and colliders, and which objects have changed since Rapier was last told.
 
+use std::collections::BTreeSet;
 use std::panic::Location;
 
 use glam::Vec3;
@@ -70,7 +71,7 @@ pub(super) struct Entry {
     pub(super) mesh: Option<CollisionMesh>,
     pub(super) character: Option<Character>,
     /// Those that its body is at either end of.
-    pub(super) joints: Vec<JointId>,
+    pub(super) joints: BTreeSet<JointId>,
     /// How often it has been teleported.
     pub(super) teleports: u32,
     /// Its transform is unusable, and that has been reported.

@@ -113,3 +113,62 @@ fn a_senseless_joint_is_reported_and_left_off() {
     });
     assert_eq!(world.errors_in(file!()).len(), 3);
 }
+
+/// No locks, and each set that still lets a body turn about Z and move across it.
+fn flat_bodies() -> [Body; 4] {
+    let free = Body::dynamic();
+    let [position, rotation] = [[false, false, true], [true, true, false]];
+    let locked = [free.with_locked_position(position), free.with_locked_rotation(rotation)];
+    [free, locked[0], locked[1], Body::dynamic_2d()]
+}
+
+#[test]
+fn a_car_drives_on_its_hinges_whatever_is_locked() {
+    for body in flat_bodies() {
+        let frame = Prefab::new("car").body(body).collider(Collider::cuboid(vec3(2.0, 0.3, 1.0)));
+        let (mut world, [_, car]) = world([floor(), frame.at(Vec3::Y * 0.3)]);
+        for x in [-0.8, 0.8] {
+            let axle = Joint::hinge(Vec3::ZERO, Vec3::Z).to(car).with_motor(-4.0, 10.0);
+            let wheel = Prefab::new("wheel").body(body).collider(Collider::sphere(0.5));
+            world.spawn(wheel.at(Vec3::X * x).joint(axle));
+        }
+        world.steps(50);
+        let speed = world.body(car).velocity().x;
+        assert!((speed - 2.0).abs() < 0.02, "{body:?} {speed}");
+    }
+}
+
+#[test]
+fn a_pendulum_with_a_weight_fixed_on_swings_alike_whatever_is_locked() {
+    let [free, locked @ ..] = flat_bodies().map(|body| {
+        let tilt = Quat::from_rotation_z(0.3);
+        let arm = cube("arm", body).rotated(tilt).joint(Joint::hinge(Vec3::X * -2.0, Vec3::Z));
+        let (mut world, [arm]) = world([arm]);
+        let weight = cube("weight", body).at(Vec3::X * 2.0).rotated(tilt.inverse());
+        let weight = world.spawn(weight.joint(Joint::fixed().to(arm)));
+        world.steps(50);
+        world.position(weight)
+    });
+    assert!(free.y < -3.0, "{free}");
+    locked.into_iter().for_each(|it| assert_near(it, free));
+}
+
+#[test]
+fn a_motor_turns_a_body_that_is_also_pinned_by_its_locks() {
+    for body in flat_bodies() {
+        let mill = cube("mill", body.with_locked_position([true; 3])).at(vec3(3.3, 1.7, 0.0));
+        let hinge = Joint::hinge(Vec3::ZERO, Vec3::Z).with_motor(2.0, 10.0);
+        let (mut world, [id]) = world([mill.rotated(Quat::from_rotation_z(0.3)).joint(hinge)]);
+        world.steps(50);
+        assert_near(world.body(id).angular_velocity(), Vec3::Z * 2.0);
+    }
+}
+
+#[test]
+fn a_joint_holds_a_body_that_was_kinematic_when_it_was_made() {
+    let (mut world, [id]) = world([cube("sign", Body::kinematic()).joint(Joint::fixed())]);
+    world.steps(2);
+    world.push(id, |body| body.set_kind(BodyKind::Dynamic));
+    world.steps(50);
+    assert_near(world.position(id), Vec3::ZERO);
+}

@@ -84,3 +84,10 @@ fn rays_find_each_of_many_colliders_that_move_between_casts() {
         world.steps(round / 2);
     }
 }
+
+#[test]
+fn a_ray_from_very_far_still_has_a_normal() {
+    let (mut world, _) = world([ball("ball").at(Vec3::Y * 3.0)]);
+    let hit = world.0.with(|it| it.raycast(Vec3::Y * 1e9, Vec3::NEG_Y, f32::INFINITY, ALL_LAYERS));
+    assert_eq!(hit.unwrap().normal(), Vec3::Y);
+}
