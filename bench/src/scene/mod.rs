@@ -3,11 +3,13 @@
 mod growth;
 mod passes;
 mod physics;
+mod queries;
 
 use crate::table::Table;
 
 pub fn run(table: &mut Table) {
     passes::run(table);
     physics::run(table);
+    queries::run(table);
     growth::run(table);
 }

@@ -60,7 +60,7 @@ fn by_rapier() -> (f64, Vec<Vec3>) {
     world.insert_collider(cuboid(FLOOR / 2.0), None);
     let cube = |start| {
         let body = RigidBodyBuilder::dynamic().translation(start).angular_damping(0.05);
-        world.insert(body, cuboid(Vec3::splat(0.5))).0
+        world.insert(body.allow_fast_rotation(true), cuboid(Vec3::splat(0.5))).0
     };
     let cubes: Vec<_> = starts().map(cube).collect();
     let time = time_each(|| {
