@@ -54,6 +54,8 @@ global ship is lexicon("name", shipname, "shipname", shipname, "body", body, "up
     "srfretrograde", retrograde, "groundspeed", 0, "periapsis", periapsis, "q", 0,
     "dynamicpressure", 0, "unpacked", true, "loaded", true, "velocity", velocity, "solidfuel", 0,
     "control", lexicon("pilotmainthrottle", 0)).
+set ship:maxthrustat to { parameter pressure. return maxthrust. }.
+set ship:availablethrustat to { parameter pressure. return availablethrust. }.
 
 // Puts a new rocket on the pad. Masses are in tonnes. Each stage, from the bottom, is a lexicon of
 // "drymass", "fuelmass", "thrust" in kN and "isp" in seconds.

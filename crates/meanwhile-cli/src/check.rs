@@ -90,7 +90,7 @@ fn diagnose(
     }
     if let Some(archive) = archive {
         let volume = FolderVolume::read_only(archive);
-        checker.set_archive(volume.map_err(|why| Failure::unreadable(archive, &why))?);
+        checker.set_archive(volume.map_err(Failure::bad_archive)?);
         for file in files::search(archive)? {
             if let (Some(path), Ok(source)) = (files::path_in(archive, &file), files::read(&file)) {
                 checker.add_context(&path, source);

@@ -24,6 +24,11 @@ impl Failure {
         Self::Usage(format!("cannot read {}: {error}", path.display()))
     }
 
+    /// A folder that cannot be volume 0. The error has its path.
+    pub(crate) fn bad_archive(error: io::Error) -> Self {
+        Self::Usage(format!("cannot read {error}"))
+    }
+
     /// What to tell the user, if anything.
     pub(crate) fn message(&self) -> Option<String> {
         match self {

@@ -36,7 +36,7 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub(crate) fn new(folder: &Path, limits: Limits) -> Result<Self, Failure> {
-        let archive = FolderVolume::new(folder).map_err(|why| Failure::unreadable(folder, &why))?;
+        let archive = FolderVolume::new(folder).map_err(Failure::bad_archive)?;
         let console = SharedConsole::default();
         let cpu = clock::new_cpu(&Host::new(), limits, console.clone(), archive);
         Ok(Self {

@@ -135,6 +135,11 @@ const GAME_VARIABLES: [(Access, &str); 4] = [
     (Access::Optional, "activeship loaddistance"),
 ];
 
+/// The suffixes of `config`, but for `ipu`.
+const GAME_SETTINGS: &str = "ucp stat rt arch obeyhideui safe clobberbuiltins audioerr verbose \
+    telnet tport ipaddress loopback brightness defaultfontsize defaultwidth defaultheight \
+    debugeachopcode suppressautopilot";
+
 /// Action Groups Extended goes up to this.
 const LAST_ACTION_GROUP: u8 = 250;
 
@@ -180,6 +185,10 @@ pub(crate) fn variable(name: &str) -> Option<Access> {
 pub(crate) fn needs_the_game(name: &str) -> bool {
     function(name).is_some_and(|it| it.owner == Owner::Game)
         || variable(name).is_some() && !LIBRARY_VARIABLES.split(' ').any(|known| known == name)
+}
+
+pub(crate) fn is_game_setting(name: &str) -> bool {
+    GAME_SETTINGS.split(' ').any(|known| known == name)
 }
 
 #[cfg(test)]

@@ -75,7 +75,10 @@ pub(crate) fn test(options: &Options) -> Result<ExitStatus, Failure> {
                 say("FAILED\n");
                 failed.push((test.name(), format!("{}error: {why}\n", terminal.output())));
             }
-            Err(failure) => return Err(failure),
+            Err(failure) => {
+                say("FAILED\n");
+                return Err(failure);
+            }
         }
     }
     if options.show_output {
@@ -118,7 +121,7 @@ fn run(
     options: &Options,
 ) -> Result<(), Failure> {
     let folder = options.archive.as_ref().unwrap_or(&test.project);
-    let archive = Overlay::new(folder).map_err(|why| Failure::unreadable(folder, &why))?;
+    let archive = Overlay::new(folder).map_err(Failure::bad_archive)?;
     let program = files::compile(&test.file, folder)?;
     let mut limits = Limits::default();
     limits.instructions_per_tick = options.ipu;
@@ -126,21 +129,24 @@ fn run(
     let (mut clock, end) = (Clock::default(), options.ticks.into());
     for prelude in preludes {
         cpu.start_prelude(&prelude.name, &prelude.source)?;
-        if !matches!(finish(&mut cpu, &mut clock, end)?, Status::Idle | Status::Ended) {
-            return Err(Failure::Script(format!("{} ended the CPU before the test", prelude.name)));
-        }
+        finish(&mut cpu, &mut clock, end)?;
     }
     clock.find_hook(&cpu);
     cpu.start_next(&program, &[])?;
-    finish(&mut cpu, &mut clock, end).map(drop)
+    finish(&mut cpu, &mut clock, end)
 }
 
 /// Ticks until the file that was started has ended.
-fn finish(cpu: &mut Cpu<()>, clock: &mut Clock, end: u128) -> Result<Status, Failure> {
+fn finish(cpu: &mut Cpu<()>, clock: &mut Clock, end: u128) -> Result<(), Failure> {
+    let cut_short = |statement| {
+        Failure::Script(format!("`{statement}` ended the test, so the rest of it did not run"))
+    };
     while clock.ticks() < end {
-        let status = clock.tick(cpu, clock.leap(cpu, end))?;
-        if status != Status::Running {
-            return Ok(status);
+        match clock.tick(cpu, clock.leap(cpu, end))? {
+            Status::Running => {}
+            Status::ShutDown => return Err(cut_short("shutdown")),
+            Status::Rebooting => return Err(cut_short("reboot")),
+            _ => return Ok(()),
         }
     }
     let help = "if it needs longer, raise `--ticks`";

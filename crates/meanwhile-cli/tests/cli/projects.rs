@@ -55,6 +55,7 @@ fn the_rocket_obeys_the_rocket_equation() {
         assert_equal(list(mass, ship:maxthrust, stage:liquidfuel), list(5.5, 0, 0)).
         unlock all. stage.
         assert_equal(list(mass, ship:availablethrust, stage:number), list(3.5, 60, 1)).
+        assert_equal(ship:maxthrustat(1) + ship:availablethrustat(0), 120).
         local top is apoapsis.
         wait until verticalspeed < 0. assert_near(alt:radar, top, 0.01).
         toggle ag9. gear on. assert(ag9 and gear).

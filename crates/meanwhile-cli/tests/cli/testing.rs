@@ -65,6 +65,8 @@ fn the_project_is_the_folder_that_holds_the_tests() {
         assert_eq!(test(files.path().join(place), arguments).0, 0, "{place} {arguments}");
     }
     assert_eq!(test(&files, "--archive .").0, 1);
+    let (status, report) = test(&files, "--archive gone");
+    assert_eq!((status, report.matches("gone").count()), (2, 1), "{report}");
     assert_eq!((test(&files, "q").0, test(&files, "gone.ks").0), (2, 2));
 }
 
@@ -82,6 +84,8 @@ fn each_assertion_passes_and_fails() {
         ("assert_equal(0.1 + 0.2, 0.3).", Some("found 0.30000000000000004")),
         ("assert_equal(queue(1), queue(2)).", Some("cannot look inside a Queue")),
         ("assert_near(1, 2, 0.5).", Some("expected 2 within 0.5, but found 1")),
+        ("shutdown. assert(false).", Some("`shutdown` ended the test")),
+        ("reboot. assert(false).", Some("`reboot` ended the test")),
         ("print (.", Some("a.ks:1:8: expected a value")),
     ] {
         let (status, report) = test(folder(&[("a.ks", source)]), "a.ks");

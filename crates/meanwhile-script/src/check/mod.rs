@@ -5,6 +5,7 @@
 
 mod archive;
 mod diagnostic;
+mod functions;
 mod project;
 mod reserved;
 mod scopes;

@@ -95,7 +95,11 @@ impl<'a> Project<'a> {
             Use::Call { arguments } => self.call(number, name, arguments),
             _ if self.is_built_in(name) || self.variables.contains(&name.text) => None,
             Use::Defined => self.locks.contains(&name.text).then(|| walk::defined_lock(name)),
-            _ if self.is_callable(name) => bare_call(summary, name).filter(|_| *usage != Use::Set),
+            Use::Set if self.is_callable(name) => None,
+            _ if summary.functions.contains_key(&name.text) && !self.locks.contains(&name.text) => {
+                self.call(number, name, 0)
+            }
+            _ if self.is_callable(name) => bare_call(summary, name),
             _ if !summary.is_strict || self.is_open[number] => None,
             _ => undeclared(summary, name, *usage, spelling.near(&name.text)),
         }));
@@ -115,8 +119,8 @@ impl<'a> Project<'a> {
         self.locks.contains(&name.text) || self.functions.contains_key(&*name.text)
     }
 
-    fn call(&self, number: usize, Name { text, at }: &Name, given: usize) -> Option<Finding> {
-        let summary = &self.files[number].summary;
+    fn call(&self, number: usize, name: &Name, given: usize) -> Option<Finding> {
+        let (summary, Name { text, at }) = (&self.files[number].summary, name);
         let (builtin, of_host) = (vocabulary::function(text), self.host.get(text).copied());
         let is_own = summary.variables.contains(text) || summary.locks.contains(text);
         let arity = match (summary.functions.get(text), builtin.filter(|_| of_host.is_none())) {
@@ -133,8 +137,8 @@ impl<'a> Project<'a> {
                 Some(&(arity, _)) => arity,
                 None => of_host.flatten().filter(|_| !self.is_open[number]),
             },
-        }?;
-        (!arity.allows(given)).then(|| Rule::ArgumentCount.at(*at, arity.complaint(text, given)))
+        };
+        walk::wrong_count(name, arity, given)
     }
 
     fn run(&self, summary: &Summary, run: &Run, link: Link) -> Option<Finding> {
@@ -158,7 +162,7 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Among a file and all that it is sure to run.
+    /// Among a file and all that it is sure to run. Each run is blamed once for a name.
     fn find_duplicates(&mut self, root: usize, findings: &mut Vec<Finding>) {
         let files = self.files;
         let sure_runs = |file: usize| {
@@ -171,7 +175,7 @@ impl<'a> Project<'a> {
         let mut first: HashMap<_, _> = self.contested[root].iter().map(|&it| (it, root)).collect();
         let mut seen = HashSet::from([root]);
         for (at, file) in sure_runs(root) {
-            let mut pending = vec![file];
+            let (mut pending, mut blamed) = (vec![file], HashSet::new());
             while let Some(file) = pending.pop() {
                 if !seen.insert(file) {
                     continue;
@@ -182,7 +186,8 @@ impl<'a> Project<'a> {
                 pending.extend(sure_runs(file).map(|(_, file)| file).rev());
                 for &name in &self.contested[file] {
                     let earlier = *first.entry(name).or_insert(file);
-                    if earlier != file && self.reported_pairs.insert((name, earlier, file)) {
+                    let is_first_clash = earlier != file && blamed.insert(name);
+                    if is_first_clash && self.reported_pairs.insert((name, earlier, file)) {
                         let [one, other] = [earlier, file].map(|it| &files[it].source.name);
                         let message = format!(
                             "`{name}` is defined in both {one} and {other}, and kOS keeps the first"
@@ -209,7 +214,7 @@ fn undeclared(summary: &Summary, name: &Name, usage: Use, near: Option<&str>) ->
     let (text, is_local_elsewhere) = (&name.text, summary.locals.contains(&name.text));
     // A library's functions often read what the programs that call them have made.
     let may_be_a_callers =
-        usage == Use::Read { is_in_function: true } && near.is_none() && !is_local_elsewhere;
+        usage == Use::Read { is_for_others: true } && near.is_none() && !is_local_elsewhere;
     if may_be_a_callers || summary.expected.contains(text) || text.contains('.') {
         return None;
     }

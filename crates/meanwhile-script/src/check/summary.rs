@@ -38,9 +38,14 @@ pub(super) struct Summary {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Use {
-    Read { is_in_function: bool },
+    /// `is_for_others` in a function that the file itself is not known to call.
+    Read {
+        is_for_others: bool,
+    },
     Set,
-    Call { arguments: usize },
+    Call {
+        arguments: usize,
+    },
     Defined,
 }
 

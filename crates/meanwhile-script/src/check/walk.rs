@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::diagnostic::{Finding, Rule};
+use super::functions::Functions;
 use super::reserved::{self, Taking};
 use super::scopes::{self, Scopes};
 use super::summary::{self, Run, Summary, Use};
@@ -10,7 +11,7 @@ use crate::source::{Offset, Source};
 use crate::syntax::ast::{
     Expression, ExpressionKind, File, Name, Reach, Statement, StatementKind, Trailer,
 };
-use crate::vocabulary;
+use crate::vocabulary::{self, Arity};
 
 pub(super) fn walk(source: &Source, file: &File, is_partial: bool) -> (Summary, Vec<Finding>) {
     let arity = scopes::arity(&file.body).filter(|_| !is_partial);
@@ -20,6 +21,7 @@ pub(super) fn walk(source: &Source, file: &File, is_partial: bool) -> (Summary, 
         summary: Summary { is_strict: !file.lazy_global, is_partial, arity, ..Summary::default() },
         findings: Vec::new(),
         scopes: Scopes::default(),
+        functions: Functions::default(),
         has_optional: false,
         read_locals: Vec::new(),
     };
@@ -33,7 +35,8 @@ pub(super) fn walk(source: &Source, file: &File, is_partial: bool) -> (Summary, 
             run.is_sure = true;
         }
     }
-    let Walker { summary, mut findings, read_locals, .. } = walker;
+    let Walker { mut summary, mut findings, functions, read_locals, .. } = walker;
+    summary.uses.extend(functions.into_reads());
     let is_hidden =
         |it: &&Name| summary.functions.contains_key(&it.text) || summary.locks.contains(&it.text);
     findings.extend(read_locals.iter().filter(is_hidden).map(hidden));
@@ -49,12 +52,18 @@ pub(super) fn defined_lock(Name { text, at }: &Name) -> Finding {
     Rule::DefinedLock.at(*at, format!("in kOS, `defined {text}` is False, as `{text}` is a lock"))
 }
 
+pub(super) fn wrong_count(name: &Name, arity: Option<Arity>, given: usize) -> Option<Finding> {
+    let arity = arity.filter(|it| !it.allows(given))?;
+    Some(Rule::ArgumentCount.at(name.at, arity.complaint(&name.text, given)))
+}
+
 struct Walker<'a> {
     source: &'a Source,
     file: &'a File,
     summary: Summary,
     findings: Vec<Finding>,
     scopes: Scopes,
+    functions: Functions,
     /// The current function has had a parameter with a default.
     has_optional: bool,
     /// The declaration of each local variable, for each time that it is read.
@@ -76,6 +85,13 @@ impl Walker<'_> {
         walk(self);
         self.scopes.depth -= 1;
         self.has_optional = has_optional;
+    }
+
+    /// The same, for code that other files may run too.
+    fn callable(&mut self, name: Option<&Name>, walk: impl FnOnce(&mut Self)) {
+        let outer = self.functions.enter();
+        self.deferred(walk);
+        self.functions.leave(name, outer);
     }
 
     fn take(&mut self, name: &Name, taking: Taking) {
@@ -160,7 +176,7 @@ impl Walker<'_> {
             Kind::Toggle(target) => self.toggle(target),
             Kind::Declare(_, all) => all.iter().for_each(|(_, value)| self.expression(value)),
             Kind::Parameters(all) => self.parameters(all),
-            Kind::Function(_, _, body) => self.deferred(|this| this.block(body)),
+            Kind::Function(_, name, body) => self.callable(Some(name), |this| this.block(body)),
             Kind::Lock(reach, name, value) => self.lock(*reach, name, value),
             Kind::Unlock(Some(name)) => _ = self.summary.expected.insert(name.text.clone()),
             Kind::Unset(None) => self.removed(at, "unset all", "unset name"),
@@ -230,7 +246,7 @@ impl Walker<'_> {
         if !is_local && vocabulary::variable(&name.text).is_none() {
             self.summary.locks.insert(name.text.clone());
         }
-        self.deferred(|this| this.expression(value));
+        self.callable(None, |this| this.expression(value));
     }
 
     fn run(&mut self, path: &Expression, arguments: &[Expression]) {
@@ -298,7 +314,7 @@ impl Walker<'_> {
             _ if expression.as_bare_word().is_some() => {}
             Kind::Name(name) => self.read(name),
             Kind::Defined(name) => self.defined(name),
-            Kind::Function(body) => self.deferred(|this| this.block(body)),
+            Kind::Function(body) => self.callable(None, |this| this.block(body)),
             Kind::Choose(parts) => parts.iter().for_each(|it| self.expression(it)),
             Kind::Or(all) | Kind::And(all) => all.iter().for_each(|it| self.expression(it)),
             Kind::Negate(it) | Kind::Not(it) => self.expression(it),
@@ -344,12 +360,18 @@ impl Walker<'_> {
     }
 
     fn read(&mut self, name: &Name) {
+        // Naming a function calls it.
+        self.functions.current.called.push(name.text.clone());
         let mut bindings = self.scopes.find(name);
         let Some(nearest) = bindings.next() else {
-            let is_in_function = self.scopes.depth > 0;
-            return self.summary.uses.push((name.clone(), Use::Read { is_in_function }));
+            return self.functions.current.read.push(name.clone());
         };
-        let Some(at) = nearest.variable.filter(|_| !nearest.is_lock) else { return };
+        if nearest.is_lock {
+            return;
+        }
+        let Some(at) = nearest.variable else {
+            return self.findings.extend(wrong_count(name, nearest.function.flatten(), 0));
+        };
         let declaration = Name { at, ..name.clone() };
         if nearest.function.is_some() || bindings.any(|it| it.function.is_some() || it.is_lock) {
             self.findings.push(hidden(&declaration));
@@ -377,15 +399,12 @@ impl Walker<'_> {
             "copypath" | "movepath" => is_computed,
             _ => false,
         };
+        self.functions.current.called.push(name.text.clone());
         let arguments = given.len();
-        match self.scopes.find(name).next().map(|it| it.function) {
+        match self.scopes.find(name).next() {
             None => self.summary.uses.push((name.clone(), Use::Call { arguments })),
-            Some(Some(Some(arity))) if !arity.allows(arguments) => {
-                self.findings
-                    .push(Rule::ArgumentCount.at(name.at, arity.complaint(&name.text, arguments)));
-            }
             // A variable may hold any delegate.
-            Some(_) => {}
+            Some(it) => self.findings.extend(wrong_count(name, it.function.flatten(), arguments)),
         }
     }
 }

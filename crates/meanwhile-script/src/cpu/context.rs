@@ -55,7 +55,7 @@ pub(crate) fn fault(message: impl Into<String>) -> Stop {
 }
 
 #[cold]
-pub(super) fn needs_a_game(name: &str) -> Stop {
+pub(crate) fn needs_a_game(name: &str) -> Stop {
     unsupplied(format!("`{name}` needs a spacecraft or a game, and this host supplies none"))
 }
 

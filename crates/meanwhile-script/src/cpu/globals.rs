@@ -118,10 +118,11 @@ impl Core {
             .or_else(|| cx.system.builtins.variable(&name).map(|get| get(&mut cx)))
             .or_else(|| env.bridge.call(&mut cx, &name, &[]));
         found.unwrap_or_else(|| match self.system.builtins.function(&name) {
-            Some(_) => {
+            // `heading` is also a variable of the game's.
+            Some(_) if !vocabulary::needs_the_game(&name) => {
                 Err(fault(format!("`{name}` is a built-in function: write `{name}()` to call it")))
             }
-            None => Err(self.undefined(format!("`{name}` is not defined"), &name, env)),
+            _ => Err(self.undefined(format!("`{name}` is not defined"), &name, env)),
         })
     }
 

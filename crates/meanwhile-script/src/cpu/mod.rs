@@ -24,7 +24,8 @@ use std::time::Duration;
 
 pub(crate) use builtins::{Builtins, Getter, Native, Offer, Peripherals, Semantics, SuffixId};
 pub(crate) use context::{
-    Awaited, Bridge, Context, Outcome, Stop, System, fault, out_of_memory, unknown, unsupplied,
+    Awaited, Bridge, Context, Outcome, Stop, System, fault, needs_a_game, out_of_memory, unknown,
+    unsupplied,
 };
 pub(crate) use globals::Globals;
 pub(crate) use types::{Access, Suffix, Type};

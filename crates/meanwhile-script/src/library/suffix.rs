@@ -2,8 +2,9 @@
 
 use super::collections::lexicon;
 use super::{arguments, type_name};
-use crate::cpu::{Access, Context, Outcome, Stop, SuffixId, fault, unknown};
-use crate::memory::Value;
+use crate::cpu::{Access, Context, Outcome, Stop, SuffixId, fault, needs_a_game, unknown};
+use crate::memory::{Object, Value};
+use crate::vocabulary;
 
 /// `arguments` is `None` where the script has no brackets.
 #[inline]
@@ -63,6 +64,10 @@ pub(crate) fn set(
 
 #[cold]
 fn missing(cx: &Context<'_>, this: Value, name: &str) -> Stop {
+    let is_config = matches!(Object::of(cx.heap, this), Some(Object::Config));
+    if is_config && vocabulary::is_game_setting(&name.to_lowercase()) {
+        return needs_a_game(&format!("config:{name}"));
+    }
     let suffixes = cx.type_of(this).all_suffixes().map(|(name, _)| name);
     let keys = lexicon::suggestions(cx.heap, this);
     let known = keys.map(str::to_lowercase).chain(suffixes.map(str::to_owned));

@@ -65,3 +65,17 @@ fn a_function_is_defined_twice_only_by_files_that_run_together() {
     assert_eq!(with("run b. run b."), [""; 0]);
     assert_eq!(with("if x run b. else run c."), [""; 0]);
 }
+
+#[test]
+fn a_ring_of_files_with_one_function_gets_a_warning_each_and_not_one_for_each_pair() {
+    let (mut checker, mut archive) = (Checker::new(), MemoryVolume::new());
+    for number in 0..50 {
+        let path = format!("f{number}.ks");
+        let source = format!("run f{}. function same {{}}", (number + 1) % 50);
+        archive.write(&path, source.as_bytes()).unwrap();
+        checker.add(&path, source);
+    }
+    checker.set_archive(archive);
+    let codes = Vec::from_iter(checker.finish().iter().map(|it| it.code()));
+    assert_eq!(codes, ["duplicate-function"; 50]);
+}

@@ -59,6 +59,8 @@ fn undeclared_variables() {
         @lazyglobal off. if x() { local a is 1. } function f { print a. } => 1:62 undeclared
         @lazyglobal off. set a to 1. local a is 2. => 1:22 undeclared
         @lazyglobal off. local fuel is 1. function f { print fule + unheard_of. } => 1:54 undeclared
+        @lazyglobal off. function f { g. } function g { print a. f(). } function h { print b. } f(). => 1:55 undeclared
+        @lazyglobal off. when a then print b. lock c to d. local e is { print f. }. => 1:23 undeclared, 1:36 undeclared
         @lazyglobal off. function f { set a to b. } local a is 1. global b is f. => clean
         @lazyglobal off. sas on. ag20 on. print ship:mass. lock a to 1. set a to 2. log 1 to b. => clean
         @lazyglobal off. if defined a set a to 1. from { local i is 0. } until i step { set i to 1. } do {} => clean
@@ -80,6 +82,8 @@ fn numbers_of_arguments() {
         r#"
         print max(1) + round(1, 2) + pidloop(1, 2). hudtext("a"). => 1:7 argument-count, 1:30 argument-count, 1:45 argument-count
         f(). f(1). f(1, 2). f(1, 2, 3). function f { parameter a. parameter b is 1. } => 1:1 argument-count, 1:21 argument-count
+        function f { parameter a. } local function g { parameter a. } f. print g + f@ + g@. => 1:63 argument-count, 1:72 argument-count
+        function f { parameter a is 1. } function g { parameter a. } set g to 1. print f + g. => clean
         { g(1). function g {} } g(1). => 1:3 argument-count
         function f { until false { parameter a is 0. } } f(1, 2, 3). => clean
         function f {} function g { parameter f. f(1). } => clean

@@ -40,6 +40,8 @@ fn a_name_of_the_game_s_is_not_taken_for_a_slip() {
         clearvecdraws(). => !1 `clearvecdraws` needs a spacecraft or a game, and this host supplies none
         print gui(1). => !1 `gui` needs a spacecraft or a game, and this host supplies none
         toggle ag9. => !1 `ag9` needs a spacecraft or a game, and this host supplies none
+        print heading. => !1 `heading` needs a spacecraft or a game, and this host supplies none
+        set config:stat to true. => !1 `config:stat` needs a spacecraft or a game, and this host supplies none
         print eeloo. => !1 `eeloo` needs a spacecraft or a game, and this host supplies none
         hudtext("hi"). => !1 `hudtext` needs a spacecraft or a game, and this host supplies none
         set mass to 2. print mass. => 2
