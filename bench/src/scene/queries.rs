@@ -123,8 +123,9 @@ pub fn run(table: &mut Table) {
             },
             &mut || time(&mut it_found, &mut |at, way| by_rapier(&world, at, way)),
         ]);
+        // We bring a direction to unit length again, and that rounding can turn a graze into a miss.
         assert!(
-            we_found > QUERIES / 2 && we_found == it_found,
+            we_found > QUERIES / 2 && we_found.abs_diff(it_found) <= 2,
             "{workload}: {we_found}, {it_found}"
         );
         table.compare(workload, "ns", ours, ("Rapier alone", alone), Target::Ratio(1.3));
