@@ -37,10 +37,8 @@ impl Behaviour<Game> for DumpOverlay {
     fn on_gui(&mut self, cx: &mut Object, event: &GuiEvent, canvas: &mut Canvas) {
         let (true, Some(screen)) = (self.is_shown, repaint(event, canvas)) else { return };
         let mut lines = Self::lines(cx.scene);
-        let size = cx.scene.input().screen_size();
-        let [_, lowest] = hud::panels(size);
-        let top = lowest.min.y + lowest.size.y + 12.0;
-        let room = ((size.y - top - 80.0) / LINE_HEIGHT) as usize;
+        let free = hud::free_area(cx.scene.input().screen_size());
+        let (top, room) = (free.min.y, ((free.size.y - 36.0) / LINE_HEIGHT) as usize);
         if lines.len() > room + 1 {
             let rest = lines.split_off(room).len();
             lines.push(format!("and {rest} more lines"));

@@ -38,7 +38,7 @@ impl Behaviour<Game> for Hud {
 }
 
 /// The player's and the boss's: in the top corners, or one under the other on a narrow screen.
-pub(super) fn panels(screen: Vec2) -> [Rect; 2] {
+fn panels(screen: Vec2) -> [Rect; 2] {
     let size = vec2((screen.x - 2.0 * MARGIN).clamp(140.0, 320.0), 76.0);
     let boss = match screen.x >= 2.0 * size.x + 3.0 * MARGIN {
         true => vec2(screen.x - size.x - MARGIN, MARGIN),
@@ -103,18 +103,31 @@ fn keys(screen: &mut Screen, size: Vec2) {
     }
 }
 
+/// What lies between the panels and the keys.
+pub(super) fn free_area(size: Vec2) -> Rect {
+    let [_, lowest] = panels(size);
+    let top = lowest.min.y + lowest.size.y + 12.0;
+    let bottom = key_rows(size).iter().map(|it| it.0.min.y).fold(size.y, f32::min);
+    Rect::new(0.0, top, size.x, bottom - top)
+}
+
+fn banner_area(size: Vec2) -> Rect {
+    Rect::new(0.0, (0.3 * size.y - 65.0).max(free_area(size).min.y), size.x, 130.0)
+}
+
 fn banner(screen: &mut Screen, size: Vec2, title: &str, color: Color) {
-    let middle = size * vec2(0.5, 0.3);
-    screen.fill(centred(middle, vec2(size.x, 130.0)), PANEL);
+    let area = banner_area(size);
+    let middle = area.min + area.size / 2.0;
+    screen.fill(area, PANEL);
     screen.label(title, middle - vec2(0.0, 20.0), Text::Large, color);
     screen.label("Enter to play again", middle + vec2(0.0, 32.0), Text::Medium, CREAM);
 }
 
 #[test]
-fn the_panels_and_keys_fit_side_by_side_or_stacked_at_any_width() {
+fn the_panels_keys_and_banner_fit_at_any_width() {
     for width in 300..1400_u16 {
-        let size = vec2(width.into(), 400.0);
-        let rows = key_rows(size).into_iter().map(|it| it.0);
+        let size = vec2(width.into(), 480.0);
+        let rows = key_rows(size).into_iter().map(|it| it.0).chain([banner_area(size)]);
         let areas: Vec<_> =
             panels(size).into_iter().chain(rows).map(|it| (it.min, it.min + it.size)).collect();
         for (index, (min, max)) in areas.iter().enumerate() {
