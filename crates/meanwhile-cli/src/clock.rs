@@ -2,12 +2,29 @@
 
 use std::time::Duration;
 
+use clap::{Args, value_parser};
 use meanwhile_script::{Cpu, Error, Host, Limits, MemoryVolume, Status, Terminal, Value, Volume};
 
 pub(crate) const TICK: Duration = Duration::from_millis(20);
 
 /// A prelude's function of this name is called after each tick, outside the budget.
 const TICK_HOOK: &str = "prelude_tick";
+
+#[derive(Args)]
+pub(crate) struct Budget {
+    /// Instructions in each tick of 0.02 s
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Limits::default().instructions_per_tick)]
+    ipu: u32,
+}
+
+impl Budget {
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.instructions_per_tick = self.ipu;
+        limits
+    }
+}
 
 pub(crate) fn new_cpu(
     host: &Host<()>,

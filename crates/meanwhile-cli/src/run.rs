@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
-use meanwhile_script::{Limits, Status, Value};
+use clap::Args;
+use meanwhile_script::{Status, Value};
 
+use crate::clock::Budget;
 use crate::failure::{ExitStatus, Failure, SUCCESS, complain};
 use crate::machine::{Machine, Pace};
 use crate::{files, prelude};
@@ -21,10 +22,8 @@ pub(crate) struct Options {
     archive: Option<PathBuf>,
     #[command(flatten)]
     preludes: prelude::Options,
-    /// Instructions in each tick of 0.02 s
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    #[arg(default_value_t = Limits::default().instructions_per_tick)]
-    ipu: u32,
+    #[command(flatten)]
+    budget: Budget,
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -39,9 +38,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<ExitStatus, Failure> {
     let archive = options.archive.as_deref().unwrap_or(files::folder_of(&options.file));
     let (program, preludes) = (files::compile(&options.file, archive)?, options.preludes.read()?);
-    let mut limits = Limits::default();
-    limits.instructions_per_tick = options.ipu;
-    let mut machine = Machine::new(archive, limits)?;
+    let mut machine = Machine::new(archive, options.budget.limits())?;
     machine.console().screen.is_stamped = options.stamp;
 
     for prelude in &preludes {

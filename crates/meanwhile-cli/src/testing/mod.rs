@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub(crate) use assertions::assertions;
-use clap::{Args, value_parser};
+use clap::Args;
 use finding::Test;
 pub(crate) use finding::is_test;
-use meanwhile_script::{Cpu, Limits, MemoryTerminal, Status};
+use meanwhile_script::{Cpu, MemoryTerminal, Status};
 use overlay::Overlay;
 
-use crate::clock::{self, Clock};
+use crate::clock::{self, Budget, Clock};
 use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS};
 use crate::files;
 use crate::prelude::{self, Prelude};
@@ -36,10 +36,8 @@ pub(crate) struct Options {
     archive: Option<PathBuf>,
     #[command(flatten)]
     preludes: prelude::Options,
-    /// Instructions in each tick of 0.02 s
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    #[arg(default_value_t = Limits::default().instructions_per_tick)]
-    ipu: u32,
+    #[command(flatten)]
+    budget: Budget,
     /// A test that has not ended after this many ticks fails
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TICKS)]
     ticks: u64,
@@ -123,9 +121,7 @@ fn run(
     let folder = options.archive.as_ref().unwrap_or(&test.project);
     let archive = Overlay::new(folder).map_err(Failure::bad_archive)?;
     let program = files::compile(&test.file, folder)?;
-    let mut limits = Limits::default();
-    limits.instructions_per_tick = options.ipu;
-    let mut cpu = clock::new_cpu(&assertions(), limits, terminal.clone(), archive);
+    let mut cpu = clock::new_cpu(&assertions(), options.budget.limits(), terminal.clone(), archive);
     let (mut clock, end) = (Clock::default(), options.ticks.into());
     for prelude in preludes {
         cpu.start_prelude(&prelude.name, &prelude.source)?;
