@@ -13,6 +13,8 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     found.retain(|it| it.severity() == Severity::Error);
     match Program::compile("fuzz.ks", source) {
         Ok(_) => assert!(found.is_empty(), "{found:?}"),
-        Err(error) => assert!(found.iter().any(|it| it.to_string() == error.to_string()), "{error}"),
+        Err(error) => {
+            assert!(found.iter().any(|it| it.to_string() == error.to_string()), "{error}")
+        }
     }
 });
