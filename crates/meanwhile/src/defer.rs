@@ -22,9 +22,9 @@ use crate::{Co, Handle};
 #[must_use = "the cleanup runs as soon as this is dropped; bind it with `let _guard = ..`"]
 #[derive(Debug)]
 pub struct Defer {
-    runtime: Weak<Runtime>,
-    owner: Handle,
-    id: CleanupId,
+    pub(crate) runtime: Weak<Runtime>,
+    pub(crate) owner: Handle,
+    pub(crate) id: CleanupId,
 }
 
 impl<W: 'static> Co<W> {
@@ -42,12 +42,6 @@ impl<W: 'static> Co<W> {
 impl Defer {
     pub(crate) fn new(runtime: &Runtime, id: CleanupId) -> Self {
         Self { runtime: runtime.weak(), owner: runtime.current(), id }
-    }
-
-    /// For a cleanup that had run, or been dismissed, before a save.
-    #[cfg(feature = "serde")]
-    pub(crate) fn spent() -> Self {
-        Self { runtime: Weak::new(), owner: Handle::NONE, id: CleanupId::default() }
     }
 
     /// Drops the cleanup without running it.

@@ -51,8 +51,7 @@ mod panic;
 mod raw;
 mod remote;
 mod runtime;
-#[cfg(feature = "serde")]
-mod save;
+
 mod scheduler;
 mod time;
 mod trigger;

@@ -164,7 +164,7 @@ impl<W: 'static> Remote<W> {
     #[track_caller]
     fn report(&self, cause: Cause, name: Option<Cow<'static, str>>, message: String) {
         let (started_at, handle, scope) = (Location::caller(), Handle::NONE, Scope::NONE);
-        self.runtime.keep(Panic { cause, message, name, started_at, handle, scope });
+        self.runtime.reports.keep(Panic { cause, message, name, started_at, handle, scope });
     }
 
     common_methods!();

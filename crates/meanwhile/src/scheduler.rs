@@ -201,16 +201,13 @@ impl<W: 'static> Scheduler<W> {
     /// first 256 are kept.
     #[inline]
     pub fn take_panics(&mut self) -> Vec<Panic> {
-        if self.runtime.peek().panics.is_empty() {
-            return Vec::new();
-        }
-        std::mem::take(&mut self.runtime.state().panics)
+        self.runtime.reports.take()
     }
 
     /// Turn this off in a host that shows what [`take_panics`](Self::take_panics) gives, so that
     /// nothing is logged twice. Those that there is no room to keep are still logged.
     pub fn set_logs_panics(&mut self, logs: bool) {
-        self.runtime.logs_panics.set(logs);
+        self.runtime.reports.is_quiet.set(!logs);
     }
 
     /// A way to reach this scheduler from code that cannot borrow it.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::{self, Debug, Display};
 use std::time::Duration;
 
+use super::store::Store;
 use super::{Data, Save};
 use crate::Scheduler;
 
@@ -120,7 +121,11 @@ impl<'a, W: 'static> SaveCheck<'a, W> {
             let mut scheduler = self.scheduler();
             let loaded = Save::from_bytes(save.as_bytes())
                 .and_then(|save| scheduler.load(&save).and_then(|()| save.game()));
-            scheduler.runtime.follow_plain_handles_of(&game.scheduler.runtime);
+            scheduler
+                .runtime
+                .state()
+                .tasks
+                .follow_plain_handles_of(&game.scheduler.runtime.peek().tasks);
             let world = match loaded {
                 Ok(state) => world_of(state, &mut scheduler),
                 Err(error) => game.fail(frame, format_args!("its save does not load: {error}")),
@@ -190,7 +195,7 @@ impl<W: 'static> Game<W> {
                 &format!("{:#?}", states.1),
             ));
         }
-        if ours == theirs || self.scheduler.runtime.has_had_transients() {
+        if ours == theirs || Store::of(&self.scheduler.runtime).has_transients.get() {
             return None;
         }
         let place = ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count();

@@ -7,13 +7,13 @@ use std::pin::pin;
 use std::rc::{Rc, Weak};
 use std::task::Poll;
 
-use super::journal::{Extra, Holds, Journal, Op, stray};
+use super::journal::{Extra, Holds, Journal, Journaled, Op, Origin, stray};
 use super::recorded::{Recorded, Recording};
-use super::routine::Journaled;
-use super::{Data, DurableCo, Saver};
+use super::snapshot::Saver;
+use super::{Data, DurableCo};
+use crate::durable::encoding::{Reader, Writer};
 use crate::ids::Site;
 use crate::runtime::{Command, Runtime, running};
-use crate::save::{Reader, Writer};
 use crate::waits::layer::Layer;
 
 /// How a turn of a [`checkpoint`](DurableCo::checkpoint) ends.
@@ -72,7 +72,7 @@ impl Nest {
                 Recording::gate(at).await;
                 turn(value).await
             };
-            let ending = Journaled::new(self.journal.clone(), (), body).await;
+            let ending = Journaled::new(self.journal.clone(), body).await;
             running(at, |runtime| {
                 // The turn's own guards are queued already, and must come after its branches.
                 self.end_turn(runtime);
@@ -116,7 +116,7 @@ impl<W: 'static> DurableCo<W> {
     ) -> impl Future<Output = R> {
         let at = Location::caller();
         async move {
-            let (journal, runtime) = (Rc::new(Journal::new()), running(at, Runtime::weak));
+            let (journal, runtime) = (Journal::new(Origin::Part), running(at, Runtime::weak));
             let nest = Rc::new(Nest { value: RefCell::default(), journal, runtime });
             let extra = Rc::downgrade(&nest) as Weak<dyn Extra>;
             let (mut wait, restored) =

@@ -1,15 +1,16 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::panic::Location;
-use std::rc::Rc;
+use std::rc::Weak;
 use std::time::Duration;
 
-use super::journal::{Holds, Journal, Op, Open, something_else_was_open};
+use super::journal::{Holds, Journal, Journaled, Op, Open, Origin, something_else_was_open};
 use super::recorded::journal;
-use super::saving::{Origin, Saved};
-use super::{Data, Routine, journaled};
+
+use super::{Data, Routine};
 use crate::ids::Site;
-use crate::runtime::{Placement, Runtime};
+use crate::raw::Body;
+use crate::runtime::{CleanupId, Placement, Runtime};
 use crate::{Co, Defer, Handle, Remote, Scope, Signal};
 
 /// The [`Co`] of a durable body. It offers what a journal can record, and each method is otherwise the
@@ -141,19 +142,15 @@ impl<W: 'static> DurableCo<W> {
         let at = Location::caller();
         self.0.runtime(|runtime| {
             let journal = journal(runtime, at);
-            let make = move |saved| journaled(saved, async move { body(self).await });
+            let make =
+                move |journal| Body::new(Journaled::new(journal, async move { body(self).await }));
             let (ordinal, mut make) = (journal.take_ordinal(at), Some(make));
             let handle = journal.observe(Op::Branch, at, || {
-                let saved =
-                    Rc::new(Saved { origin: Origin::Branch, journal: Rc::new(Journal::new()) });
-                let (persistent, make) =
-                    (Rc::downgrade(&saved), make.take().expect("it is called once"));
-                let handle = runtime.start_savable(Placement::Branch, at, || make(saved));
-                runtime.make_persistent(handle, persistent);
-                handle
+                let make = make.take().expect("it is called once");
+                Journal::new(Origin::Branch).start(runtime, Placement::Branch, at, make)
             });
-            if let Some(make) = make {
-                journal.revive_branch(runtime, handle, at, |saved| Box::pin(make(saved)));
+            if let (Some(make), Some(source)) = (make, journal.source()) {
+                source.revive_branch(runtime, handle, at, make);
             }
             if !journal.is_trial() {
                 journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), extra: None });
@@ -188,16 +185,24 @@ impl<W: 'static> DurableCo<W> {
             let ordinal = journal.take_ordinal(at);
             journal.observe(Op::Defer, at, || ());
             let id = match journal.reclaim(ordinal, |_, _| ()) {
-                Some((Holds::Cleanup(_), ())) if journal.is_trial() => return Defer::spent(),
-                Some((Holds::Cleanup(id), ())) => runtime.restore_cleanup(id, cleanup),
+                Some((Holds::Cleanup(_), ())) if journal.is_trial() => return spent(),
+                Some((Holds::Cleanup(id), ())) => {
+                    runtime.insert_cleanup(runtime.current(), id, cleanup);
+                    id
+                }
                 Some(_) => something_else_was_open(at),
-                None if journal.is_replaying.get() => return Defer::spent(),
+                None if journal.is_replaying.get() => return spent(),
                 None => runtime.add_cleanup(cleanup),
             };
             journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), extra: None });
             Defer::new(runtime, id)
         })
     }
+}
+
+/// The token of a cleanup that had run, or been dismissed, before a save.
+fn spent() -> Defer {
+    Defer { runtime: Weak::new(), owner: Handle::NONE, id: CleanupId::default() }
 }
 
 impl<W> Clone for DurableCo<W> {

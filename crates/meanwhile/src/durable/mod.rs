@@ -36,37 +36,34 @@
 mod check;
 mod checkpoint;
 mod co;
-pub(crate) mod codes;
+mod encoding;
 mod format_1;
 mod journal;
 mod loading;
+pub(crate) mod machines;
 mod op;
 mod recorded;
 mod routine;
 mod save;
 mod saving;
+mod snapshot;
+mod store;
 mod waits;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub use check::SaveCheck;
 pub use checkpoint::Turn;
 pub use co::DurableCo;
-pub(crate) use journal::{Journal, note_plain_wait, stray};
-pub use loading::Restarted;
-pub(crate) use loading::{Loader, Revival};
-pub use routine::Routine;
-pub(crate) use routine::{Registry, journaled};
-pub(crate) use saving::{Persistent, Saved, Saver};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-pub(crate) use waits::join;
-pub use waits::{DurableInterval, DurableSubscription};
-
-pub use save::Save;
-
 /// For this project's other crates, whose saves are wrapped alike. It may change in any version.
 #[doc(hidden)]
-pub use crate::save::{Envelope, Sealed};
-pub use crate::save::{Error, ErrorKind};
+pub use encoding::{Envelope, Sealed};
+pub use encoding::{Error, ErrorKind};
+pub use loading::Restarted;
+pub use routine::Routine;
+pub use save::Save;
+pub use waits::{DurableInterval, DurableSubscription};
 
 /// What a journal can hold: any owned serde value that postcard can encode. That rules out serde's
 /// `untagged`, `tag`, `flatten` and `skip_serializing_if`.

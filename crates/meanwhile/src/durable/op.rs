@@ -1,6 +1,6 @@
 //! Which operation records what.
 
-use super::codes::Op;
+use crate::durable::encoding::codes::Op;
 use crate::runtime::Kind;
 use crate::waits::layer::{Act, Purpose};
 

@@ -5,12 +5,13 @@ use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use std::task::{Poll, ready};
 
-use super::journal::{Extra, Holds, Journal, MOMENT, Op, Open, something_else_was_open};
+use super::journal::{Extra, Holds, Journal, Moment, Op, Open, something_else_was_open};
 use super::loading::Source;
+use super::snapshot::{kind_of, reclaim_wait};
 use super::{Data, DurableCo};
+use crate::durable::encoding::Reader;
 use crate::ids::Site;
 use crate::runtime::{Passage, Runtime, WaitKey, running};
-use crate::save::Reader;
 use crate::waits::layer::{Act, Carries, Layer, Purpose, Step};
 use crate::waits::ticket::{Progress, Ticket};
 use crate::{Co, Defer};
@@ -45,7 +46,7 @@ impl Layer for Recording {
 
     #[inline]
     fn note_winner(runtime: &Runtime, arm: usize) {
-        if let Some(journal) = &*runtime.journal.borrow() {
+        if let Some(journal) = Journal::in_charge(runtime) {
             journal.note_winner(arm);
         }
     }
@@ -88,8 +89,8 @@ pub(super) struct Recorded {
     is_live: bool,
     /// It was open when it was saved, so no entry is its own.
     was_open: bool,
-    /// The [`MOMENT`] of its last poll, and how often it has been polled in vain then.
-    polled_at: u32,
+    /// The moment of its last poll, and how often it has been polled in vain then.
+    polled_at: Moment,
     vain_polls: u16,
     pub(super) progress: Progress,
     extra: Option<Weak<dyn Extra>>,
@@ -116,7 +117,7 @@ impl Recorded {
             if !is_new {
                 progress.ticket = Ticket::OVER;
             }
-            let (is_live, was_open, polled_at, vain_polls) = (is_new, false, 0, 0);
+            let (is_live, was_open, polled_at, vain_polls) = (is_new, false, Moment::now(), 0);
             let mut wait = Self {
                 journal,
                 op,
@@ -131,13 +132,13 @@ impl Recorded {
             let saved = if is_new { None } else { wait.journal.reclaim(ordinal, restore) };
             let restored = saved.map(|(holds, restored)| {
                 let Holds::Wait { key, word } = holds else { something_else_was_open(at) };
-                if !op.can_hold(runtime.kind_of(key)) {
+                if !op.can_hold(kind_of(runtime, key)) {
                     something_else_was_open(at);
                 }
                 wait.was_open = true;
                 if !wait.journal.is_trial() {
                     (wait.progress.ticket, wait.progress.word) =
-                        (runtime.reclaim_wait(key, at), word);
+                        (reclaim_wait(runtime, key, at), word);
                     wait.hold(runtime);
                 }
                 restored
@@ -201,18 +202,18 @@ impl Recorded {
     #[inline]
     pub(super) fn note_vain_poll(&mut self) {
         self.vain_polls = self.vain_polls().saturating_add(1);
-        self.polled_at = MOMENT.get();
+        self.polled_at = Moment::now();
     }
 
     #[inline]
     fn vain_polls(&self) -> u16 {
-        if self.polled_at == MOMENT.get() { self.vain_polls } else { 0 }
+        if self.polled_at == Moment::now() { self.vain_polls } else { 0 }
     }
 
     #[inline]
     fn record<T: Data>(&self, runtime: &Runtime, value: &T) {
         let Self { ref journal, op, ordinal, progress: Progress { at, .. }, .. } = *self;
-        if !runtime.journal.borrow().as_ref().is_some_and(|it| Rc::ptr_eq(it, journal)) {
+        if !Journal::in_charge(runtime).is_some_and(|it| Rc::ptr_eq(&it, journal)) {
             journal.taint(format!(
                 "began the wait at {at}, and ended it in a checkpoint or a branch: begin it there"
             ));

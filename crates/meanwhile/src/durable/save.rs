@@ -5,8 +5,8 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::codes::SCHEDULER;
-use crate::save::{Error, ErrorKind, Reader, Sealed, Writer};
+use crate::durable::encoding::codes::SCHEDULER;
+use crate::durable::encoding::{Error, ErrorKind, Reader, Sealed, Writer};
 
 /// All that a scheduler was running, made by [`Scheduler::save`](crate::Scheduler::save).
 ///
@@ -29,13 +29,12 @@ impl Save {
     pub(crate) fn seal(
         game: &impl Serialize,
         capacity: usize,
-        write: impl FnOnce(&mut Writer) -> Result<(), Error>,
+        write: impl FnOnce(Writer) -> Result<Writer, Error>,
     ) -> Result<Self, Error> {
         let mut out = Writer(SCHEDULER.begin(capacity));
         out.sized(|out| out.value(game))
             .map_err(|why| Error::new(ErrorKind::Unsavable, format!("the game's data {why}")))?;
-        write(&mut out)?;
-        Ok(Self(SCHEDULER.seal(out.0)))
+        Ok(Self(SCHEDULER.seal(write(out)?.0)))
     }
 
     /// Checks the magic number, the format, the length and the checksum.

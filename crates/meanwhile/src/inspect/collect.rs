@@ -1,7 +1,7 @@
 //! Reads a [`Dump`] out of the runtime.
 
 use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::{CoroutineDump, DescribeMachine, Dump, Reason, ScopeDump, WaitDump};
@@ -13,7 +13,7 @@ use crate::{Pass, Scope};
 /// What can be filled in only once the state is no longer borrowed, as it runs user code.
 enum Pending {
     Wait(usize, Rc<dyn Describe>),
-    Machine(Weak<dyn DescribeMachine>),
+    Machine(Rc<dyn DescribeMachine>),
 }
 
 impl Runtime {
@@ -33,7 +33,7 @@ impl Runtime {
                     }
                 }
                 Pending::Machine(machine) => {
-                    coroutine.machine = machine.upgrade().map(|machine| machine.describe());
+                    coroutine.machine = Some(machine.describe());
                     let states = coroutine.machine.iter().flat_map(|machine| &machine.states);
                     state_names.extend(states.map(|state| (state.scope, state.name.clone())));
                 }
@@ -80,7 +80,7 @@ impl State {
         let (task, extras) = (&self.tasks[index], self.tasks.extras(index));
         let mut waits: Vec<u32> = self.tasks.waits_of(index).collect();
         waits.sort_unstable_by_key(|&wait| self.tasks.wait(wait).order);
-        if let Some(machine) = extras.and_then(|extras| extras.machine.clone()) {
+        if let Some(machine) = self.tasks.machine(index) {
             later(Pending::Machine(machine));
             waits.clear();
         }

@@ -20,8 +20,10 @@ mod collect;
 mod text;
 
 use std::panic::Location;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use crate::runtime::tasks::Tasks;
 use crate::{Handle, Pass, Scope};
 
 /// A scheduler at one moment. Its text leaves out scopes in which nothing runs.
@@ -177,5 +179,17 @@ pub struct TransitionDump {
 }
 
 pub(crate) trait DescribeMachine: std::any::Any {
+    fn name(&self) -> &str;
+
     fn describe(&self) -> MachineDump;
+}
+
+/// What a machine's driver keeps in its slot.
+pub(crate) type MachineLink = Weak<dyn DescribeMachine>;
+
+impl Tasks {
+    /// The machine that the coroutine at `index` drives.
+    pub(crate) fn machine(&self, index: u32) -> Option<Rc<dyn DescribeMachine>> {
+        self.extras(index)?.machine.as_ref()?.downcast_ref::<MachineLink>()?.upgrade()
+    }
 }

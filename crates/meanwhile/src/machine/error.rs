@@ -37,7 +37,7 @@ pub enum ErrorKind {
 
 impl Error {
     #[cold]
-    pub(super) fn new(kind: ErrorKind, at: Site, machine: &str, what: impl fmt::Display) -> Self {
+    pub(crate) fn new(kind: ErrorKind, at: Site, machine: &str, what: impl fmt::Display) -> Self {
         Self(Box::new(Details { kind, at, message: format!("machine `{machine}`: {what}") }))
     }
 
@@ -47,7 +47,7 @@ impl Error {
     }
 
     /// All but the line.
-    pub(super) fn message(&self) -> &str {
+    pub(crate) fn message(&self) -> &str {
         &self.0.message
     }
 }
@@ -68,7 +68,7 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 /// Says that there is no state called `name`, and suggests one of `known`.
-pub(super) fn no_such_state<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn no_such_state<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     let wanted = name.to_lowercase();
     let nearest = known
         .map(|known| (strsim::damerau_levenshtein(&wanted, &known.to_lowercase()), known))

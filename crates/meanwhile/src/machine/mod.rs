@@ -35,14 +35,14 @@
 //! # Ok::<(), meanwhile::machine::Error>(())
 //! ```
 
-mod definition;
-mod error;
-mod running;
-mod state;
+pub(crate) mod definition;
+pub(crate) mod error;
+pub(crate) mod running;
+pub(crate) mod state;
 
+#[cfg(feature = "serde")]
+pub use crate::durable::machines::{DurableMachine, SavedMachine};
 pub use definition::{Blueprint, Builder, Change, Source, StateOptions, Transition};
 pub use error::{Error, ErrorKind};
-#[cfg(feature = "serde")]
-pub use running::{DurableMachine, SavedMachine};
 pub use running::{Machine, MachineHandle};
 pub use state::{Key, Next, State};

@@ -12,7 +12,7 @@ pub trait Key: PartialEq + Debug + 'static {}
 
 impl<K: PartialEq + Debug + 'static> Key for K {}
 
-pub(super) fn name_of(value: &dyn Debug) -> String {
+pub(crate) fn name_of(value: &dyn Debug) -> String {
     let name = format!("{value:?}");
     let text = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).map(unescape);
     text.unwrap_or(name)

@@ -10,11 +10,11 @@
 #![allow(unsafe_code)]
 
 mod active;
+mod body;
 mod waker;
 
 pub(crate) use active::{
     activate, is_world_free, lend, lend_to_cleanup, note_command, with_active,
 };
-#[cfg(feature = "serde")]
-pub(crate) use waker::replace_waker_user;
+pub(crate) use body::{Body, prefetch};
 pub(crate) use waker::{Seed, is_borrowed, with_waker};

@@ -22,6 +22,14 @@ impl Seed<'_> {
         self.task.store(task.to_bits(), Ordering::Relaxed);
     }
 
+    /// Only foreign futures clone or wake a coroutine's waker.
+    fn note_use(&self) {
+        super::with_active(|active| {
+            let runtime = active.filter(|it| it.current() == self.task())?;
+            runtime.extension.get().map(|it| it.note_foreign_wait(runtime))
+        });
+    }
+
     fn task(&self) -> Handle {
         Handle::from_bits(self.task.load(Ordering::Relaxed))
     }
@@ -38,8 +46,7 @@ static BORROWED: RawWakerVTable = RawWakerVTable::new(clone_seed, wake_seed, wak
 unsafe fn clone_seed(data: *const ()) -> RawWaker {
     // SAFETY: only `with_waker` uses this vtable, and its seed outlives every use of its waker.
     let seed = unsafe { &*data.cast::<Seed<'_>>() };
-    #[cfg(feature = "serde")]
-    replace_waker_user(seed.task());
+    seed.note_use();
     // The clone owns its data and has a vtable of its own, so it may outlive the seed.
     let owned = ManuallyDrop::new(seed.inbox.waker(seed.task()));
     RawWaker::new(owned.data(), owned.vtable())
@@ -48,8 +55,7 @@ unsafe fn clone_seed(data: *const ()) -> RawWaker {
 unsafe fn wake_seed(data: *const ()) {
     // SAFETY: as in `clone_seed`.
     let seed = unsafe { &*data.cast::<Seed<'_>>() };
-    #[cfg(feature = "serde")]
-    replace_waker_user(seed.task());
+    seed.note_use();
     seed.inbox.post(seed.task());
 }
 
@@ -64,15 +70,6 @@ pub(crate) fn with_waker<R>(
     // reference that it cannot keep, and clones do not point at the seed.
     let waker = ManuallyDrop::new(unsafe { Waker::new(ptr::from_ref(&seed).cast(), &BORROWED) });
     f(&seed, &mut Context::from_waker(&waker))
-}
-
-/// Notes the last coroutine on this thread whose waker was cloned or woken, as only foreign futures do.
-#[cfg(feature = "serde")]
-#[inline]
-pub(crate) fn replace_waker_user(user: Handle) -> Handle {
-    use std::cell::Cell;
-    thread_local!(static USER: Cell<Handle> = const { Cell::new(Handle::NONE) });
-    USER.replace(user)
 }
 
 /// Is this the running coroutine's own waker, rather than a foreign combinator's?

@@ -1,58 +1,54 @@
 //! Closures that run with the world exactly once, however their coroutine ends.
 
-use super::tasks::Status;
+use super::tasks::{Status, Tasks};
 use super::{Command, Runtime};
 use crate::panic::{Cause, catch};
 use crate::{Handle, raw};
 
 /// Later cleanups have greater ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
-pub(crate) struct CleanupId(pub(super) u64);
+pub(crate) struct CleanupId(pub(crate) u64);
 
 pub(crate) struct Cleanup {
-    pub(super) id: CleanupId,
+    pub(crate) id: CleanupId,
     run: Box<dyn FnOnce()>,
 }
 
-#[cfg(feature = "serde")]
-impl super::State {
-    pub(crate) fn has_cleanup(&self, owner: Handle, id: CleanupId) -> bool {
-        let extras = self.tasks.exists(owner).then(|| self.tasks.extras(owner.index())).flatten();
-        extras.is_some_and(|it| it.cleanups.binary_search_by_key(&id, |cleanup| cleanup.id).is_ok())
+impl Tasks {
+    /// Among those of a coroutine that exists, oldest first.
+    pub(crate) fn cleanup_position(&self, owner: Handle, id: CleanupId) -> Option<usize> {
+        self.extras(owner.index())?.cleanups.binary_search_by_key(&id, |cleanup| cleanup.id).ok()
     }
 }
 
 impl Runtime {
     /// Gives the running coroutine a cleanup.
     pub(crate) fn add_cleanup<W: 'static>(&self, f: impl FnOnce(&mut W) + 'static) -> CleanupId {
-        // A scheduler that is being dropped has no world to lend, and `f` is only dropped.
-        self.add_boxed_cleanup(Box::new(|| raw::lend_to_cleanup(f)))
+        let id = CleanupId(self.state().tasks.take_order());
+        self.insert_cleanup(self.current(), id, f);
+        id
     }
 
-    /// The same, for one that had this id before a load.
-    #[cfg(feature = "serde")]
-    pub(crate) fn restore_cleanup<W: 'static>(
+    pub(crate) fn insert_cleanup<W: 'static>(
         &self,
+        owner: Handle,
         id: CleanupId,
         f: impl FnOnce(&mut W) + 'static,
-    ) -> CleanupId {
-        let (run, tasks) = (Box::new(|| raw::lend_to_cleanup(f)), &mut self.state().tasks);
-        let cleanups = &mut tasks.extras_mut(self.current().index()).cleanups;
-        cleanups.insert(cleanups.partition_point(|older| older.id < id), Cleanup { id, run });
-        id
+    ) {
+        // A scheduler that is being dropped has no world to lend, and `f` is only dropped.
+        self.insert_boxed_cleanup(owner, Cleanup { id, run: Box::new(|| raw::lend_to_cleanup(f)) });
     }
 
-    fn add_boxed_cleanup(&self, run: Box<dyn FnOnce()>) -> CleanupId {
+    fn insert_boxed_cleanup(&self, owner: Handle, cleanup: Cleanup) {
         let tasks = &mut self.state().tasks;
-        let id = CleanupId(tasks.take_order());
-        tasks.extras_mut(self.current().index()).cleanups.push_back(Cleanup { id, run });
-        id
+        let cleanups = &mut tasks.extras_mut(owner.index()).cleanups;
+        cleanups.insert(cleanups.partition_point(|older| older.id < cleanup.id), cleanup);
     }
 
     pub(crate) fn take_cleanup(&self, owner: Handle, id: CleanupId) -> Option<Cleanup> {
         let tasks = &mut self.state().tasks;
-        let cleanups = &mut tasks.exists(owner).then(|| tasks.extras_mut(owner.index()))?.cleanups;
-        cleanups.remove(cleanups.binary_search_by_key(&id, |cleanup| cleanup.id).ok()?)
+        let position = tasks.exists(owner).then(|| tasks.cleanup_position(owner, id))??;
+        tasks.extras_mut(owner.index()).cleanups.remove(position)
     }
 
     /// Is the coroutine still running lines? If not, its ending runs its cleanups, in its own order.
@@ -66,7 +62,7 @@ impl Runtime {
         }
     }
 
-    pub(super) fn run_due_cleanup(&self, owner: Handle, id: CleanupId) {
+    pub(crate) fn run_due_cleanup(&self, owner: Handle, id: CleanupId) {
         if self.is_midlife(owner)
             && let Some(cleanup) = self.take_cleanup(owner, id)
         {
@@ -74,19 +70,25 @@ impl Runtime {
         }
     }
 
-    pub(super) fn run_cleanup(&self, owner: Handle, cleanup: Cleanup) {
+    pub(crate) fn run_cleanup(&self, owner: Handle, cleanup: Cleanup) {
         self.on_behalf_of(owner, cleanup.run);
     }
 
     /// Runs part of a coroutine's tidying up as that coroutine, and reports its panic.
-    pub(super) fn on_behalf_of(&self, owner: Handle, f: impl FnOnce()) {
-        let outer = self.current.replace(owner);
-        let nesting = (outer != owner).then(|| self.arms.enter_coroutine());
-        let result = catch(f);
-        nesting.map(|nesting| self.arms.leave(nesting));
-        self.current.set(outer);
-        if let Err(message) = result {
+    pub(crate) fn on_behalf_of(&self, owner: Handle, f: impl FnOnce()) {
+        if let Err(message) = self.as_coroutine(owner, || catch(f)) {
             self.report(owner, Cause::Cleanup, message);
         }
+    }
+
+    /// Runs `f`, which must not unwind, as the code of `owner`.
+    #[inline]
+    pub(crate) fn as_coroutine<R>(&self, owner: Handle, f: impl FnOnce() -> R) -> R {
+        let outer = self.current.replace(owner);
+        let nesting = (outer != owner).then(|| self.arms.enter_coroutine());
+        let result = f();
+        nesting.map(|nesting| self.arms.leave(nesting));
+        self.current.set(outer);
+        result
     }
 }

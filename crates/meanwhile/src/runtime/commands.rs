@@ -1,8 +1,10 @@
 //! Requests that must wait until the world is free.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use super::cleanup::CleanupId;
+use super::storage::Spares;
 use super::{Runtime, State, pending};
 use crate::ids::Site;
 use crate::{Handle, Scope, log, raw};
@@ -47,11 +49,29 @@ impl ScopeChange {
     }
 }
 
+#[derive(Default)]
+pub(crate) struct Commands {
+    queued: Vec<Command>,
+    /// Those that came up too deep in the call stack. The outermost call applies them.
+    overflow: VecDeque<Command>,
+    spares: Spares<Command>,
+}
+
+impl Commands {
+    pub(super) fn is_empty(&self) -> bool {
+        self.queued.is_empty() && self.overflow.is_empty()
+    }
+
+    fn take_batch(&mut self) -> Vec<Command> {
+        std::mem::replace(&mut self.queued, self.spares.take())
+    }
+}
+
 impl Runtime {
     pub(crate) fn enqueue(&self, command: Command) {
         let mut state = self.state();
-        if !state.dropped {
-            state.commands.push(command);
+        if !state.is_void {
+            state.commands.queued.push(command);
             self.set_pending(pending::COMMANDS, true);
             raw::note_command();
         }
@@ -104,10 +124,7 @@ impl Runtime {
     pub(super) fn settle(&self) {
         while self.has_commands() && raw::is_world_free() {
             self.set_pending(pending::COMMANDS, false);
-            let mut batch = {
-                let state = &mut *self.state();
-                std::mem::replace(&mut state.commands, state.spare_commands.take())
-            };
+            let mut batch = self.state().commands.take_batch();
             for command in batch.drain(..) {
                 if self.depth.get() < MAX_DEPTH {
                     self.nested(|| {
@@ -118,12 +135,12 @@ impl Runtime {
                     self.overflow(command);
                 }
             }
-            self.state().spare_commands.give(batch);
+            self.state().commands.spares.give(batch);
         }
     }
 
     pub(super) fn overflow(&self, command: Command) {
-        self.state().overflow.push_back(command);
+        self.state().commands.overflow.push_back(command);
         self.set_pending(pending::OVERFLOW, true);
     }
 
@@ -134,7 +151,7 @@ impl Runtime {
         fn settle(runtime: &Runtime) {
             loop {
                 runtime.settle();
-                let Some(command) = runtime.state().overflow.pop_front() else { break };
+                let Some(command) = runtime.state().commands.overflow.pop_front() else { break };
                 runtime.apply(command);
             }
             runtime.set_pending(pending::OVERFLOW, false);
@@ -166,7 +183,7 @@ impl Runtime {
     /// order in which a coroutine's would be: branches first, newest first.
     pub(crate) fn abandon(&self, drop_losers: impl FnOnce()) {
         self.settle_if_able();
-        let first = self.state().commands.len();
+        let first = self.state().commands.queued.len();
         drop_losers();
         self.settle_as_ending(first);
     }
@@ -179,10 +196,12 @@ impl Runtime {
                 let extras = tasks.exists(handle).then(|| tasks.extras(handle.index()))??;
                 extras.parent.map(|_| extras.branched)
             };
-            commands.get_mut(first..).unwrap_or_default().sort_by_key(|command| match *command {
-                Command::Stop(handle) => branched(handle).map(|order| (0, Reverse(order))),
-                Command::CleanUp(_, id) => Some((1, Reverse(id.0))),
-                _ => None,
+            commands.queued.get_mut(first..).unwrap_or_default().sort_by_key(|command| {
+                match *command {
+                    Command::Stop(handle) => branched(handle).map(|order| (0, Reverse(order))),
+                    Command::CleanUp(_, id) => Some((1, Reverse(id.0))),
+                    _ => None,
+                }
             });
         }
         self.settle_if_able();

@@ -15,8 +15,9 @@ use crate::{Handle, Scope, raw};
 impl State {
     fn doom(&mut self, handle: Handle) {
         let task = &mut self.tasks[handle.index()];
+        task.revise();
         task.status = match task.status {
-            Status::Live if task.body.is_none() => Status::Stopping,
+            Status::Live if task.is_on_stack() => Status::Stopping,
             Status::Reserved | Status::Live => Status::Stopped,
             ending => ending,
         };
@@ -75,15 +76,28 @@ impl Runtime {
     /// Ends a coroutine that has just left the call stack for good.
     #[inline(never)]
     pub(super) fn end(&self, handle: Handle) {
-        self.state().tasks[handle.index()].status = Status::Stopped;
+        let mut state = self.state();
+        let task = &mut state.tasks[handle.index()];
+        task.revise();
+        task.status = Status::Stopped;
+        drop(state);
         self.end_family(handle);
+    }
+
+    #[cold]
+    pub(super) fn end_if_stopped(&self, handle: Handle) {
+        if self.peek().tasks.status(handle) != Status::Live {
+            self.end(handle);
+        }
     }
 
     /// The same, for one whose body has returned and been dropped.
     #[inline(never)]
     pub(super) fn end_returned(&self, handle: Handle) {
-        let state = self.state();
-        let task = &state.tasks[handle.index()];
+        let mut state = self.state();
+        let task = &mut state.tasks[handle.index()];
+        task.revise();
+        task.body = None;
         if task.is_bare() && task.wait.kind == Kind::Closed {
             self.vacate(state, handle);
         } else {
@@ -149,7 +163,9 @@ impl Runtime {
             task.status = Status::Finishing;
             task.body.take()
         };
-        self.on_behalf_of(handle, || drop(body));
+        if let Some(body) = body {
+            self.on_behalf_of(handle, move || body.clear());
+        }
         loop {
             if self.has_commands() {
                 self.settle();
@@ -160,7 +176,7 @@ impl Runtime {
                 // Its future was leaked, or lives on elsewhere and must learn that it is over.
                 let record = *state.tasks.wait(wait);
                 if record.kind.is_trusting() {
-                    state.orphans.insert(WaitKey::new(wait, &record), record.at);
+                    state.orphans.insert(WaitKey::new(wait, record.order), record.at);
                 }
                 let attachment = state.close_wait(wait);
                 drop(state);
@@ -208,17 +224,12 @@ impl Runtime {
     /// Frees everything. With no world on offer, cleanups are dropped rather than run.
     pub(crate) fn dismantle(&self) {
         raw::activate(self, None::<&mut ()>, || {
-            self.state().dropped = true;
+            self.state().is_void = true;
             self.stop_all(Scope::ROOT, true);
             let reserved: Vec<Handle> = self.state().tasks.handles().collect();
             reserved.into_iter().for_each(|handle| _ = self.stop(handle));
 
-            let mut empty = State::new();
-            empty.dropped = true;
-            empty.scopes[Scope::ROOT.0.index()].open = false;
-            let remains = self.state.replace(empty);
-            self.pending.set(0);
-            drop(remains);
+            drop(self.replace_state(State::void()));
         });
     }
 }

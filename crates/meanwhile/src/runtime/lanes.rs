@@ -1,51 +1,164 @@
-//! The frame and condition waits of one kind of pass, in the order they began.
+//! The waits that a pass gives a turn to: those for frames and conditions.
 
 use std::mem::take;
 
-use super::push_pruning;
-use super::tasks::Tasks;
-use super::wait::WaitKey;
+use super::tasks::{Task, Tasks};
+use super::wait::{Kind, Wait, WaitKey};
+use super::{Pass, push_pruning};
+use crate::Handle;
+use crate::ids::Site;
+use crate::raw::Body;
 
-#[derive(Default)]
-pub(crate) struct Lane {
-    /// With stale keys.
-    waiting: Vec<WaitKey>,
-    spare: Vec<WaitKey>,
-    is_out_of_order: bool,
+/// A wait's place in a lane, with all that serving it takes.
+///
+/// So a pass looks in no table, unless the coroutine has been [revised](Task::revise) since: one of its
+/// waits was closed, given an attachment or served out of order, or its scope was paused.
+pub(super) struct Entry {
+    /// The wait's order, and below that whether it repeats.
+    rank: u64,
+    pub(super) owner: Handle,
+    /// `None` if the tables must be asked.
+    body: Option<Body>,
+    edition: u32,
+    pub(super) index: u32,
 }
 
-impl Lane {
-    #[inline]
-    pub(super) fn keys(&self) -> &[WaitKey] {
-        &self.waiting
+#[inline(always)]
+fn trust(task: &Task) -> (Handle, Option<Body>, u32) {
+    let body = task.body.as_ref().filter(|_| !task.needs_care);
+    (task.handle, body.cloned(), body.map_or(0, |body| body.edition().get()))
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn order(&self) -> u64 {
+        self.rank >> 1
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, tasks: &Tasks, key: WaitKey) {
-        push_pruning(&mut self.waiting, key, |&key| tasks.is_open(key));
+    pub(super) fn repeats(&self) -> bool {
+        self.rank & 1 == 1
     }
 
-    /// Adds a wait that began before others already here.
-    pub(super) fn put_back(&mut self, key: WaitKey) {
-        self.waiting.push(key);
-        self.is_out_of_order = true;
+    #[inline(always)]
+    pub(super) fn key(&self) -> WaitKey {
+        WaitKey::new(self.index, self.order())
     }
 
-    /// Gives the keys to serve. The lane then collects those that begin during the pass.
-    pub(super) fn begin_pass(&mut self, tasks: &Tasks) -> Vec<WaitKey> {
-        if take(&mut self.is_out_of_order) {
-            self.waiting.retain(|&key| tasks.is_open(key));
-            self.waiting.sort_unstable_by_key(|key| tasks.wait(key.index()).order);
+    /// The body to poll, if nothing has changed.
+    #[inline(always)]
+    pub(super) fn trusted(&self) -> Option<&Body> {
+        self.body.as_ref().filter(|body| body.edition().get() == self.edition)
+    }
+
+    /// For a wait that has just been found in the tables.
+    pub(super) fn trust_again(&mut self, tasks: &Tasks) {
+        if tasks.attachment(self.index).is_none_or(|it| it.arm.is_none()) {
+            (_, self.body, self.edition) = trust(&tasks[self.owner.index()]);
         }
-        std::mem::replace(&mut self.waiting, take(&mut self.spare))
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        if let Some(body) = &self.body {
+            body.prefetch();
+        }
+    }
+
+    /// Leaves an entry that holds nothing.
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> Self {
+        Self { body: self.body.take(), ..*self }
+    }
+}
+
+/// In the order their waits began, with stale entries.
+#[derive(Default)]
+struct Lane {
+    entries: Vec<Entry>,
+    spare: Vec<Entry>,
+    is_out_of_order: bool,
+}
+
+/// A lane for each kind of pass, and where in the frame the scheduler is.
+#[derive(Default)]
+pub(crate) struct Lanes {
+    /// Indexed by [`Pass`].
+    lanes: [Lane; 4],
+    pub(super) pass: Option<Pass>,
+    /// Counts passes, and the gaps between them.
+    pub(super) epoch: u64,
+    /// Waits with at least this `order` began in the current frame, or pass.
+    pub(crate) frame_order: u64,
+    pass_order: u64,
+}
+
+impl Lanes {
+    #[inline(always)]
+    pub(crate) fn open(
+        &mut self,
+        tasks: &mut Tasks,
+        owner: u32,
+        kind: Kind,
+        pass: Pass,
+        at: Site,
+    ) -> WaitKey {
+        let (index, order, (owner, body, edition)) =
+            tasks.open_any_wait(owner, kind, Some(pass), at, trust);
+        let entry =
+            Entry { rank: order << 1 | u64::from(kind.repeats()), owner, body, edition, index };
+        push_pruning(&mut self.lanes[pass as usize].entries, entry, |it| tasks.is_open(it.key()));
+        WaitKey::new(index, order)
+    }
+
+    /// Adds a wait that may have begun before others already here.
+    pub(crate) fn put_back(&mut self, tasks: &Tasks, index: u32, pass: Pass) {
+        let (wait, owner) = (tasks.wait(index), tasks[tasks.owner(index)].handle);
+        let rank = wait.order << 1 | u64::from(wait.kind.repeats());
+        let lane = &mut self.lanes[pass as usize];
+        lane.is_out_of_order = true;
+        lane.entries.push(Entry { rank, owner, body: None, edition: 0, index });
+    }
+
+    pub(super) fn keys(&self, pass: Pass) -> impl Iterator<Item = WaitKey> {
+        self.lanes[pass as usize].entries.iter().map(Entry::key)
+    }
+
+    pub(super) fn set_pass(&mut self, pass: Option<Pass>, next_order: u64) {
+        (self.pass, self.pass_order) = (pass, next_order);
+        self.epoch += 1;
+    }
+
+    /// Every wait in the lane of `pass` that began before this is [ripe](Self::is_ripe).
+    pub(super) fn ripe_before(&self, pass: Pass) -> u64 {
+        if pass == Pass::Update { self.frame_order } else { self.pass_order }
+    }
+
+    /// Did a wait in this pass's lane begin early enough for it?
+    #[inline(always)]
+    pub(super) fn is_ripe(&self, wait: &Wait) -> bool {
+        let skips_its_frame = || wait.kind.skips_its_frame() && wait.lane == Some(Pass::Update);
+        wait.order < self.frame_order || (wait.order < self.pass_order && !skips_its_frame())
+    }
+
+    /// Gives the entries to serve, if there are any. The lane then collects those that begin.
+    #[inline]
+    pub(super) fn take(&mut self, pass: Pass) -> Option<Vec<Entry>> {
+        let lane = &mut self.lanes[pass as usize];
+        if take(&mut lane.is_out_of_order) {
+            lane.entries.sort_unstable_by_key(Entry::order);
+        }
+        (!lane.entries.is_empty())
+            .then(|| std::mem::replace(&mut lane.entries, take(&mut lane.spare)))
     }
 
     /// `kept` began before anything that the pass has added.
-    pub(super) fn end_pass(&mut self, mut kept: Vec<WaitKey>) {
+    pub(super) fn give_back(&mut self, pass: Pass, mut kept: Vec<Entry>) {
+        let lane = &mut self.lanes[pass as usize];
         if !kept.is_empty() {
-            kept.append(&mut self.waiting);
-            std::mem::swap(&mut kept, &mut self.waiting);
+            kept.append(&mut lane.entries);
+            std::mem::swap(&mut kept, &mut lane.entries);
         }
-        self.spare = kept;
+        lane.spare = kept;
     }
 }

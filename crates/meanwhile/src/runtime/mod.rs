@@ -8,25 +8,27 @@ mod arms;
 mod cleanup;
 mod commands;
 mod ending;
+mod events;
 mod inbox;
 mod lanes;
 mod passes;
-mod scopes;
+mod reports;
+pub(crate) mod scopes;
 mod serving;
-#[cfg(feature = "serde")]
-mod snapshot;
 mod starting;
-mod storage;
+pub(crate) mod storage;
 mod supervisors;
-mod tasks;
+pub(crate) mod tasks;
+mod timers;
 mod timing;
-mod wait;
+pub(crate) mod wait;
 mod waiting;
 mod wheel;
 
 use std::any::{Any, TypeId};
-use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
+use std::collections::HashMap;
+use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -35,31 +37,28 @@ pub(crate) use cleanup::CleanupId;
 pub(crate) use commands::{Command, ScopeChange};
 pub(crate) use inbox::Inbox;
 pub use passes::Pass;
-#[cfg(feature = "serde")]
-pub(crate) use snapshot::{Ages, SavedTask, Snapshot};
 pub(crate) use starting::Placement;
 pub(crate) use storage::push_pruning;
-#[cfg(feature = "serde")]
-pub(crate) use tasks::{Body, Nature};
+pub(crate) use tasks::Nature;
 pub(crate) use wait::{Describe, Kind, WaitKey};
 pub(crate) use waiting::Passage;
 
 use crate::ids::{NIL, Site};
 use crate::panic::Cause;
 use crate::time::Clock;
-use crate::{Handle, Panic, log, raw};
+use crate::{Handle, Panic, raw};
 use arms::Arms;
-use passes::Queues;
+use commands::Commands;
+use events::Events;
+use lanes::Lanes;
+use reports::Reports;
 use scopes::Scopes;
 use storage::{Slab, Spares};
 use tasks::Tasks;
-use wheel::Wheel;
+use timers::Timers;
 
 /// How many waits one coroutine may pass, and how long a chain of starts may grow, in one pass.
 pub(crate) const RUNAWAY_LIMIT: u16 = 10_000;
-
-/// How many failures are kept until someone takes them.
-const PANIC_LIMIT: usize = 256;
 
 /// Bits of [`Runtime::pending`], so that the hot paths test one byte to learn that all is quiet.
 mod pending {
@@ -77,6 +76,8 @@ pub(crate) struct Runtime {
     current: Cell<Handle>,
     /// The wait that was just served, so that its future need not look it up.
     serving: Cell<WaitKey>,
+    /// The order of the last wait that the pass under way has come to in its lane.
+    lane_reached: Cell<u64>,
     pending: Cell<u8>,
     /// How many starts, endings and batches of commands are nested on the call stack.
     depth: Cell<u32>,
@@ -84,12 +85,25 @@ pub(crate) struct Runtime {
     inbox: Arc<Inbox>,
     this: Weak<Self>,
     pub(crate) ends_on_close: Cell<bool>,
-    pub(crate) logs_panics: Cell<bool>,
-    /// That of the innermost durable body being polled.
-    #[cfg(feature = "serde")]
-    pub(crate) journal: RefCell<Option<Rc<crate::durable::Journal>>>,
-    #[cfg(feature = "serde")]
-    pub(crate) registry: RefCell<crate::durable::Registry>,
+    pub(crate) reports: Reports,
+    pub(crate) extension: OnceCell<Box<dyn Extension>>,
+}
+
+/// A layer above that records what some coroutines do, and so must hear of what goes round it.
+pub(crate) trait Extension: Any {
+    /// The running coroutine has begun a wait that was not made through that layer.
+    fn note_plain_wait(&self, runtime: &Runtime, at: Site);
+
+    /// The same, for another crate's future.
+    fn note_foreign_wait(&self, runtime: &Runtime);
+
+    /// What awaiting a handle means in the running coroutine, if not the usual.
+    fn join(
+        &self,
+        runtime: &Runtime,
+        target: Handle,
+        at: Site,
+    ) -> Option<Pin<Box<dyn Future<Output = ()>>>>;
 }
 
 pub(crate) struct State {
@@ -97,68 +111,59 @@ pub(crate) struct State {
     pub(crate) scopes: Scopes,
     pub(crate) clock: Clock,
     pub(crate) signals: Slab<Option<Rc<dyn Any>>>,
-    queues: Queues,
-    /// Indexed by [`Base`](crate::time::Base).
-    wheels: [Wheel; 2],
-    commands: Vec<Command>,
-    /// Commands that came up too deep in the call stack. The outermost call applies them.
-    overflow: VecDeque<Command>,
-    spare_commands: Spares<Command>,
+    pub(crate) lanes: Lanes,
+    pub(crate) timers: Timers,
+    pub(crate) events: Events,
+    pub(crate) commands: Commands,
     spare_handles: Spares<Handle>,
-    pub(crate) panics: Vec<Panic>,
-    /// Lines that have been logged as runaways, which would otherwise be logged every frame.
-    runaways: HashSet<Site>,
     /// Waits whose futures have outlived their coroutines.
     orphans: HashMap<WaitKey, Site>,
-    /// The scheduler is gone, and only remotes keep this alive.
-    dropped: bool,
-    #[cfg(feature = "serde")]
-    has_transients: bool,
+    /// Nothing can be started or queued: the scheduler is gone, and only remotes keep this alive.
+    is_void: bool,
 }
 
 impl State {
-    fn new() -> Self {
-        let (tasks, mut queues) = (Tasks::new(), Queues::default());
-        queues.begin_frame(tasks.next_order);
+    pub(crate) fn new(clock: Clock) -> Self {
+        let (tasks, mut lanes) = (Tasks::new(), Lanes::default());
+        lanes.frame_order = tasks.next_order;
         Self {
             tasks,
             scopes: Scopes::new(),
-            clock: Clock::new(),
             signals: Slab::default(),
-            queues,
-            wheels: Default::default(),
-            commands: Vec::new(),
-            overflow: VecDeque::new(),
-            spare_commands: Spares::default(),
+            lanes,
+            timers: Timers::new(&clock),
+            clock,
+            events: Events::default(),
+            commands: Commands::default(),
             spare_handles: Spares::default(),
-            panics: Vec::new(),
-            runaways: HashSet::new(),
             orphans: HashMap::new(),
-            dropped: false,
-            #[cfg(feature = "serde")]
-            has_transients: false,
+            is_void: false,
         }
+    }
+
+    pub(crate) fn void() -> Self {
+        let mut void = Self { is_void: true, ..Self::new(Clock::new()) };
+        void.scopes[scopes::ROOT].open = false;
+        void
     }
 }
 
 impl Runtime {
     pub(crate) fn new<W: 'static>() -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
-            state: RefCell::new(State::new()),
+            state: RefCell::new(State::new(Clock::new())),
             world_type: TypeId::of::<W>(),
             current: Cell::new(Handle::NONE),
             serving: Cell::new(WaitKey::IDLE),
+            lane_reached: Cell::new(0),
             pending: Cell::new(0),
             depth: Cell::new(0),
             arms: Arms::default(),
             inbox: Arc::default(),
             this: this.clone(),
             ends_on_close: Cell::new(false),
-            logs_panics: Cell::new(true),
-            #[cfg(feature = "serde")]
-            journal: RefCell::default(),
-            #[cfg(feature = "serde")]
-            registry: RefCell::default(),
+            reports: Reports::default(),
+            extension: OnceCell::new(),
         })
     }
 
@@ -170,6 +175,16 @@ impl Runtime {
     #[inline(always)]
     pub(crate) fn peek(&self) -> Ref<'_, State> {
         self.state.borrow()
+    }
+
+    /// Puts other tables in place, between calls.
+    pub(crate) fn replace_state(&self, state: State) -> State {
+        let (commands, woken) = (!state.commands.is_empty(), !state.events.woken.is_empty());
+        self.pending.set(0);
+        self.set_pending(pending::COMMANDS | pending::OVERFLOW, commands);
+        self.set_pending(pending::WOKEN, woken);
+        self.serving.set(WaitKey::IDLE);
+        self.state.replace(state)
     }
 
     #[inline(always)]
@@ -248,38 +263,7 @@ impl Runtime {
                 scope: state.scopes.id(task.scope),
             }
         };
-        self.keep(panic);
-    }
-
-    #[cold]
-    pub(crate) fn keep(&self, panic: Panic) {
-        if self.logs_panics.get() || self.state().panics.len() >= PANIC_LIMIT {
-            log::warn(format_args!("{panic}"));
-        }
-        let panics = &mut self.state().panics;
-        if panics.len() < PANIC_LIMIT {
-            panics.push(panic);
-        }
-    }
-
-    #[cold]
-    fn warn_of_fixed_steps(&self, at: Site) {
-        if self.state().runaways.insert(at) {
-            log::warn(format_args!(
-                "{at}: {RUNAWAY_LIMIT} fixed steps in one frame; the rest is moved to the next frame. \
-                 Check the fixed step, the time scale and the cap on a frame's time"
-            ));
-        }
-    }
-
-    #[cold]
-    fn warn_of_runaway(&self, at: Site, what: &str) {
-        if self.state().runaways.insert(at) {
-            log::warn(format_args!(
-                "{at}: {RUNAWAY_LIMIT} {what} in one pass; the rest is moved to the next frame. \
-                 If this is meant to go on for ever, await `next_frame` in it"
-            ));
-        }
+        self.reports.keep(panic);
     }
 }
 

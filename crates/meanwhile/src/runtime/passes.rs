@@ -1,16 +1,14 @@
 //! The order of a pass. [`Runtime::run_pass`] is all of it.
 
-use std::collections::VecDeque;
-use std::mem::take;
-
-use super::lanes::Lane;
-use super::serving::Lender;
+use super::serving::PassWaker;
 use super::tasks::Status;
-use super::wait::{Wait, WaitKey};
 use super::{RUNAWAY_LIMIT, Runtime, State, pending};
 use crate::ids::Site;
-use crate::time::{Base, Nanos, horizon};
-use crate::{Handle, raw};
+use crate::raw;
+use crate::time::{Nanos, horizon};
+
+/// How many places ahead of the one that it serves a pass has the processor fetch.
+const AHEAD: usize = 6;
 
 /// A point in the frame at which coroutines resume, in the order of the frame.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -30,87 +28,15 @@ impl Pass {
     pub(crate) const ALL: [Self; 4] = [Self::Fixed, Self::Update, Self::Late, Self::EndOfFrame];
 }
 
-/// Packed, as a frame sorts many of them.
-#[derive(Clone, Copy)]
-#[repr(C, packed(8))]
-pub(super) struct DueTimer {
-    /// The order of service in one number: the clock, the deadline, and 63 bits of the wait's order.
-    rank: u128,
-    key: WaitKey,
-}
-
-impl DueTimer {
-    #[inline(always)]
-    pub(super) fn new(index: u32, wait: &Wait) -> Self {
-        let rank = (wait.base() as u128) << 127 | u128::from(wait.value) << 63;
-        Self { rank: rank | u128::from(wait.order), key: WaitKey::new(index, wait) }
-    }
-
-    #[inline(always)]
-    fn moment(self) -> (Base, Nanos) {
-        (if self.rank >> 127 == 0 { Base::Game } else { Base::Real }, (self.rank >> 63) as Nanos)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Queues {
-    /// Indexed by [`Pass`].
-    pub(super) lanes: [Lane; 4],
-    pub(super) due_timers: Vec<DueTimer>,
-    /// Events to serve as soon as the coroutine that is running has suspended.
-    pub(super) woken: VecDeque<WaitKey>,
-    /// Events that came between frames, which wait for the Update pass.
-    pub(super) held: VecDeque<WaitKey>,
-    /// Coroutines that foreign code has woken.
-    pub(super) foreign: Vec<Handle>,
-
-    pub(super) pass: Option<Pass>,
-    /// The clock and deadline of the timer being served.
-    pub(super) timer: Option<(Base, Nanos)>,
-    /// Counts passes, and the gaps between them.
-    pub(super) epoch: u64,
-    /// Waits with at least this `order` began in the current frame, or pass.
-    pub(super) frame_order: u64,
-    pass_order: u64,
-}
-
-impl Queues {
-    pub(super) fn begin_frame(&mut self, next_order: u64) {
-        self.frame_order = next_order;
-        self.hold_woken();
-    }
-
-    fn hold_woken(&mut self) {
-        if !self.woken.is_empty() {
-            self.held.append(&mut self.woken);
-        }
-    }
-
-    /// Did a wait in this pass's lane begin early enough for it?
-    #[inline(always)]
-    pub(super) fn is_ripe(&self, wait: &Wait) -> bool {
-        wait.order < self.frame_order
-            || (!wait.kind.skips_its_frame() && wait.order < self.pass_order)
-    }
-}
-
 impl State {
-    pub(super) fn lane_of(&self, index: u32) -> Option<Pass> {
-        let chosen = self.tasks.attachment(index).and_then(|attachment| attachment.lane);
-        chosen.or(self.tasks.wait(index).kind.lane())
-    }
-
     /// Any wait that a pass is to serve may end early, to win a tie.
     fn flag_ties(&self, pass: Pass) {
-        let timers = self.queues.due_timers.iter().map(|timer| timer.key);
-        let lane = self.queues.lanes[pass as usize].keys().iter().copied();
-        lane.chain(timers).for_each(|key| self.tasks.flag_arm(key));
+        let timers = self.timers.due.iter().map(|timer| timer.key);
+        self.lanes.keys(pass).chain(timers).for_each(|key| self.tasks.flag_arm(key));
     }
 
     fn set_pass(&mut self, pass: Option<Pass>) {
-        self.queues.pass = pass;
-        self.queues.epoch += 1;
-        self.queues.pass_order = self.tasks.next_order;
+        self.lanes.set_pass(pass, self.tasks.next_order);
     }
 }
 
@@ -126,7 +52,8 @@ impl Runtime {
         }
         if clock.steps_this_frame == RUNAWAY_LIMIT {
             drop(state);
-            self.warn_of_fixed_steps(at);
+            self.reports.warn_once(at, format_args!("{RUNAWAY_LIMIT} fixed steps in one frame; the rest is moved to the next frame. \
+                 Check the fixed step, the time scale and the cap on a frame's time"));
             return false;
         }
         clock.steps_this_frame += 1;
@@ -152,7 +79,7 @@ impl Runtime {
             state.set_pass(Some(pass));
             state.clock.in_fixed_step &= pass == Pass::Fixed;
             if pass == Pass::Update {
-                state.queues.hold_woken();
+                state.events.hold_woken();
                 self.collect_foreign_wakes(&mut state);
             }
             if self.arms.has_wide_sets() {
@@ -160,13 +87,15 @@ impl Runtime {
             }
         }
         raw::with_waker(&self.inbox, |seed, cx| {
-            let lender = &mut Lender { seed, cx };
-            self.catch_up(lender);
-            self.serve_lane(pass, lender);
+            let waker = &mut PassWaker { seed, cx };
+            self.lane_reached.set(0);
+            self.catch_up(waker);
+            self.serve_lane(pass, waker);
+            self.lane_reached.set(u64::MAX);
             if pass == Pass::Update {
-                self.serve_timers(lender);
-                self.serve_held_events(lender);
-                self.serve_foreign_wakes(lender);
+                self.serve_timers(waker);
+                self.serve_held_events(waker);
+                self.serve_foreign_wakes(waker);
             }
         });
         let mut state = self.state();
@@ -176,95 +105,92 @@ impl Runtime {
 
     /// Does what the last resume left behind: its commands, and the events that it caused.
     #[inline(always)]
-    fn catch_up(&self, lender: &mut Lender<'_, '_>) {
+    fn catch_up(&self, waker: &mut PassWaker<'_, '_>) {
         if self.pending.get() != 0 {
-            self.serve_woken(lender);
+            self.serve_woken(waker);
         }
     }
 
     #[inline(never)]
-    fn serve_woken(&self, lender: &mut Lender<'_, '_>) {
+    fn serve_woken(&self, waker: &mut PassWaker<'_, '_>) {
         loop {
             self.settle_fully();
-            let Some(key) = self.state().queues.woken.pop_front() else { break };
-            self.serve(key, false, lender);
+            let Some(key) = self.state().events.woken.pop_front() else { break };
+            self.serve(key, waker);
         }
         self.set_pending(pending::WOKEN | pending::STOPPED, false);
     }
 
     #[inline(never)]
-    fn serve_lane(&self, pass: Pass, lender: &mut Lender<'_, '_>) {
-        let mut keys = {
-            let State { tasks, queues, .. } = &mut *self.state();
-            if queues.lanes[pass as usize].keys().is_empty() {
-                return;
-            }
-            queues.lanes[pass as usize].begin_pass(tasks)
-        };
-        let (slots, mut kept) = (&mut keys[..], 0);
-        for next in 0..slots.len() {
-            let key = slots[next];
-            if self.serve(key, true, lender) {
-                slots[kept] = key;
+    fn serve_lane(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
+        let Some(mut entries) = self.state().lanes.take(pass) else { return };
+        let (ripe_before, mut kept) = (self.peek().lanes.ripe_before(pass), 0);
+        let lane = &mut entries[..];
+        for next in 0..lane.len() {
+            lane.get(next + AHEAD).inspect(|ahead| ahead.prefetch());
+            let mut entry = lane[next].take();
+            self.lane_reached.set(entry.order());
+            if self.serve_entry(&mut entry, ripe_before, waker) {
+                // What it replaces has been taken.
+                std::mem::forget(std::mem::replace(&mut lane[kept], entry));
                 kept += 1;
             }
-            self.catch_up(lender);
+            self.catch_up(waker);
         }
-        keys.truncate(kept);
-        self.state().queues.lanes[pass as usize].end_pass(keys);
+        entries.truncate(kept);
+        self.state().lanes.give_back(pass, entries);
     }
 
-    fn serve_timers(&self, lender: &mut Lender<'_, '_>) {
-        let mut due = take(&mut self.state().queues.due_timers);
-        due.sort_unstable_by_key(|timer| timer.rank);
+    fn serve_timers(&self, waker: &mut PassWaker<'_, '_>) {
+        let due = self.state().timers.take_due();
         let mut untied = due.iter().peekable();
-        for timer in &due {
+        for (place, timer) in due.iter().enumerate() {
             let (base, deadline) = timer.moment();
-            self.state().queues.timer = Some((base, deadline));
+            let mut state = self.state();
+            state.timers.serving = Some((base, deadline));
+            due.get(place + 2 * AHEAD)
+                .inspect(|far| raw::prefetch(state.tasks.wait(far.key.index())));
+            due.get(place + AHEAD).inspect(|near| state.tasks.prefetch_body(near.key));
             while self.arms.has_wide_sets()
                 && let Some(tied) = untied.next_if(|it| it.moment() <= (base, horizon(deadline)))
             {
-                self.peek().tasks.flag_arm(tied.key);
+                state.tasks.flag_arm(tied.key);
             }
-            self.serve(timer.key, false, lender);
-            self.catch_up(lender);
+            drop(state);
+            self.serve(timer.key, waker);
+            self.catch_up(waker);
         }
-        due.clear();
-        let queues = &mut self.state().queues;
-        queues.timer = None;
-        // A scope that was unpaused meanwhile has added timers for the next frame.
-        due.append(&mut queues.due_timers);
-        queues.due_timers = due;
+        self.state().timers.give_back(due);
     }
 
-    fn serve_held_events(&self, lender: &mut Lender<'_, '_>) {
+    fn serve_held_events(&self, waker: &mut PassWaker<'_, '_>) {
         loop {
-            let Some(key) = self.state().queues.held.pop_front() else { break };
-            self.serve(key, false, lender);
-            self.catch_up(lender);
+            let Some(key) = self.state().events.held.pop_front() else { break };
+            self.serve(key, waker);
+            self.catch_up(waker);
         }
     }
 
     fn collect_foreign_wakes(&self, state: &mut State) {
-        self.inbox.collect(&mut state.queues.foreign);
-        for &handle in &state.queues.foreign {
+        self.inbox.collect(&mut state.events.foreign);
+        for &handle in &state.events.foreign {
             if state.tasks.status(handle) == Status::Live {
                 state.tasks[handle.index()].woken = true;
             }
         }
     }
 
-    fn serve_foreign_wakes(&self, lender: &mut Lender<'_, '_>) {
-        let count = self.state().queues.foreign.len();
+    fn serve_foreign_wakes(&self, waker: &mut PassWaker<'_, '_>) {
+        let count = self.state().events.foreign.len();
         for position in 0..count {
-            let handle = self.state().queues.foreign[position];
+            let handle = self.state().events.foreign[position];
             self.consult_supervisors(handle);
             let mut state = self.state();
             if !state.tasks.exists(handle) || !state.tasks[handle.index()].woken {
                 continue;
             }
             let scope = state.tasks[handle.index()].scope;
-            if state.scopes.is_halted(scope) {
+            if state.scopes[scope].halted {
                 state.scopes[scope].has_parked = true;
                 continue;
             }
@@ -272,8 +198,8 @@ impl Runtime {
             drop(state);
             self.stir(handle);
             self.resume(handle);
-            self.catch_up(lender);
+            self.catch_up(waker);
         }
-        self.state().queues.foreign.drain(..count);
+        self.state().events.foreign.drain(..count);
     }
 }

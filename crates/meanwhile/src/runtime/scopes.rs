@@ -10,35 +10,42 @@ use crate::ids::NIL;
 use crate::time::ScopeClock;
 use crate::{Handle, Scope};
 
-pub(super) const ROOT: u32 = Scope::ROOT.0.index();
+pub(crate) const ROOT: u32 = Scope::ROOT.0.index();
 
 pub(crate) struct Node {
     pub(crate) name: Option<Cow<'static, str>>,
     /// A closed scope keeps its slot until its last coroutine has gone.
     pub(crate) open: bool,
     pub(crate) parent: u32,
-    pub(super) depth: u32,
-    pub(super) newest_child: u32,
-    pub(super) older: u32,
-    pub(super) newer: u32,
-    pub(super) newest_task: u32,
+    pub(crate) depth: u32,
+    pub(crate) newest_child: u32,
+    pub(crate) older: u32,
+    pub(crate) newer: u32,
+    pub(crate) newest_task: u32,
 
     // What the user set. `clock` catches up at the start of the next frame.
     pub(crate) scale: f64,
     pub(crate) paused: bool,
     pub(crate) follows_real_time: bool,
     pub(crate) clock: ScopeClock,
-    pub(super) needs_retiming: bool,
+    pub(crate) needs_retiming: bool,
     /// This scope or an ancestor is paused.
     pub(crate) halted: bool,
     /// Something here was passed over while it was halted.
-    pub(super) has_parked: bool,
+    pub(crate) has_parked: bool,
 
     /// The coroutine to poll before anything here resumes: the driver of the innermost machine.
-    pub(super) supervisor: Handle,
+    pub(crate) supervisor: Handle,
     /// If this scope is a slot: the coroutine in it, and the one that waits for that to end.
-    pub(super) occupant: Handle,
-    pub(super) successor: Handle,
+    pub(crate) occupant: Handle,
+    pub(crate) successor: Handle,
+}
+
+impl Node {
+    #[inline(always)]
+    fn needs_care(&self) -> bool {
+        self.halted || self.supervisor != Handle::NONE
+    }
 }
 
 impl Default for Node {
@@ -67,16 +74,14 @@ impl Default for Node {
 }
 
 pub(crate) struct Scopes {
-    pub(super) nodes: Slab<Node>,
-    /// How many scopes are paused themselves. At zero, nobody needs to look.
-    pub(super) paused: usize,
-    pub(super) has_supervisors: bool,
+    pub(crate) nodes: Slab<Node>,
+
     /// Some scope has had another time than the root's.
-    pub(super) has_own_clocks: bool,
-    pub(super) to_retime: Vec<Scope>,
+    pub(crate) has_own_clocks: bool,
+    pub(crate) to_retime: Vec<Scope>,
     /// Working space for walks over scopes, and over waits.
-    pub(super) walk: Vec<u32>,
-    pub(super) waits: Vec<u32>,
+    pub(crate) walk: Vec<u32>,
+    pub(crate) waits: Vec<u32>,
 }
 
 fn link(index: u32) -> Option<u32> {
@@ -84,13 +89,12 @@ fn link(index: u32) -> Option<u32> {
 }
 
 impl Scopes {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut nodes = Slab::default();
         nodes.insert(Node { open: true, ..Node::default() });
         Self {
             nodes,
-            paused: 0,
-            has_supervisors: false,
+
             has_own_clocks: false,
             to_retime: Vec::new(),
             walk: Vec::new(),
@@ -114,26 +118,19 @@ impl Scopes {
         self.get(scope).map(|_| scope.0.index())
     }
 
-    #[inline(always)]
-    pub(super) fn is_halted(&self, index: u32) -> bool {
-        self.paused > 0 && self[index].halted
-    }
-
-    #[inline(always)]
-    fn any_needs_care(&self) -> bool {
-        self.paused > 0 || self.has_supervisors
-    }
-
-    /// Is there more to resuming a coroutine here than polling it?
-    #[inline(always)]
-    pub(super) fn needs_care(&self, index: u32) -> bool {
-        self.any_needs_care() && (self[index].halted || self[index].supervisor != Handle::NONE)
+    /// Tells the coroutines in a scope that it has changed.
+    pub(crate) fn tell_members(&self, tasks: &mut Tasks, index: u32) {
+        let mut member = self[index].newest_task;
+        while let Some(task) = tasks.slots.get_mut(member) {
+            task.revise();
+            (task.needs_care, member) = (self[index].needs_care(), task.older);
+        }
     }
 
     pub(crate) fn create_supervised(&mut self, parent: Scope, supervisor: Handle) -> Scope {
         let scope = self.create(parent);
         if let Some(index) = self.find(scope) {
-            (self[index].supervisor, self.has_supervisors) = (supervisor, true);
+            self[index].supervisor = supervisor;
         }
         scope
     }
@@ -148,7 +145,7 @@ impl Scopes {
 
     /// Opens the scope at `index` as the newest child of the one at `parent`.
     #[inline]
-    pub(super) fn adopt(&mut self, parent: u32, index: u32) {
+    pub(crate) fn adopt(&mut self, parent: u32, index: u32) {
         let Node { depth, clock, halted, supervisor, newest_child: older, .. } = self[parent];
         let depth = depth + 1;
         self[index] =
@@ -171,7 +168,7 @@ impl Scopes {
 
     /// Lists the coroutines in a subtree in the reverse of the order in which they should end, and
     /// closes its scopes if asked to.
-    pub(super) fn gather(&mut self, tasks: &Tasks, top: u32, close: bool, into: &mut Vec<Handle>) {
+    pub(crate) fn gather(&mut self, tasks: &Tasks, top: u32, close: bool, into: &mut Vec<Handle>) {
         if close {
             self.detach(top);
         }
@@ -183,8 +180,8 @@ impl Scopes {
             into[first..].reverse();
             if close {
                 let node = &mut self.nodes[index];
-                self.paused -= usize::from(std::mem::take(&mut node.paused));
-                (node.open, node.halted, node.newest_child) = (false, false, NIL);
+                (node.open, node.paused, node.halted, node.newest_child) =
+                    (false, false, false, NIL);
                 self.free_if_spent(index);
             }
         }
@@ -213,9 +210,10 @@ impl Scopes {
 
     /// Makes a reserved coroutine a live member of the scope at `index`.
     #[inline(always)]
-    pub(super) fn link(&mut self, slots: &mut Slots, index: u32, member: u32) {
+    pub(crate) fn link(&mut self, slots: &mut Slots, index: u32, member: u32) {
         let older = std::mem::replace(&mut self[index].newest_task, member);
         let task = &mut slots[member];
+        task.needs_care = self[index].needs_care();
         (task.scope, task.older, task.newer, task.status) = (index, older, NIL, Status::Live);
         if let Some(older) = slots.get_mut(older) {
             older.newer = member;
@@ -224,7 +222,7 @@ impl Scopes {
 
     /// Returns whether the coroutine was the occupant of a slot that has a successor.
     #[inline(always)]
-    pub(super) fn unlink(&mut self, slots: &mut Slots, member: Handle) -> bool {
+    pub(crate) fn unlink(&mut self, slots: &mut Slots, member: Handle) -> bool {
         let Task { scope: index, older, newer, .. } = slots[member.index()];
         if older == UNLINKED {
             return false;

@@ -3,121 +3,128 @@
 use std::hint::cold_path;
 use std::task::Context;
 
-use super::tasks::{Body, Status};
+use super::Runtime;
+use super::lanes::Entry;
+use super::tasks::Status;
 use super::wait::{WaitKey, flag};
-use super::{Runtime, State};
 use crate::Handle;
 use crate::panic::{Cause, catch};
-use crate::raw::Seed;
+use crate::raw::{Body, Seed};
 
 /// The waker that a pass lends to each coroutine in turn.
-pub(super) struct Lender<'a, 'cx> {
+pub(super) struct PassWaker<'a, 'cx> {
     pub(super) seed: &'a Seed<'a>,
     pub(super) cx: &'a mut Context<'cx>,
 }
 
-/// A coroutine that is about to resume.
-struct Resume {
-    handle: Handle,
-    body: Body,
-    /// The wait stays open.
-    repeats: bool,
-}
-
-enum Admission {
-    Now(Resume),
-    /// It is not for this pass.
-    Later,
-    /// Others may have to hear of it first.
-    Unusual,
-    Closed,
-}
-
-impl State {
-    /// With `has_care`, [`Runtime::take_care`] has been through.
-    #[inline(always)]
-    fn admit(&mut self, key: WaitKey, is_in_lane: bool, has_care: bool) -> Admission {
-        let Self { tasks, scopes, queues, .. } = self;
-        let Some((wait, task)) = tasks.find_wait_and_owner(key) else { return Admission::Closed };
-        let repeats = wait.kind.repeats();
-        if is_in_lane && (!queues.is_ripe(wait) || (repeats && wait.value == queues.epoch)) {
-            return Admission::Later;
-        }
-        if !has_care && (wait.has(flag::ATTACHED) || scopes.needs_care(*task.scope)) {
-            return Admission::Unusual;
-        }
-        let Some(body) = task.body.take_if(|_| *task.status == Status::Live) else {
-            return Admission::Closed;
-        };
-        let handle = *task.handle;
-        if repeats {
-            wait.value = queues.epoch;
-        } else {
-            wait.close();
-            tasks.release_wait(key.index());
-        }
-        Admission::Now(Resume { handle, body, repeats })
-    }
-}
-
 impl Runtime {
-    /// Returns whether the wait is to stay in its lane, if it is in one.
-    #[inline(always)]
-    pub(super) fn serve(
-        &self,
-        key: WaitKey,
-        is_in_lane: bool,
-        lender: &mut Lender<'_, '_>,
-    ) -> bool {
-        let admission = self.state().admit(key, is_in_lane, false);
-        match admission {
-            Admission::Now(resume) => self.resume_served(key, resume, lender),
-            Admission::Later => true,
-            Admission::Unusual => self.serve_with_care(key, lender),
-            Admission::Closed => false,
+    /// Serves a timer or an event.
+    #[inline]
+    pub(super) fn serve(&self, key: WaitKey, waker: &mut PassWaker<'_, '_>) {
+        if let Some((handle, body)) = self.admit(key) {
+            self.resume_served(key, handle, &body, waker);
         }
     }
 
+    /// Serves a wait in a lane. Returns whether it is to stay there.
     #[inline(always)]
-    fn resume_served(&self, key: WaitKey, resume: Resume, lender: &mut Lender<'_, '_>) -> bool {
-        let Resume { handle, body, repeats } = resume;
-        self.serving.set(key);
-        lender.seed.aim_at(handle);
-        self.poll_as(handle, Handle::NONE, || body, lender.cx);
-        if repeats && self.is_serving(key) {
+    pub(super) fn serve_entry(
+        &self,
+        entry: &mut Entry,
+        ripe_before: u64,
+        waker: &mut PassWaker<'_, '_>,
+    ) -> bool {
+        let key = entry.key();
+        let looked_up;
+        let body = match entry.trusted().filter(|_| entry.order() < ripe_before) {
+            Some(body) if entry.repeats() => body,
+            Some(body) => {
+                self.state().tasks.close_served(entry.index);
+                body
+            }
+            None => match self.look_up(entry) {
+                Ok(body) => {
+                    looked_up = body;
+                    &looked_up
+                }
+                Err(stays) => return stays,
+            },
+        };
+        self.resume_served(key, entry.owner, body, waker);
+        if entry.repeats() && self.is_serving(key) {
             cold_path();
             self.stop_serving();
         }
-        repeats
+        entry.repeats()
     }
 
+    /// Gives the body to resume, or else whether the wait is for a later pass.
     #[inline(never)]
-    fn serve_with_care(&self, key: WaitKey, lender: &mut Lender<'_, '_>) -> bool {
-        if !self.take_care(key) {
-            return false;
+    fn look_up(&self, entry: &mut Entry) -> Result<Body, bool> {
+        {
+            let state = self.peek();
+            let wait = state.tasks.find_wait(entry.key()).ok_or(false)?;
+            if !state.lanes.is_ripe(wait) || (entry.repeats() && wait.value == state.lanes.epoch) {
+                return Err(true);
+            }
         }
-        let admission = self.state().admit(key, false, true);
-        let Admission::Now(resume) = admission else { return false };
-        self.resume_served(key, resume, lender)
+        let (_, body) = self.admit(entry.key()).ok_or(false)?;
+        if entry.repeats() {
+            let tasks = &mut self.state().tasks;
+            tasks.wait_mut(entry.index).flags &= !flag::PASSED_OVER;
+            entry.trust_again(tasks);
+        }
+        Ok(body)
+    }
+
+    /// Gives the coroutine to resume, if the wait is to be served now. That closes it, unless it repeats.
+    #[inline(always)]
+    fn admit(&self, key: WaitKey) -> Option<(Handle, Body)> {
+        let mut state = self.state();
+        let is_attached = state.tasks.find_wait(key)?.has(flag::ATTACHED);
+        let owner = state.tasks.owner(key.index());
+        if is_attached || state.tasks[owner].needs_care {
+            drop(state);
+            self.take_care(key)?;
+            state = self.state();
+            state.tasks.find_wait(key)?;
+        }
+        let task = &state.tasks[owner];
+        let admitted =
+            (task.handle, task.body.as_ref().filter(|_| task.status == Status::Live)?.clone());
+        if !state.tasks.wait(key.index()).kind.repeats() {
+            state.tasks.close_served(key.index());
+        }
+        Some(admitted)
+    }
+
+    #[inline(always)]
+    fn resume_served(
+        &self,
+        key: WaitKey,
+        handle: Handle,
+        body: &Body,
+        waker: &mut PassWaker<'_, '_>,
+    ) {
+        self.serving.set(key);
+        waker.seed.aim_at(handle);
+        self.poll_as(handle, Handle::NONE, || body.poll(waker.cx));
     }
 
     /// Lets machines have their say, sets the wait aside if it is paused, and tells the combinators that
-    /// it is in which of their futures to poll. Returns whether it is still to be served.
-    fn take_care(&self, key: WaitKey) -> bool {
-        if self.peek().scopes.has_supervisors {
-            let owner = self.peek().tasks.owner_of(key);
-            self.consult_supervisors(owner);
-        }
+    /// it is in which of their futures to poll. `None` if it is not to be served.
+    #[inline(never)]
+    fn take_care(&self, key: WaitKey) -> Option<()> {
+        let handle = self.peek().tasks.owner_of(key);
+        self.consult_supervisors(handle);
         let mut state = self.state();
-        let Some(&wait) = state.tasks.find_wait(key) else { return false };
-        let owner = &state.tasks[state.tasks.owner(key.index())];
-        let handle = owner.handle;
-        if state.scopes.is_halted(owner.scope) {
+        let wait = *state.tasks.find_wait(key)?;
+        if state.scopes[state.tasks[handle.index()].scope].halted {
             state.park(key.index());
-            return false;
+            return None;
         }
         if !wait.has(flag::ATTACHED) {
-            return true;
+            return Some(());
         }
         state.tasks.flag_arm(key);
         let (waker, remains) = match wait.kind.repeats() {
@@ -133,7 +140,7 @@ impl Runtime {
         if let Some(Err(message)) = waker.map(|waker| catch(|| waker.wake())) {
             self.report(handle, Cause::Body, message);
         }
-        true
+        Some(())
     }
 
     /// Is this the wait that has just ended, or whose turn has come and not been used?

@@ -1,14 +1,15 @@
 //! Starting coroutines, and polling them.
 
 use std::any::Any;
-use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::task::Context;
 
-use super::tasks::{Body, Nature, Spent, Status};
-use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, push_pruning};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::task::{Context, Poll};
+
+use super::tasks::{Nature, Spent, Status};
+use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
+use crate::raw::Body;
 use crate::{Handle, Scope, Slot, raw};
 
 /// Starts nested deeper than this are queued rather than recursed.
@@ -25,7 +26,7 @@ pub(crate) enum Placement {
     Replacing(Slot),
 }
 
-enum Admission {
+enum Start {
     Refused,
     Now(Handle),
     Queued(Handle, Scope),
@@ -41,7 +42,7 @@ impl State {
         Some(handle)
     }
 
-    fn adopt(&mut self, parent: Handle, branch: Handle) {
+    pub(crate) fn adopt(&mut self, parent: Handle, branch: Handle) {
         let order = self.tasks.take_order();
         let extras = self.tasks.extras_mut(branch.index());
         (extras.parent, extras.branched) = (Some(parent), order);
@@ -64,20 +65,7 @@ impl Runtime {
     where
         F: Future<Output = ()> + 'static,
     {
-        self.start_with(Nature::Plain, placement, at, body, |body| Box::pin(body()))
-    }
-
-    /// The same, for what a save can hold.
-    pub(crate) fn start_savable<F>(
-        &self,
-        placement: Placement,
-        at: Site,
-        body: impl FnOnce() -> F + 'static,
-    ) -> Handle
-    where
-        F: Future<Output = ()> + 'static,
-    {
-        self.start_with(Nature::Savable, placement, at, body, |body| Box::pin(body()))
+        self.start_body(Nature::Plain, placement, at, || Body::new(body()))
     }
 
     /// [`start`](Self::start) for the host, which is in no coroutine and has just applied what was queued.
@@ -92,56 +80,39 @@ impl Runtime {
         F: Future<Output = ()> + 'static,
     {
         if std::thread::panicking() {
-            return self.start_seldom(scope, at, Box::pin(async move { body().await }));
+            let body: Box<dyn FnOnce() -> Body> = Box::new(|| Body::new(body()));
+            return self.start_body(Nature::Plain, Placement::In(scope), at, body);
         }
         let Some(handle) = self.state.borrow_mut().enrol(scope, at) else { return Handle::NONE };
-        self.nested(|| self.drive(handle, || Box::pin(body())));
+        self.nested(|| self.begin(handle, || Body::new(body())));
         handle
     }
 
-    /// Not generic, so that the general way is not compiled again for each body.
-    #[cold]
-    fn start_seldom(&self, scope: Scope, at: Site, body: Body) -> Handle {
-        self.start_boxed(Nature::Plain, Placement::In(scope), at, || body)
-    }
-
-    /// [`start`](Self::start), for a body that is boxed already.
-    pub(crate) fn start_boxed(
+    /// `make` is the coroutine's first code.
+    #[inline]
+    pub(crate) fn start_body(
         &self,
         nature: Nature,
         placement: Placement,
         at: Site,
-        body: impl FnOnce() -> Body + 'static,
+        make: impl FnOnce() -> Body + 'static,
     ) -> Handle {
-        self.start_with(nature, placement, at, body, |body| body())
-    }
-
-    #[inline(always)]
-    fn start_with<B: FnOnce() -> F + 'static, F: Future<Output = ()> + 'static>(
-        &self,
-        nature: Nature,
-        placement: Placement,
-        at: Site,
-        body: B,
-        boxed: impl FnOnce(B) -> Body,
-    ) -> Handle {
-        match self.admit(nature, placement, at) {
-            Admission::Refused => Handle::NONE,
-            Admission::Now(handle) => {
-                self.nested(|| self.drive(handle, || boxed(body)));
+        match self.enlist(nature, placement, at) {
+            Start::Refused => Handle::NONE,
+            Start::Now(handle) => {
+                self.nested(|| self.begin(handle, make));
                 self.settle_if_able();
                 handle
             }
-            Admission::Queued(handle, scope) => {
-                let body = Box::pin(async move { body().await });
-                self.queue_start(handle, scope, placement, body);
+            Start::Queued(handle, scope) => {
+                self.queue_start(handle, scope, placement, Box::new(make));
                 handle
             }
         }
     }
 
     #[inline(always)]
-    fn admit(&self, nature: Nature, placement: Placement, at: Site) -> Admission {
+    fn enlist(&self, nature: Nature, placement: Placement, at: Site) -> Start {
         self.settle_if_able();
         let starter = self.current();
         let state = &mut *self.state();
@@ -151,16 +122,16 @@ impl Runtime {
                 state.scopes.id(state.tasks[starter.index()].scope)
             }
         };
-        let Some(index) = state.scopes.find(scope) else { return Admission::Refused };
+        let Some(index) = state.scopes.find(scope) else { return Start::Refused };
         let is_branch = matches!(placement, Placement::Branch);
         if is_branch && !matches!(state.tasks.status(starter), Status::Live | Status::Stopping) {
-            return Admission::Refused;
+            return Start::Refused;
         }
         let lineage = match starter.index() {
             NIL => 0,
             starter => state.spent(starter).lineage.saturating_add(1),
         };
-        let epoch = state.queues.epoch as u32;
+        let epoch = state.lanes.epoch as u32;
         let handle = state.tasks.reserve(nature, at, Spent { epoch, waits: 0, lineage });
         if is_branch {
             state.adopt(starter, handle);
@@ -168,14 +139,25 @@ impl Runtime {
         }
         let may_nest = self.depth.get() < MAX_DEPTH && lineage < RUNAWAY_LIMIT;
         if !may_nest || !self.can_act() || matches!(placement, Placement::Replacing(_)) {
-            return Admission::Queued(handle, scope);
+            return Start::Queued(handle, scope);
         }
         state.scopes.link(&mut state.tasks.slots, index, handle.index());
-        Admission::Now(handle)
+        Start::Now(handle)
     }
 
     #[inline(never)]
-    fn queue_start(&self, handle: Handle, scope: Scope, placement: Placement, body: Body) {
+    fn queue_start(
+        &self,
+        handle: Handle,
+        scope: Scope,
+        placement: Placement,
+        make: Box<dyn FnOnce() -> Body>,
+    ) {
+        // Lanes will hold this body, so it stays, and polls the one that is made.
+        let body = Body::new(async {
+            let body = make();
+            std::future::poll_fn(|cx| body.poll(cx)).await;
+        });
         self.state().tasks[handle.index()].body = Some(body);
         self.submit(match placement {
             Placement::Replacing(_) => Command::Replace(handle, scope),
@@ -212,7 +194,7 @@ impl Runtime {
             let at = state.tasks[handle.index()].started_at;
             state.open_in_lane(handle.index(), Kind::NextFrame, Pass::Update, at);
             drop(state);
-            return self.warn_of_runaway(at, "coroutines each started the next");
+            return self.reports.warn_of_runaway(at, "coroutines each started the next");
         }
         drop(state);
         if self.depth.get() < MAX_DEPTH {
@@ -252,12 +234,21 @@ impl Runtime {
     /// Polls a coroutine, if it is still live.
     pub(super) fn resume(&self, handle: Handle) {
         let body = {
-            let tasks = &mut self.state().tasks;
-            (tasks.status(handle) == Status::Live).then(|| tasks[handle.index()].body.take())
+            let tasks = &self.peek().tasks;
+            (tasks.status(handle) == Status::Live).then(|| tasks[handle.index()].body.clone())
         };
-        if let Some(body) = body.flatten() {
+        if let Some(body) = body.flatten().filter(|body| !body.is_on_stack()) {
             self.drive(handle, || body);
         }
+    }
+
+    #[inline(always)]
+    fn begin(&self, handle: Handle, make: impl FnOnce() -> Body) {
+        self.drive(handle, || {
+            let body = make();
+            self.state().tasks[handle.index()].body = Some(body.clone());
+            body
+        });
     }
 
     /// Polls a body for no wait in particular, perhaps in the middle of another's poll.
@@ -268,40 +259,31 @@ impl Runtime {
             self.stop_serving();
         }
         let nesting = self.arms.enter_coroutine();
-        raw::with_waker(&self.inbox, |seed, cx| {
-            seed.aim_at(handle);
-            self.poll_as(handle, self.current(), body, cx);
-        });
+        self.poll_as(handle, self.current(), || self.with_own_waker(|cx| body().poll(cx)));
         self.arms.leave(nesting);
     }
 
-    /// Polls a body once as the coroutine `handle`, then puts it back in its slot or ends it.
     #[inline(always)]
-    pub(super) fn poll_as(
-        &self,
-        handle: Handle,
-        outer: Handle,
-        body: impl FnOnce() -> Body,
-        cx: &mut Context<'_>,
-    ) {
+    pub(crate) fn with_own_waker<R>(&self, f: impl FnOnce(&mut Context<'_>) -> R) -> R {
+        raw::with_waker(&self.inbox, |seed, cx| {
+            seed.aim_at(self.current());
+            f(cx)
+        })
+    }
+
+    /// Runs `poll` as the coroutine `handle`, and ends that if it is over.
+    #[inline(always)]
+    pub(super) fn poll_as(&self, handle: Handle, outer: Handle, poll: impl FnOnce() -> Poll<()>) {
         #[cfg(feature = "tracing")]
         let _span = tracing::span_enabled!(target: "meanwhile", tracing::Level::TRACE)
             .then(|| self.resume_span(handle).entered());
         self.current.set(handle);
-        let polled = catch_unwind(AssertUnwindSafe(|| {
-            let mut body = body();
-            body.as_mut().poll(cx).is_pending().then_some(body)
-        }));
+        let polled = catch_unwind(AssertUnwindSafe(poll));
         self.current.set(outer);
         match polled {
-            Ok(Some(body)) => {
-                // Nothing here can fail, and this spares it the code to drop the body if it did.
-                let body = ManuallyDrop::new(body);
-                if !self.state().tasks[handle.index()].put_back(ManuallyDrop::into_inner(body)) {
-                    self.end(handle);
-                }
-            }
-            Ok(None) => self.end_returned(handle),
+            Ok(Poll::Pending) if self.is_pending(pending::STOPPED) => self.end_if_stopped(handle),
+            Ok(Poll::Pending) => {}
+            Ok(Poll::Ready(())) => self.end_returned(handle),
             Err(payload) => self.end_unwound(handle, payload),
         }
     }

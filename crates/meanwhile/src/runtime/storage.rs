@@ -7,8 +7,8 @@ use crate::ids::Id;
 
 /// Values addressed by index. A released value stays in place, with its buffers, for the next taker.
 pub(crate) struct Pool<T> {
-    pub(super) items: Vec<T>,
-    pub(super) free: Vec<u32>,
+    pub(crate) items: Vec<T>,
+    pub(crate) free: Vec<u32>,
 }
 
 impl<T> Default for Pool<T> {
@@ -33,11 +33,6 @@ impl<T: Default> Pool<T> {
     pub(crate) fn get(&self, index: u32) -> Option<&T> {
         self.items.get(index as usize)
     }
-
-    #[inline]
-    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut T> {
-        self.items.get_mut(index as usize)
-    }
 }
 
 impl<T> Index<u32> for Pool<T> {
@@ -56,13 +51,13 @@ impl<T> IndexMut<u32> for Pool<T> {
 }
 
 /// How often a slot of a [`Slab`] can be released.
-pub(super) const RETIRED: u32 = u32::MAX - 1;
+pub(crate) const RETIRED: u32 = u32::MAX - 1;
 
 /// A [`Pool`] whose ids go stale when their value is released.
 #[derive(Default)]
 pub(crate) struct Slab<T> {
     /// Each value, and how often it has been released.
-    pub(super) pool: Pool<(T, u32)>,
+    pub(crate) pool: Pool<(T, u32)>,
 }
 
 impl<T: Default> Slab<T> {

@@ -36,6 +36,6 @@ impl Runtime {
         let state = self.state();
         let scope = state.tasks.is_running(handle).then(|| state.tasks[handle.index()].scope)?;
         Some(state.scopes[scope].supervisor)
-            .filter(|&supervisor| supervisor != Handle::NONE && !state.scopes.is_halted(scope))
+            .filter(|&supervisor| supervisor != Handle::NONE && !state.scopes[scope].halted)
     }
 }

@@ -1,35 +1,10 @@
-//! How time reaches waits: the advance of the clocks, timers, scales and pauses.
-//!
-//! Timers are filed by their deadline on one of the root's two clocks. Changing the root's scale
-//! therefore moves none, and changing another scope's refiles only those beneath it.
+//! How time reaches waits: the advance of the clocks, scales and pauses.
 
-use super::passes::DueTimer;
-use super::scopes::{ROOT, Scopes};
-use super::tasks::Tasks;
+use super::scopes::ROOT;
 use super::wait::{Kind, Wait, WaitKey, flag};
 use super::{Runtime, ScopeChange, State, pending, push_pruning};
 use crate::Scope;
-use crate::time::{Base, NEVER, Nanos, horizon};
-
-/// The clock that a timer follows, and its deadline on that clock.
-#[inline(always)]
-fn filing(tasks: &Tasks, scopes: &Scopes, index: u32) -> (Base, Nanos) {
-    let wait = tasks.wait(index);
-    match tasks[tasks.owner(index)].scope {
-        _ if wait.kind == Kind::SleepReal => (Base::Real, wait.value),
-        _ if !scopes.has_own_clocks => (Base::Game, wait.value),
-        scope => {
-            let clock = &scopes[scope].clock;
-            (clock.base, clock.root_deadline(wait.value))
-        }
-    }
-}
-
-impl Wait {
-    pub(super) fn base(&self) -> Base {
-        if self.has(flag::REAL) { Base::Real } else { Base::Game }
-    }
-}
+use crate::time::{Base, NEVER, Nanos};
 
 impl State {
     /// Begins a frame. Without `game_delta`, it is the real one, capped and then scaled.
@@ -44,40 +19,9 @@ impl State {
             None => self.clock.game_delta(real_delta, root.scale),
         };
         self.clock.advance(real_delta, game_delta);
-        self.queues.begin_frame(self.tasks.next_order);
-
-        for base in [Base::Game, Base::Real] {
-            let (scopes, due) = (&self.scopes, &mut self.queues.due_timers);
-            self.wheels[base as usize].advance(
-                &mut self.tasks,
-                horizon(self.clock.hand(base).now),
-                |tasks, index| filing(tasks, scopes, index).1,
-                |tasks, index, deadline| {
-                    let wait = tasks.wait_mut(index);
-                    wait.flags |= flag::DUE;
-                    wait.value = deadline;
-                    due.push(DueTimer::new(index, wait));
-                },
-            );
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn file_timer(&mut self, index: u32) {
-        let (base, deadline) = filing(&self.tasks, &self.scopes, index);
-        if deadline != NEVER {
-            let wait = self.tasks.wait_mut(index);
-            wait.flags = wait.flags & !flag::REAL | if base == Base::Real { flag::REAL } else { 0 };
-            self.wheels[base as usize].insert(&mut self.tasks, index, deadline);
-        }
-    }
-
-    #[inline]
-    pub(super) fn unfile_timer(&mut self, index: u32) {
-        let wait = self.tasks.wait(index);
-        if wait.has(flag::IN_WHEEL) {
-            self.wheels[wait.base() as usize].remove(&mut self.tasks, index);
-        }
+        self.lanes.frame_order = self.tasks.next_order;
+        self.events.hold_woken();
+        self.timers.advance(&mut self.tasks, &self.scopes, &self.clock);
     }
 
     /// How long a timer has left, on its own clock.
@@ -136,8 +80,8 @@ impl State {
         self.for_each_wait(index, |state, index| {
             let wait = state.tasks.wait(index);
             if wait.kind.is_timer() && !wait.has(flag::DUE) {
-                state.unfile_timer(index);
-                state.file_timer(index);
+                state.timers.unfile(&mut state.tasks, index);
+                state.timers.file(&mut state.tasks, &state.scopes, index);
             }
         });
         true
@@ -152,7 +96,7 @@ impl State {
     }
 
     /// Takes a wait out of circulation until its scope is no longer halted.
-    pub(super) fn park(&mut self, index: u32) {
+    pub(crate) fn park(&mut self, index: u32) {
         self.tasks.wait_mut(index).flags |= flag::PARKED;
         let scope = self.tasks[self.tasks.owner(index)].scope;
         self.scopes[scope].has_parked = true;
@@ -162,7 +106,7 @@ impl State {
     fn unpark(&mut self, scope: u32, events: &mut Vec<(u64, WaitKey)>) {
         for index in self.scopes.members(&self.tasks, scope) {
             if self.tasks[index].woken {
-                self.queues.foreign.push(self.tasks[index].handle);
+                self.events.foreign.push(self.tasks[index].handle);
             }
         }
         self.for_each_wait(scope, |state, index| {
@@ -170,15 +114,11 @@ impl State {
             if !wait.has(flag::PARKED) {
                 return;
             }
-            wait.flags &= !flag::PARKED;
-            let wait = *wait;
-            let key = WaitKey::new(index, &wait);
-            match state.lane_of(index) {
-                Some(pass) => state.queues.lanes[pass as usize].put_back(key),
-                None if wait.kind.is_timer() => {
-                    state.queues.due_timers.push(DueTimer::new(index, &wait));
-                }
-                None => events.push((wait.order, key)),
+            wait.flags = wait.flags & !flag::PARKED | flag::PASSED_OVER;
+            match *wait {
+                Wait { lane: Some(pass), .. } => state.lanes.put_back(&state.tasks, index, pass),
+                Wait { kind, .. } if kind.is_timer() => state.timers.put_back(&state.tasks, index),
+                Wait { order, .. } => events.push((order, WaitKey::new(index, order))),
             }
         });
     }
@@ -187,7 +127,7 @@ impl State {
         if std::mem::replace(&mut self.scopes[top].paused, paused) == paused {
             return;
         }
-        self.scopes.paused = if paused { self.scopes.paused + 1 } else { self.scopes.paused - 1 };
+
         self.retime_later(top);
         let mut events = Vec::new();
         let mut walk = std::mem::take(&mut self.scopes.walk);
@@ -202,6 +142,7 @@ impl State {
             if !halted && std::mem::take(&mut node.has_parked) {
                 self.unpark(index, &mut events);
             }
+            self.scopes.tell_members(&mut self.tasks, index);
             if self.scopes[index].follows_real_time {
                 self.retime_later(index);
             }
@@ -209,7 +150,7 @@ impl State {
         }
         self.scopes.walk = walk;
         events.sort_unstable();
-        self.queues.woken.extend(events.into_iter().map(|(_, key)| key));
+        self.events.woken.extend(events.into_iter().map(|(_, key)| key));
     }
 }
 
@@ -231,7 +172,7 @@ impl Runtime {
             }
             ScopeChange::Paused(paused) => {
                 state.set_paused(index, paused);
-                self.set_pending(pending::WOKEN, !state.queues.woken.is_empty());
+                self.set_pending(pending::WOKEN, !state.events.woken.is_empty());
             }
         }
     }

@@ -40,7 +40,7 @@ pub(crate) enum Kind {
     Unpause,
 
     /// Never served: it says what a foreign wake will be for.
-    #[cfg_attr(not(any(feature = "threads", feature = "serde")), expect(dead_code))]
+    #[allow(dead_code, reason = "only some features make one")]
     Background,
 }
 
@@ -56,9 +56,9 @@ impl Kind {
         }
     }
 
-    /// The pass whose lane holds this wait. A detector names its own.
+    /// The pass whose lane holds such a wait, unless it names another.
     #[inline(always)]
-    pub(super) fn lane(self) -> Option<Pass> {
+    pub(crate) fn lane(self) -> Option<Pass> {
         match self {
             Self::FixedUpdate => Some(Pass::Fixed),
             Self::LateUpdate => Some(Pass::Late),
@@ -71,27 +71,27 @@ impl Kind {
     }
 
     /// Must it sit out the whole frame in which it began, and not only the pass?
-    pub(super) fn skips_its_frame(self) -> bool {
+    pub(crate) fn skips_its_frame(self) -> bool {
         matches!(self, Self::NextFrame | Self::UntilNext | Self::Frames)
     }
 
     #[inline(always)]
-    pub(super) fn repeats(self) -> bool {
+    pub(crate) fn repeats(self) -> bool {
         matches!(self, Self::Until | Self::UntilNext | Self::Frames | Self::Detector)
     }
 
     /// Would its future take its being closed for the real thing? Others look again.
-    pub(super) fn is_trusting(self) -> bool {
+    pub(crate) fn is_trusting(self) -> bool {
         self.is_timer() || self == Self::Coroutine || (self.lane().is_some() && !self.repeats())
     }
 
-    pub(super) fn is_timer(self) -> bool {
+    pub(crate) fn is_timer(self) -> bool {
         matches!(self, Self::Sleep | Self::SleepReal | Self::Timeout | Self::Interval)
     }
 }
 
 /// Bits of [`Wait::flags`].
-pub(super) mod flag {
+pub(crate) mod flag {
     /// A timer has run out, an event has come, or a repeating wait has a turn that it has not used.
     pub(crate) const DUE: u8 = 1;
     /// Its time came while its scope was paused. It is in no queue until that ends.
@@ -101,6 +101,8 @@ pub(super) mod flag {
     pub(crate) const REAL: u8 = 8;
     /// It has an [`Attachment`](super::Attachment).
     pub(crate) const ATTACHED: u8 = 16;
+    /// A repeating wait has been parked, so the pass under way may have gone by without it.
+    pub(crate) const PASSED_OVER: u8 = 32;
 }
 
 /// Packed, because one sits in every coroutine's slot.
@@ -110,35 +112,36 @@ pub(crate) struct Wait {
     /// Counts up over all of a scheduler's waits: the order in which they began.
     pub(crate) order: u64,
     /// A timer's deadline: in its scope's time, and once due in the root's. For a repeating wait, the
-    /// last pass that gave it a turn. For an event, whatever identifies it.
+    /// last pass that gave it a turn out of order. For an event, whatever identifies it.
     pub(crate) value: u64,
     pub(crate) at: Site,
-    /// Tells this wait from others that have used the record.
-    pub(super) stamp: u32,
+
     /// Neighbours in a bucket of the wheel.
-    pub(super) previous: u32,
-    pub(super) next: u32,
+    pub(crate) previous: u32,
+    pub(crate) next: u32,
     pub(crate) kind: Kind,
-    pub(super) flags: u8,
+    pub(crate) flags: u8,
+    /// The pass that serves it, unless it is a timer or an event.
+    pub(crate) lane: Option<Pass>,
 }
 
 impl Default for Wait {
     fn default() -> Self {
         let at = Location::caller();
         let kind = Kind::Closed;
-        Self { order: 0, value: 0, at, stamp: 0, previous: NIL, next: NIL, kind, flags: 0 }
+        Self { order: 0, value: 0, at, previous: NIL, next: NIL, kind, flags: 0, lane: None }
     }
 }
 
 impl Wait {
     #[inline(always)]
-    pub(super) fn open(&mut self, kind: Kind, at: Site, order: u64) {
-        (self.order, self.value, self.stamp) = (order, 0, order as u32);
-        (self.at, self.kind, self.flags) = (at, kind, 0);
+    pub(crate) fn open(&mut self, kind: Kind, lane: Option<Pass>, at: Site, order: u64) {
+        (self.order, self.value, self.at) = (order, 0, at);
+        (self.kind, self.flags, self.lane) = (kind, 0, lane);
     }
 
     #[inline(always)]
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.kind = Kind::Closed;
     }
 
@@ -148,12 +151,12 @@ impl Wait {
     }
 
     #[inline(always)]
-    pub(super) fn has(&self, flags: u8) -> bool {
+    pub(crate) fn has(&self, flags: u8) -> bool {
         self.flags & flags != 0
     }
 }
 
-/// The index of a wait's record, and its stamp.
+/// The index of a wait's record, and enough of its order to tell it from others that use the record.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub(crate) struct WaitKey(u64);
 
@@ -170,18 +173,18 @@ impl WaitKey {
     }
 
     #[inline(always)]
-    pub(super) fn new(index: u32, wait: &Wait) -> Self {
-        Self(u64::from(wait.stamp) << 32 | u64::from(index))
+    pub(crate) fn new(index: u32, order: u64) -> Self {
+        Self(order << 32 | u64::from(index))
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> u32 {
+    pub(crate) fn index(self) -> u32 {
         self.0 as u32
     }
 
     #[inline(always)]
-    pub(super) fn names(self, wait: &Wait) -> bool {
-        (self.0 >> 32) as u32 == { wait.stamp } && wait.kind != Kind::Closed
+    pub(crate) fn names(self, wait: &Wait) -> bool {
+        (self.0 >> 32) as u32 == wait.order as u32 && wait.kind != Kind::Closed
     }
 }
 
@@ -199,9 +202,7 @@ pub(crate) trait Describe {
 #[derive(Default)]
 pub(crate) struct Attachment {
     /// The waker of the foreign combinator that polled the wait.
-    pub(super) waker: Option<Waker>,
+    pub(crate) waker: Option<Waker>,
     pub(crate) subject: Option<Rc<dyn Describe>>,
-    pub(super) arm: Option<WideArm>,
-    /// Overrides [`Kind::lane`].
-    pub(super) lane: Option<Pass>,
+    pub(crate) arm: Option<WideArm>,
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::task::Waker;
 
 use super::tasks::{Spent, Status};
-use super::wait::{Attachment, Describe, Kind, WaitKey, flag};
+use super::wait::{Attachment, Describe, Kind, Wait, WaitKey, flag};
 use super::{Pass, RUNAWAY_LIMIT, Runtime, State, pending, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
@@ -24,7 +24,7 @@ impl State {
     /// What the coroutine at `index` has used in this pass.
     #[inline]
     pub(super) fn spent(&mut self, index: u32) -> &mut Spent {
-        let epoch = self.queues.epoch as u32;
+        let epoch = self.lanes.epoch as u32;
         let spent = &mut self.tasks[index].spent;
         if spent.epoch != epoch {
             *spent = Spent { epoch, ..Spent::default() };
@@ -33,15 +33,13 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn open_in_lane(&mut self, owner: u32, kind: Kind, pass: Pass, at: Site) -> WaitKey {
-        let key = self.tasks.open_wait(owner, kind, at);
-        self.queues.lanes[pass as usize].push(&self.tasks, key);
-        key
+    pub(crate) fn open_in_lane(&mut self, owner: u32, kind: Kind, pass: Pass, at: Site) -> WaitKey {
+        self.lanes.open(&mut self.tasks, owner, kind, pass, at)
     }
 
     #[inline]
-    pub(super) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
-        self.unfile_timer(index);
+    pub(crate) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
+        self.timers.unfile(&mut self.tasks, index);
         self.tasks.close_wait(index)
     }
 
@@ -51,14 +49,24 @@ impl State {
         self.scopes.has_own_clocks.then(|| &self.scopes[self.tasks[task].scope].clock)
     }
 
-    /// Will the current pass serve this wait later on, at what counts as the same moment?
-    fn is_tied(&self, index: u32) -> bool {
-        let (wait, queues) = (self.tasks.wait(index), &self.queues);
-        match self.lane_of(index) {
-            Some(lane) => queues.pass == Some(lane) && queues.is_ripe(wait),
-            None if queues.pass != Some(Pass::Update) || !wait.has(flag::DUE) => false,
+    /// Will the current pass serve this wait later on, at what counts as the same moment? It has come as far
+    /// in its lane as `reached`.
+    #[inline(always)]
+    fn is_tied(&self, wait: &Wait, reached: u64) -> bool {
+        let lanes = &self.lanes;
+        match wait.lane {
+            Some(lane) => {
+                let is_owed = || {
+                    (wait.order > reached || wait.has(flag::PASSED_OVER))
+                        && wait.value != lanes.epoch
+                };
+                (!wait.kind.repeats() || is_owed())
+                    && lanes.pass == Some(lane)
+                    && lanes.is_ripe(wait)
+            }
+            None if !wait.has(flag::DUE) || lanes.pass != Some(Pass::Update) => false,
             // Between timers on one clock the earlier deadline wins, whatever the frame rate.
-            None => queues.timer.is_none_or(|(base, deadline)| {
+            None => self.timers.serving.is_none_or(|(base, deadline)| {
                 base != wait.base() || wait.value <= horizon(deadline)
             }),
         }
@@ -113,7 +121,7 @@ impl Runtime {
         if task.status != Status::Live {
             return Passage::Never;
         }
-        if state.scopes.is_halted(task.scope) {
+        if state.scopes[task.scope].halted {
             let key = state.tasks.open_wait(owner, Kind::Unpause, at);
             state.tasks.wait_mut(key.index()).flags |= flag::DUE;
             state.park(key.index());
@@ -126,7 +134,7 @@ impl Runtime {
         }
         let key = state.open_in_lane(owner, Kind::NextFrame, Pass::Update, at);
         drop(state);
-        self.warn_of_runaway(at, "waits in one coroutine");
+        self.reports.warn_of_runaway(at, "waits in one coroutine");
         Passage::After(key)
     }
 
@@ -138,12 +146,7 @@ impl Runtime {
 
     /// Opens a wait that gets a turn in every `pass`.
     pub(crate) fn open_repeating(&self, kind: Kind, pass: Pass, at: Site) -> WaitKey {
-        let mut state = self.state();
-        let key = state.open_in_lane(self.current().index(), kind, pass, at);
-        if kind.lane() != Some(pass) {
-            state.tasks.attachment_mut(key.index()).lane = Some(pass);
-        }
-        key
+        self.state().open_in_lane(self.current().index(), kind, pass, at)
     }
 
     /// Opens a timer that runs for `span` from the current frame's time.
@@ -159,7 +162,7 @@ impl Runtime {
         };
         let key = state.tasks.open_wait(owner, kind, at);
         state.tasks.wait_mut(key.index()).value = now.saturating_add(span);
-        state.file_timer(key.index());
+        state.timers.file(&mut state.tasks, &state.scopes, key.index());
         key
     }
 
@@ -192,16 +195,7 @@ impl Runtime {
     /// Queues event waits to be served, in order.
     pub(crate) fn wake(&self, state: &mut State, keys: impl IntoIterator<Item = WaitKey>) {
         for key in keys {
-            if state.tasks.is_open(key) {
-                state.tasks.wait_mut(key.index()).flags |= flag::DUE;
-                state.tasks.flag_arm(key);
-                let woken = &mut state.queues.woken;
-                if woken.len() == woken.capacity() {
-                    // Waiters may be woken and stopped without end while no frame runs.
-                    woken.retain(|&key| state.tasks.is_open(key));
-                    woken.reserve(woken.len());
-                }
-                woken.push_back(key);
+            if state.events.wake(&mut state.tasks, key) {
                 self.set_pending(pending::WOKEN, true);
             }
         }
@@ -249,17 +243,18 @@ impl Runtime {
     /// this of its other arms at every resume.
     #[inline(always)]
     fn is_quiet(&self, key: WaitKey, waker: &Waker) -> bool {
-        let State { tasks, queues, .. } = &*self.peek();
-        tasks.find_wait(key).is_some_and(|wait| {
-            let may_tie = wait.kind.lane().is_some()
-                && self.arms.wins_ties()
-                && queues.is_ripe(wait)
-                && wait.value != queues.epoch;
+        let state = self.peek();
+        state.tasks.find_wait(key).is_some_and(|wait| {
             !wait.has(flag::DUE)
-                && !may_tie
+                && !self.wins_tie(&state, wait)
                 && !self.is_unusual_poller(waker)
-                && tasks.owner(key.index()) == self.current().index()
+                && state.tasks.owner(key.index()) == self.current().index()
         })
+    }
+
+    #[inline(always)]
+    fn wins_tie(&self, state: &State, wait: &Wait) -> bool {
+        self.arms.wins_ties() && state.is_tied(wait, self.lane_reached.get())
     }
 
     /// For a wait that is served once, and is not being served: is it over?
@@ -282,12 +277,12 @@ impl Runtime {
                  To share a wait, start a coroutine for it and await the handle"
             );
         };
-        let is_event = wait.kind.lane().is_none() && !wait.kind.is_timer();
+        let is_event = wait.lane.is_none() && !wait.kind.is_timer();
         let ends_now = match is_event {
             true => wait.has(flag::DUE),
-            false => self.arms.wins_ties() && state.is_tied(key.index()),
+            false => self.wins_tie(&state, wait),
         };
-        if ends_now && !state.scopes.is_halted(state.tasks[self.current().index()].scope) {
+        if ends_now && !state.scopes[state.tasks[self.current().index()].scope].halted {
             let attachment = state.close_wait(key.index());
             drop(state);
             drop(attachment);
@@ -322,15 +317,15 @@ impl Runtime {
     fn take_kept_or_tied_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
         let mut state = self.state();
         let wait = state.tasks.find_wait(key)?;
-        let (task, epoch) = (&state.tasks[self.current().index()], state.queues.epoch);
+        let (task, epoch) = (&state.tasks[self.current().index()], state.lanes.epoch);
         let has_turn = task.status == Status::Live
-            && !state.scopes.is_halted(task.scope)
-            && (wait.has(flag::DUE)
-                || (wait.value != epoch && self.arms.wins_ties() && state.is_tied(key.index())));
+            && !state.scopes[task.scope].halted
+            && (wait.has(flag::DUE) || self.wins_tie(&state, wait));
         if has_turn {
             let wait = state.tasks.wait_mut(key.index());
             wait.flags &= !flag::DUE;
             wait.value = epoch;
+            state.tasks[state.tasks.owner(key.index())].revise();
         }
         drop(state);
         if self.is_unusual_poller(waker) || key.index() != self.current().index() {

@@ -33,10 +33,8 @@ fn bucket(level: u32, position: u64) -> usize {
 }
 
 impl Wheel {
-    /// For an empty wheel whose clock does not start at zero.
-    #[cfg(feature = "serde")]
-    pub(super) fn begin_at(&mut self, horizon: Nanos) {
-        self.tick = horizon >> TICK_BITS;
+    pub(super) fn new(horizon: Nanos) -> Self {
+        Self { tick: horizon >> TICK_BITS, ..Self::default() }
     }
 
     #[inline(always)]

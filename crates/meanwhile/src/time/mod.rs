@@ -1,9 +1,8 @@
 //! Time, in whole nanoseconds: the scheduler's clocks, and each scope's view of them.
 
-mod clock;
-#[cfg(feature = "serde")]
-mod saved;
-mod scope_clock;
+pub(crate) mod clock;
+
+pub(crate) mod scope_clock;
 mod seconds;
 
 use std::time::Duration;

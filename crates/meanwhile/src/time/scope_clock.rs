@@ -11,9 +11,9 @@ pub(crate) enum Base {
 
 /// A moment, as the root and as the scope read it.
 #[derive(Clone, Copy, PartialEq, Default)]
-pub(super) struct Anchor {
-    pub(super) root: Nanos,
-    pub(super) local: Nanos,
+pub(crate) struct Anchor {
+    pub(crate) root: Nanos,
+    pub(crate) local: Nanos,
 }
 
 impl Anchor {
@@ -29,8 +29,8 @@ pub(crate) struct ScopeClock {
     pub(crate) base: Base,
     /// Scope time per unit of `base`. The root's own scale is already part of the game clock.
     pub(crate) rate: f64,
-    pub(super) frame: Anchor,
-    pub(super) fixed: Anchor,
+    pub(crate) frame: Anchor,
+    pub(crate) fixed: Anchor,
 }
 
 impl ScopeClock {

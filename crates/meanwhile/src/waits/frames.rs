@@ -41,11 +41,12 @@ pub(crate) async fn next_frames<L: Layer>(at: Site, count: u32) {
     .await;
 }
 
+/// As a closure, the kind takes no room in the future.
 #[inline(always)]
-pub(crate) fn timer<L: Layer>(at: Site, kind: Kind, span: Nanos) -> impl Future<Output = ()> {
-    L::wait(Purpose::Wait(kind), at, move |runtime, progress, cx| {
-        progress.once(runtime, cx, |at| Some(runtime.open_timer(kind, span, at)))
-    })
+pub(crate) fn timer<L: Layer>(at: Site, kind: impl Fn() -> Kind, span: Nanos) -> impl Future<Output = ()> {
+L::wait(Purpose::Wait(kind()), at, move |runtime, progress, cx| {
+progress.once(runtime, cx, |at| Some(runtime.open_timer(kind(), span, at)))
+})
 }
 
 impl<W: 'static> Co<W> {
@@ -96,7 +97,7 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep(self, time: impl Seconds) -> impl Future<Output = ()> {
-        timer::<Plain>(Location::caller(), Kind::Sleep, time.nanos())
+        timer::<Plain>(Location::caller(), || Kind::Sleep, time.nanos())
     }
 
     /// Like [`sleep`](Self::sleep), in real time, which no scale affects. Real time goes on during a
@@ -104,6 +105,6 @@ impl<W: 'static> Co<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep_real(self, time: impl Seconds) -> impl Future<Output = ()> {
-        timer::<Plain>(Location::caller(), Kind::SleepReal, time.nanos())
+        timer::<Plain>(Location::caller(), || Kind::SleepReal, time.nanos())
     }
 }

@@ -36,8 +36,7 @@ impl Gate {
         }
         ready!(self.held.poll(cx));
         running(self.at, |runtime| {
-            #[cfg(feature = "serde")]
-            crate::durable::note_plain_wait(runtime, self.at);
+            runtime.extension.get().inspect(|it| it.note_plain_wait(runtime, self.at));
             // A due cleanup or a queued command may stop or pause this coroutine.
             runtime.settle_if_able();
             match runtime.ask_passage(self.at, self.counts) {

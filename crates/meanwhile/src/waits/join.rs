@@ -22,7 +22,6 @@ pub struct Join {
     gate: Gate,
     ticket: Ticket,
     /// What stands in for the rest, in a durable body.
-    #[cfg(feature = "serde")]
     recorded: Option<Pin<Box<dyn Future<Output = ()>>>>,
 }
 
@@ -40,13 +39,7 @@ impl IntoFuture for Handle {
 
 impl Join {
     fn new(target: Handle, at: Site) -> Self {
-        Self {
-            target: Some(target),
-            gate: Gate::new(at),
-            ticket: Ticket::OVER,
-            #[cfg(feature = "serde")]
-            recorded: None,
-        }
+        Self { target: Some(target), gate: Gate::new(at), ticket: Ticket::OVER, recorded: None }
     }
 }
 
@@ -54,16 +47,14 @@ impl Future for Join {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        #[cfg(feature = "serde")]
-        {
-            if let Some(target) = self.target {
-                let at = self.gate.at;
-                self.recorded = running(at, |runtime| crate::durable::join(runtime, target, at));
-            }
-            if let Self { recorded: Some(recorded), target, .. } = &mut *self {
-                *target = None;
-                return recorded.as_mut().poll(cx);
-            }
+        if let Some(target) = self.target {
+            let at = self.gate.at;
+            self.recorded =
+                running(at, |runtime| runtime.extension.get()?.join(runtime, target, at));
+        }
+        if let Self { recorded: Some(recorded), target, .. } = &mut *self {
+            *target = None;
+            return recorded.as_mut().poll(cx);
         }
         ready!(self.gate.poll_open(cx));
         let Some(target) = self.target.take() else { return self.ticket.poll(cx) };

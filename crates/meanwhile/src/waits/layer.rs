@@ -25,6 +25,7 @@ pub(crate) enum Act {
 
 /// What a wait is for.
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only some features record")]
 pub(crate) enum Purpose {
     Wait(Kind),
     Tween,

@@ -41,7 +41,7 @@ use crate::runtime::{Describe, Kind, Runtime, WaitKey, push_pruning, running};
 /// assert_eq!(hp, 7);
 /// ```
 pub struct Signal<T> {
-    id: Id,
+    pub(crate) id: Id,
     value: PhantomData<fn(T) -> T>,
 }
 
@@ -51,27 +51,21 @@ struct Fired<T> {
     value: T,
 }
 
-struct Channel<T> {
+pub(crate) struct Channel<T> {
     /// Ordered by number.
     unread: RefCell<VecDeque<Fired<T>>>,
     next_number: Cell<u64>,
     subscriptions: Cell<usize>,
     /// Readers that want only the next value.
     listeners: Cell<usize>,
-    waits: RefCell<Vec<WaitKey>>,
+    pub(crate) waits: RefCell<Vec<WaitKey>>,
     is_closed: Cell<bool>,
 }
 
 /// In a loaded signal's place, until its first use tells its type.
-#[cfg(feature = "serde")]
 pub(crate) struct Untyped;
 
-#[cfg(feature = "serde")]
 impl<T> Signal<T> {
-    pub(crate) fn id(&self) -> Id {
-        self.id
-    }
-
     pub(crate) fn from_id(id: Id) -> Self {
         Self { id, value: PhantomData }
     }
@@ -118,12 +112,11 @@ impl<T> Describe for Channel<T> {
 impl<T: Clone + 'static> Signal<T> {
     pub(crate) fn new(runtime: &Runtime) -> Self {
         let channel: Rc<dyn Any> = Channel::<T>::new();
-        Self { id: runtime.state().signals.insert(Some(channel)), value: PhantomData }
+        Self::from_id(runtime.state().signals.insert(Some(channel)))
     }
 
     fn channel(self, runtime: &Runtime) -> Option<Rc<Channel<T>>> {
         let channel = runtime.state().signals.get(self.id)?.clone()?;
-        #[cfg(feature = "serde")]
         if channel.is::<Untyped>() {
             let channel = Channel::new();
             runtime.state().signals[self.id.index()] = Some(channel.clone());
@@ -149,24 +142,24 @@ impl<T: Clone + 'static> Signal<T> {
         }
     }
 
-    pub(crate) fn reader(self, runtime: &Runtime, subscribes: bool) -> Reader<T> {
+    pub(crate) fn reader(self, runtime: &Runtime, subscribes: bool) -> Claim<T> {
         runtime.settle_if_able();
         let channel = self.channel(runtime).unwrap_or_else(Channel::closed);
         let count = if subscribes { &channel.subscriptions } else { &channel.listeners };
         count.set(count.get() + 1);
         let next = channel.next_number.get();
-        Reader { next: Cell::new(next), end: if subscribes { u64::MAX } else { next + 1 }, channel }
+        Claim { next: Cell::new(next), end: if subscribes { u64::MAX } else { next + 1 }, channel }
     }
 }
 
 /// A claim on the values numbered `next..end`.
-pub(crate) struct Reader<T> {
-    channel: Rc<Channel<T>>,
+pub(crate) struct Claim<T> {
+    pub(crate) channel: Rc<Channel<T>>,
     next: Cell<u64>,
     end: u64,
 }
 
-impl<T: Clone + 'static> Reader<T> {
+impl<T: Clone + 'static> Claim<T> {
     pub(crate) fn take(&self) -> Option<T> {
         let number = self.next.get();
         if number >= self.end.min(self.channel.next_number.get()) {
@@ -196,30 +189,9 @@ impl<T: Clone + 'static> Reader<T> {
         push_pruning(&mut self.channel.waits.borrow_mut(), key, is_open);
         key
     }
-
-    /// Puts a wait that a load has read back in its place among the others.
-    #[cfg(feature = "serde")]
-    pub(crate) fn enlist_restored(&self, runtime: &Runtime, key: WaitKey) {
-        if let Some(order) = runtime.order_if_waiting(key) {
-            runtime.set_subject(key, self.channel.clone());
-            let waits = &mut *self.channel.waits.borrow_mut();
-            let mut has_stale = false;
-            let mut place = waits.partition_point(|&other| {
-                let other = runtime.order_if_waiting(other);
-                has_stale |= other.is_none();
-                other < Some(order)
-            });
-            // The waits of a routine that has been restarted would mislead the search.
-            if has_stale {
-                waits.retain(|&other| runtime.order_if_waiting(other).is_some());
-                place = waits.partition_point(|&it| runtime.order_if_waiting(it) < Some(order));
-            }
-            waits.insert(place, key);
-        }
-    }
 }
 
-impl<T> Drop for Reader<T> {
+impl<T> Drop for Claim<T> {
     fn drop(&mut self) {
         let (channel, fired) = (&self.channel, self.channel.next_number.get());
         if self.end == u64::MAX {
@@ -235,7 +207,7 @@ impl<T> Drop for Reader<T> {
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct Listen<T> {
     signal: Signal<T>,
-    reader: Option<Reader<T>>,
+    reader: Option<Claim<T>>,
     gate: Gate,
     ticket: Ticket,
 }
@@ -285,7 +257,7 @@ impl<T: Clone + 'static> Future for Listen<T> {
 /// assert_eq!(shown, ["key found", "level up"]);
 /// ```
 #[must_use = "dropping a subscription ends it"]
-pub struct Subscription<T>(Reader<T>);
+pub struct Subscription<T>(Claim<T>);
 
 impl<T: Clone + 'static> Subscription<T> {
     /// Waits for the oldest value not yet taken. Abandoning the wait loses nothing.
@@ -327,7 +299,7 @@ impl<T> Copy for Signal<T> {}
 
 impl<T> Default for Signal<T> {
     fn default() -> Self {
-        Self { id: Id::NONE, value: PhantomData }
+        Self::from_id(Id::NONE)
     }
 }
 

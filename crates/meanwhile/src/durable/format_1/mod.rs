@@ -13,9 +13,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(super) use search::{Budget, Outcome, Verdict};
 
-use super::codes::Op;
 use crate::Handle;
-use crate::save::Reader;
+use crate::durable::encoding::Reader;
+use crate::durable::encoding::codes::Op;
 
 const OP_BITS: u8 = 0b1_1111;
 const DISTANCE_SHIFT: u8 = 5;

@@ -1,7 +1,7 @@
 //! Finding the one reading that fits a journal, by trying them.
 
 use super::Reading;
-use crate::save::Error;
+use crate::durable::encoding::Error;
 
 /// What a trial has found.
 pub(in crate::durable) struct Outcome {

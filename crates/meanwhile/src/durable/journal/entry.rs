@@ -6,8 +6,8 @@
 //!  a resume      that follows                 number that follows, to add to it
 //! ```
 
-use crate::durable::codes::Op;
-use crate::save::{Reader, Writer};
+use crate::durable::encoding::codes::Op;
+use crate::durable::encoding::{Reader, Writer};
 
 const RESUME: u8 = 0x80;
 const STEP_SHIFT: u8 = 5;

@@ -4,23 +4,29 @@
 //! [entry] names its ordinal, since the waits that a replay polls before it may still be open. Any other
 //! operation ends at once, and so owns whichever entry is next.
 
+mod charge;
 mod entry;
 mod replay;
+mod saved;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
+pub(super) use charge::{Journaled, Moment};
 use entry::Head;
 use replay::Replay;
-pub(crate) use replay::stray;
-pub(super) use replay::{Stray, something_else_was_open};
+pub(super) use replay::{Stray, something_else_was_open, stray};
 
 use super::Data;
-pub(super) use super::codes::Op;
+use super::encoding::Writer;
+pub(super) use super::encoding::codes::Op;
+use super::routine::RegisteredRoutine;
+use super::snapshot::Saver;
+use super::store::Store;
 use crate::ids::Site;
-use crate::runtime::{CleanupId, Runtime, State, WaitKey, push_pruning};
-use crate::save::Writer;
-use crate::{Handle, log, raw};
+use crate::raw::Body;
+use crate::runtime::{CleanupId, Nature, Placement, Runtime, State, WaitKey, push_pruning};
+use crate::{Handle, raw};
 
 /// A journal longer than this, in bytes, is logged.
 const LONG: usize = 16 << 10;
@@ -29,13 +35,13 @@ const LONG: usize = 16 << 10;
 const NO_OWNER: u32 = u32::MAX;
 
 /// The part of an open operation that is neither in the entries nor in the scheduler.
-pub(super) trait Extra {
-    fn save(&self, saver: &mut super::Saver<'_>) -> Result<(), String>;
+pub(crate) trait Extra {
+    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String>;
 }
 
 /// What an operation that may still be open holds on to.
 #[derive(Clone)]
-pub(super) enum Holds {
+pub(crate) enum Holds {
     Wait {
         key: WaitKey,
         word: u64,
@@ -47,54 +53,62 @@ pub(super) enum Holds {
 }
 
 #[derive(Clone)]
-pub(super) struct Open {
-    pub(super) ordinal: u32,
-    pub(super) holds: Holds,
-    pub(super) extra: Option<std::rc::Weak<dyn Extra>>,
+pub(crate) struct Open {
+    pub(crate) ordinal: u32,
+    pub(crate) holds: Holds,
+    pub(crate) extra: Option<Weak<dyn Extra>>,
 }
 
 impl Open {
-    pub(super) fn is_live(&self, state: &State, owner: Handle) -> bool {
+    pub(crate) fn is_live(&self, state: &State, owner: Handle) -> bool {
         self.extra.as_ref().is_some_and(|extra| extra.strong_count() > 0)
             || match self.holds {
                 Holds::Wait { key, .. } => state.tasks.is_open(key),
-                Holds::Cleanup(id) => state.has_cleanup(owner, id),
+                Holds::Cleanup(id) => {
+                    state.tasks.exists(owner) && state.tasks.cleanup_position(owner, id).is_some()
+                }
                 Holds::Branch(handle) => state.tasks.exists(handle),
                 Holds::Nothing => false,
             }
     }
 }
 
-// Most polls record nothing. With these outside the journals, such a poll need not fetch one.
-thread_local! {
-    /// The journal whose body is running code that a replay will skip, which is not recorded.
-    static MUTED: Cell<*const Journal> = const { Cell::new(std::ptr::null()) };
-    /// Of the body being polled: it changes with each resume, and with each entry.
-    pub(super) static MOMENT: Cell<u32> = const { Cell::new(0) };
+/// What makes the body whose journal it is.
+pub(crate) enum Origin {
+    /// With its arguments.
+    Routine(Rc<RegisteredRoutine>, Vec<u8>),
+    Branch,
+    /// With its name.
+    State(String),
+    /// The body that it is a part of.
+    Part,
 }
 
 pub(crate) struct Journal {
-    pub(super) owner: Cell<Handle>,
+    pub(crate) origin: Origin,
+    pub(crate) owner: Cell<Handle>,
+    /// Another scheduler may run inside its body, with a handle like the owner's.
+    runtime: Cell<*const Runtime>,
     /// The body has been polled.
-    pub(super) has_begun: Cell<bool>,
-    /// The next entry is the first of its resume.
-    pub(super) is_new_resume: Cell<bool>,
-    pub(super) is_replaying: Cell<bool>,
-    pub(super) ordinals: Cell<u32>,
+    pub(crate) has_begun: Cell<bool>,
+    pub(crate) is_replaying: Cell<bool>,
+    pub(crate) ordinals: Cell<u32>,
     /// The ordinal in the last entry that has one.
     last_owner: Cell<u32>,
-    pub(super) entries: RefCell<Writer>,
+    pub(crate) entries: RefCell<Writer>,
     /// Sorted by ordinal, with stale entries.
-    pub(super) open: RefCell<Vec<Open>>,
+    pub(crate) open: RefCell<Vec<Open>>,
     replay: RefCell<Option<Replay>>,
     /// Why it cannot be saved, as the end of a sentence about its coroutine.
-    pub(super) taint: RefCell<Option<String>>,
+    pub(crate) taint: RefCell<Option<String>>,
 }
 
 impl Journal {
-    pub(crate) fn new() -> Self {
-        Self {
+    pub(crate) fn new(origin: Origin) -> Rc<Self> {
+        Rc::new(Self {
+            origin,
             owner: Cell::default(),
+            runtime: Cell::new(std::ptr::null()),
             entries: RefCell::default(),
             ordinals: Cell::new(0),
             last_owner: Cell::new(NO_OWNER),
@@ -102,38 +116,35 @@ impl Journal {
             replay: RefCell::default(),
             taint: RefCell::default(),
             has_begun: Cell::new(false),
-            is_new_resume: Cell::new(false),
             is_replaying: Cell::new(false),
+        })
+    }
+
+    /// Starts the coroutine whose journal this is.
+    pub(crate) fn start(
+        self: Rc<Self>,
+        runtime: &Runtime,
+        placement: Placement,
+        at: Site,
+        make: impl FnOnce(Rc<Self>) -> Body + 'static,
+    ) -> Handle {
+        let journal = Rc::downgrade(&self);
+        let handle = runtime.start_body(Nature::Savable, placement, at, || make(self));
+        if runtime.peek().tasks.exists(handle) {
+            Store::of(runtime).set_journal(handle, journal);
         }
-    }
-
-    /// One that is in charge of `owner` and has no entries, for a trial's body to be dropped under.
-    pub(super) fn spent(owner: Handle) -> Self {
-        Self { owner: Cell::new(owner), is_replaying: Cell::new(true), ..Self::new() }
-    }
-
-    /// The journal in which what the running code does is to be recorded.
-    #[inline]
-    pub(super) fn current(runtime: &Runtime) -> Option<Rc<Self>> {
-        let journal = runtime.journal.borrow();
-        let is_in_charge = |it: &&Rc<Self>| {
-            it.owner.get() == runtime.current()
-                && MUTED.get() != Rc::as_ptr(it)
-                && (raw::is_world_free() || it.is_replaying.get())
-        };
-        journal.as_ref().filter(is_in_charge).cloned()
+        handle
     }
 
     /// Comes before a body's first poll. Returns whether that is to be a replay.
-    pub(super) fn begin(&self, owner: Handle) -> bool {
-        self.owner.set(owner);
+    fn begin(&self, runtime: &Runtime) -> bool {
+        self.owner.set(runtime.current());
+        self.runtime.set(runtime);
         self.has_begun.set(true);
-        // The first resume needs no mark, and must have none: it may record nothing.
-        self.is_new_resume.set(false);
         self.is_replaying.get()
     }
 
-    pub(super) fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.entries.borrow_mut().0.clear();
         self.open.borrow_mut().clear();
         self.taint.take();
@@ -143,34 +154,20 @@ impl Journal {
     }
 
     #[cold]
-    pub(super) fn taint(&self, why: String) {
+    pub(crate) fn taint(&self, why: String) {
         self.taint.borrow_mut().get_or_insert(why);
     }
 
     #[inline]
-    pub(super) fn take_ordinal(&self, at: Site) -> u32 {
+    pub(crate) fn take_ordinal(&self, at: Site) -> u32 {
         let ordinal = self.ordinals.replace(self.ordinals.get().wrapping_add(1));
         if self.is_replaying.get() {
             self.check_ordinal(ordinal, at);
-        } else if self.is_new_resume.get() {
+        } else if Moment::now().begins_resume() {
             // A replay makes only the resumes that have entries.
             self.record(Op::Resume, None, 0, &(), at);
         }
         ordinal
-    }
-
-    /// Runs code that a replay will skip.
-    #[inline]
-    pub(super) fn muted<R>(&self, f: impl FnOnce() -> R) -> R {
-        struct Restore(*const Journal);
-        impl Drop for Restore {
-            #[inline]
-            fn drop(&mut self) {
-                MUTED.set(self.0);
-            }
-        }
-        let _restore = Restore(MUTED.replace(self));
-        f()
     }
 
     /// See [`Head::step`].
@@ -183,22 +180,22 @@ impl Journal {
     #[inline]
     fn pass(&self, owner: Option<u32>) {
         self.last_owner.set(owner.unwrap_or(self.last_owner.get()));
-        MOMENT.set(MOMENT.get().wrapping_add(1));
+        Moment::advance(false);
     }
 
     /// A wait's vain polls since the last entry come first. Without them, a replay would end it at the
     /// first of those.
     #[inline]
-    fn write_head(&self, op: Op, owner: Option<u32>, vain_polls: u16) {
+    fn write_head(&self, op: Op, owner: Option<u32>, vain_polls: u16, mut begins_resume: bool) {
         for op in std::iter::repeat_n(Op::NotYet, vain_polls.into()).chain([op]) {
-            let (begins_resume, step) = (self.is_new_resume.take(), self.step_to(owner));
+            let (begins_resume, step) = (std::mem::take(&mut begins_resume), self.step_to(owner));
             Head { code: op as u8, begins_resume, step }.write(&mut self.entries.borrow_mut());
             self.pass(owner);
         }
     }
 
     #[inline]
-    pub(super) fn record<T: Data>(
+    pub(crate) fn record<T: Data>(
         &self,
         op: Op,
         owner: Option<u32>,
@@ -207,7 +204,7 @@ impl Journal {
         at: Site,
     ) {
         let before = self.entries.borrow().0.len();
-        self.write_head(op, owner, vain_polls);
+        self.write_head(op, owner, vain_polls, Moment::now().begins_resume());
         let entries = &mut *self.entries.borrow_mut();
         if let Err(why) = entries.value(value) {
             self.taint(format!("at {at} {why}"));
@@ -219,7 +216,7 @@ impl Journal {
 
     /// Does `f` and records its result, or in a replay gives that without doing it.
     #[inline]
-    pub(super) fn observe<T: Data>(&self, op: Op, at: Site, f: impl FnOnce() -> T) -> T {
+    pub(crate) fn observe<T: Data>(&self, op: Op, at: Site, f: impl FnOnce() -> T) -> T {
         if self.is_replaying.get() {
             return self.take_result(op, at);
         }
@@ -230,7 +227,7 @@ impl Journal {
 
     /// Adds or updates what an operation holds.
     #[inline]
-    pub(super) fn hold(&self, runtime: &Runtime, entry: Open) {
+    pub(crate) fn hold(&self, runtime: &Runtime, entry: Open) {
         let open = &mut *self.open.borrow_mut();
         if open.last().is_none_or(|last| last.ordinal < entry.ordinal) {
             return push_pruning(open, entry, |it| it.is_live(&runtime.peek(), self.owner.get()));
@@ -244,24 +241,13 @@ impl Journal {
 
 #[cold]
 fn warn_of_length(owner: Handle) {
-    let started_at = raw::with_active(|active| {
+    raw::with_active(|active| {
         let runtime = active?;
         let at = runtime.peek().tasks[owner.index()].started_at;
-        runtime.registry.borrow_mut().long_journals.insert(at).then_some(at)
-    });
-    if let Some(at) = started_at {
-        log::warn(format_args!(
-            "the journal of the durable coroutine started at {at} has passed {LONG} bytes, and saves \
+        runtime.reports.warn_once(at, format_args!(
+            "the journal of the durable coroutine started here has passed {LONG} bytes, and saves \
              and loads grow with it. Put its loop in a `checkpoint`"
-        ));
-    }
-}
-
-/// A wait that no journal records has begun. If the running body is durable, it can no longer be saved.
-#[inline]
-pub(crate) fn note_plain_wait(runtime: &Runtime, at: Site) {
-    if let Some(journal) = Journal::current(runtime) {
-        journal
-            .taint(format!("has awaited a plain wait at {at}: use the one that its `co` offers, such as `listen` for a signal"));
-    }
+));
+        Some(())
+    });
 }

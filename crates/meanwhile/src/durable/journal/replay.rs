@@ -4,15 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::entry::Head;
-use super::{Holds, Journal, MOMENT, Open};
+use super::{Holds, Journal, Moment, Open};
 use crate::durable::Data;
-use crate::durable::codes::Op;
+use crate::durable::encoding::Reader;
+use crate::durable::encoding::codes::Op;
 use crate::durable::format_1;
 use crate::durable::loading::Source;
 use crate::ids::Site;
 use crate::log;
 use crate::runtime::RUNAWAY_LIMIT;
-use crate::save::Reader;
 
 /// A replay under way.
 pub(in crate::durable) struct Replay {
@@ -146,8 +146,7 @@ impl Journal {
             ))
         };
         if replay.source.reading.is_some() {
-            self.is_new_resume.set(begins_resume);
-            self.write_head(op, owner, vain_polls);
+            self.write_head(op, owner, vain_polls, begins_resume);
             self.entries.borrow_mut().0.extend_from_slice(&bytes[..bytes.len() - rest.0.len()]);
         }
         replay.unread.start = replay.unread.end - rest.0.len();
@@ -213,7 +212,7 @@ impl Journal {
         if !replay.unread.is_empty() {
             (replay.resume, replay.gates) = (replay.unread.start, 0);
             drop(guard);
-            MOMENT.set(MOMENT.get().wrapping_add(1));
+            Moment::advance(false);
             self.take::<()>(Op::Resume, None, 0, at);
             return true;
         }

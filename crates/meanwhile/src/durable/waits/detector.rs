@@ -4,9 +4,10 @@ use std::future::poll_fn;
 use std::rc::{Rc, Weak};
 
 use crate::Detector;
+use crate::durable::Data;
 use crate::durable::journal::{Extra, Op, stray};
 use crate::durable::recorded::{Recorded, Recording};
-use crate::durable::{Data, Saver};
+use crate::durable::snapshot::Saver;
 use crate::ids::Site;
 use crate::runtime::running;
 use crate::waits::detector::{Keeps, Shared};

@@ -4,15 +4,13 @@ mod detector;
 mod signal;
 
 use std::panic::Location;
-use std::pin::Pin;
 
 pub use signal::DurableSubscription;
 
-use super::journal::Journal;
 use super::recorded::Recording;
 use super::{Data, DurableCo};
 use crate::ids::Site;
-use crate::runtime::{Kind, Runtime};
+use crate::runtime::Kind;
 use crate::waits::animation::{tween, typewriter};
 use crate::waits::combinators::{all, race, timeout};
 use crate::waits::conditions::{or_end, until, until_next};
@@ -37,21 +35,13 @@ impl DurableInterval {
     }
 }
 
-/// What awaiting a handle means, if the running body is durable.
-#[inline]
-pub(crate) fn join(
-    runtime: &Runtime,
-    target: Handle,
-    at: Site,
-) -> Option<Pin<Box<dyn Future<Output = ()>>>> {
-    Journal::current(runtime)?;
-    Some(Box::pin(async move {
-        Recording::gate(at).await;
-        Recording::wait(Purpose::Wait(Kind::Coroutine), at, |runtime, progress, cx| {
-            progress.once(runtime, cx, |at| runtime.open_join(target, at))
-        })
-        .await;
-    }))
+/// What awaiting a handle means in a durable body.
+pub(super) async fn join(target: Handle, at: Site) {
+    Recording::gate(at).await;
+    Recording::wait(Purpose::Wait(Kind::Coroutine), at, |runtime, progress, cx| {
+        progress.once(runtime, cx, |at| runtime.open_join(target, at))
+    })
+    .await
 }
 
 impl<W: 'static> DurableCo<W> {
@@ -94,14 +84,14 @@ impl<W: 'static> DurableCo<W> {
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep(self, time: impl Seconds) -> impl Future<Output = ()> {
-        timer::<Recording>(Location::caller(), Kind::Sleep, time.nanos())
+        timer::<Recording>(Location::caller(), || Kind::Sleep, time.nanos())
     }
 
     /// See [`Co::sleep_real`](crate::Co::sleep_real). No real time passes between a save and a load.
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
     pub fn sleep_real(self, time: impl Seconds) -> impl Future<Output = ()> {
-        timer::<Recording>(Location::caller(), Kind::SleepReal, time.nanos())
+        timer::<Recording>(Location::caller(), || Kind::SleepReal, time.nanos())
     }
 
     /// See [`Co::until`](crate::Co::until).

@@ -11,17 +11,19 @@ use std::task::{Poll, ready};
 use crate::Signal;
 use crate::durable::journal::{Extra, Holds, Op, Open, something_else_was_open, stray};
 use crate::durable::recorded::{Recorded, Recording, journal};
-use crate::durable::{Data, DurableCo, Saver};
+use crate::durable::snapshot::Saver;
+use crate::durable::snapshot::order_if_waiting;
+use crate::durable::{Data, DurableCo};
 use crate::ids::Site;
-use crate::runtime::{Runtime, running};
+use crate::runtime::{Runtime, WaitKey, running};
 use crate::waits::layer::Layer;
-use crate::waits::signal::Reader;
+use crate::waits::signal::Claim;
 
 struct Mailbox<T> {
     /// What had been fired by the time of a save.
     backlog: RefCell<VecDeque<T>>,
     /// `None` in a replay, if it was dropped before the save.
-    reader: Option<Reader<T>>,
+    reader: Option<Claim<T>>,
 }
 
 impl<T: Clone + Data + 'static> Extra for Mailbox<T> {
@@ -81,6 +83,28 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
             })
         })
         .await
+    }
+}
+
+impl<T: 'static> Claim<T> {
+    /// Puts a wait that a load has read back in its place among the others.
+    fn enlist_restored(&self, runtime: &Runtime, key: WaitKey) {
+        if let Some(order) = order_if_waiting(runtime, key) {
+            runtime.set_subject(key, self.channel.clone());
+            let waits = &mut *self.channel.waits.borrow_mut();
+            let mut has_stale = false;
+            let mut place = waits.partition_point(|&other| {
+                let other = order_if_waiting(runtime, other);
+                has_stale |= other.is_none();
+                other < Some(order)
+            });
+            // The waits of a routine that has been restarted would mislead the search.
+            if has_stale {
+                waits.retain(|&other| order_if_waiting(runtime, other).is_some());
+                place = waits.partition_point(|&it| order_if_waiting(runtime, it) < Some(order));
+            }
+            waits.insert(place, key);
+        }
     }
 }
 

@@ -6,14 +6,15 @@ use super::graph::{Action, Body, Graph, Index, Node, Origin, ROOT, Terms};
 use super::transition::Source;
 use crate::Co;
 use crate::ids::Site;
+use crate::machine::running::body::BodyEnding;
 use crate::machine::state::name_of;
 use crate::machine::{Key, MachineHandle, Next, State};
 
 /// A transition whose keys have yet to be looked up.
-pub(super) struct Declared<K, W, S> {
-    pub(super) origin: Origin<K>,
-    pub(super) action: Action<K>,
-    pub(super) terms: Terms<K, W, S>,
+pub(crate) struct Declared<K, W, S> {
+    pub(crate) origin: Origin<K>,
+    pub(crate) action: Action<K>,
+    pub(crate) terms: Terms<K, W, S>,
 }
 
 /// Declares a machine's states and transitions, for [`Blueprint::build`](super::Blueprint::build).
@@ -38,12 +39,12 @@ pub(super) struct Declared<K, W, S> {
 /// # Ok::<(), meanwhile::machine::Error>(())
 /// ```
 pub struct Builder<K, W, S = ()> {
-    pub(super) graph: Graph<K, W, S>,
-    pub(super) transitions: Vec<Declared<K, W, S>>,
+    pub(crate) graph: Graph<K, W, S>,
+    pub(crate) transitions: Vec<Declared<K, W, S>>,
     /// A machine, and its default.
-    pub(super) defaults: Vec<(Index, K, Site)>,
+    pub(crate) defaults: Vec<(Index, K, Site)>,
     /// The machine being declared.
-    pub(super) machine: Index,
+    pub(crate) machine: Index,
 }
 
 impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
@@ -56,8 +57,8 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             stays: hooks.stays(),
             hooks,
             body: None,
-            #[cfg(feature = "serde")]
-            durable: None,
+            launch: BodyEnding::launch,
+            version: None,
             holds: false,
             is_machine: false,
             default: ROOT,
@@ -69,14 +70,13 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
 }
 
 impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
-    pub(super) fn new(name: &str, at: Site) -> Self {
+    pub(crate) fn new(name: &str, at: Site) -> Self {
         let root = Node { is_machine: true, ..Node::new(name.to_owned(), at, ROOT, ()) };
         let graph = Graph {
             nodes: vec![root],
             keys: vec![],
             edges: vec![],
             events: vec![],
-            #[cfg(feature = "serde")]
             names: Default::default(),
         };
         Self { graph, transitions: Vec::new(), defaults: Vec::new(), machine: ROOT }
@@ -171,19 +171,13 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         self.graph.keys.len() as Index
     }
 
-    #[cfg(feature = "serde")]
-    pub(in crate::machine) fn last_added(&mut self) -> (Index, &mut Node<K, W, S>) {
-        let index = self.graph.keys.len();
-        (index as Index, &mut self.graph.nodes[index])
-    }
-
-    pub(in crate::machine) fn options(&mut self, index: Index) -> StateOptions<'_, K, W, S> {
+    pub(crate) fn options(&mut self, index: Index) -> StateOptions<'_, K, W, S> {
         StateOptions(&mut self.graph.nodes[index as usize])
     }
 }
 
 /// The options of a state that has just been added.
-pub struct StateOptions<'a, K, W, S = ()>(&'a mut Node<K, W, S>);
+pub struct StateOptions<'a, K, W, S = ()>(pub(crate) &'a mut Node<K, W, S>);
 
 impl<K, W, S> StateOptions<'_, K, W, S> {
     /// Holds off leaving until the state is [ready](crate::machine::Machine::ready), returns a change,

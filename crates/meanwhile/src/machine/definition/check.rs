@@ -6,7 +6,7 @@ use crate::ids::Site;
 use crate::machine::{Error, ErrorKind, Key};
 
 impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
-    pub(super) fn check(self) -> Result<Graph<K, W, S>, Error> {
+    pub(crate) fn check(self) -> Result<Graph<K, W, S>, Error> {
         let mut graph = self.graph;
         graph.check_keys()?;
         for (machine, key, at) in self.defaults {

@@ -1,17 +1,20 @@
 //! A checked definition, with every key resolved to an index.
 
 use std::any::Any;
+use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::Co;
 use crate::ids::Site;
 use crate::machine::error::no_such_state;
+use crate::machine::running::body::BodyEnding;
 use crate::machine::state::name_of;
 use crate::machine::{Error, ErrorKind, Key, Machine, MachineHandle, Next, State};
+use crate::runtime::Runtime;
 use crate::time::Nanos;
+use crate::{Co, Handle, Scope};
 
 /// A place in one of a graph's tables.
 pub(crate) type Index = u32;
@@ -24,13 +27,8 @@ pub(crate) type Guard<K, W, S> = Box<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
 pub(crate) type Body<K, W, S> =
     Box<dyn Fn(Co<W>, MachineHandle<K, W, S>) -> Pin<Box<dyn Future<Output = Next<K>>>>>;
 
-/// What a save needs to know of a state's body.
-#[cfg(feature = "serde")]
-#[derive(Clone)]
-pub(crate) struct Durable {
-    pub(crate) name: Rc<str>,
-    pub(crate) version: u32,
-}
+/// Starts a state's body in its scope, and gives its coroutine if that can be saved.
+pub(crate) type Launch<K, W, S> = fn(BodyEnding<K, W, S>, &Runtime, Scope) -> Handle;
 
 pub(crate) struct Node<K, W, S> {
     pub(crate) name: String,
@@ -39,8 +37,10 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) hooks: Hooks<K, W, S>,
     pub(crate) stays: bool,
     pub(crate) body: Option<Body<K, W, S>>,
-    #[cfg(feature = "serde")]
-    pub(crate) durable: Option<Durable>,
+    pub(crate) launch: Launch<K, W, S>,
+    /// That of its body, if that can be saved.
+    #[allow(dead_code, reason = "only some features save")]
+    pub(crate) version: Option<u32>,
     pub(crate) holds: bool,
     pub(crate) is_machine: bool,
     pub(crate) default: Index,
@@ -114,8 +114,9 @@ pub(crate) struct Graph<K, W, S> {
     pub(crate) keys: Vec<K>,
     pub(crate) edges: Vec<Edge<K, W, S>>,
     pub(crate) events: Vec<Box<dyn Event>>,
-    #[cfg(feature = "serde")]
-    pub(super) names: std::cell::OnceCell<super::names::Names>,
+    /// What a save calls its parts.
+    #[allow(dead_code, reason = "only some features save")]
+    pub(crate) names: OnceCell<Box<dyn Any>>,
 }
 
 impl<K, W, S> Graph<K, W, S> {

@@ -22,7 +22,7 @@ const RESERVED: [&str; 16] = [
     "root",
 ];
 
-pub(super) fn draw<K, W, S>(graph: &Graph<K, W, S>) -> String {
+pub(crate) fn draw<K, W, S>(graph: &Graph<K, W, S>) -> String {
     let mut lines = vec!["stateDiagram-v2".to_owned()];
     draw_machine(graph, ROOT, 1, &mut lines);
     lines.join("\n") + "\n"

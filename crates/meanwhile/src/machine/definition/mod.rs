@@ -2,10 +2,9 @@
 
 mod builder;
 mod check;
-mod graph;
+pub(crate) mod graph;
 mod mermaid;
-#[cfg(feature = "serde")]
-mod names;
+
 mod transition;
 
 use std::fmt;
@@ -13,14 +12,13 @@ use std::panic::Location;
 use std::rc::Rc;
 
 pub use builder::{Builder, StateOptions};
-#[cfg(feature = "serde")]
-pub(super) use graph::Durable;
-pub(super) use graph::{Action, Edge, Graph, Index, Origin, ROOT};
+
+pub(crate) use graph::{Action, Edge, Graph, Index, Origin, ROOT};
 pub use transition::{Source, Transition};
 
 use super::{Error, Key, Machine};
 
-pub(super) type Observers<K, W, S> = Rc<Vec<Rc<dyn Fn(&mut W, &Machine<K, W, S>, Change<'_, K>)>>>;
+pub(crate) type Observers<K, W, S> = Rc<Vec<Rc<dyn Fn(&mut W, &Machine<K, W, S>, Change<'_, K>)>>>;
 
 /// The states and transitions that any number of machines share. Cloning it is cheap.
 ///
@@ -42,8 +40,8 @@ pub(super) type Observers<K, W, S> = Rc<Vec<Rc<dyn Fn(&mut W, &Machine<K, W, S>,
 /// # Ok::<(), meanwhile::machine::Error>(())
 /// ```
 pub struct Blueprint<K, W, S = ()> {
-    pub(super) graph: Rc<Graph<K, W, S>>,
-    pub(super) observers: Observers<K, W, S>,
+    pub(crate) graph: Rc<Graph<K, W, S>>,
+    pub(crate) observers: Observers<K, W, S>,
 }
 
 /// A completed transition, between innermost states. See [`Blueprint::observed`].

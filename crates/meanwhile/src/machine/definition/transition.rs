@@ -19,7 +19,7 @@ pub struct Source<'a, K, W, S = ()> {
 
 impl<'a, K, W, S> Source<'a, K, W, S> {
     #[track_caller]
-    pub(super) fn new(builder: &'a mut Builder<K, W, S>, origin: Origin<K>) -> Self {
+    pub(crate) fn new(builder: &'a mut Builder<K, W, S>, origin: Origin<K>) -> Self {
         Self { builder, origin, at: Location::caller() }
     }
 

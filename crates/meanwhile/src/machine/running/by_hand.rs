@@ -7,9 +7,9 @@ use crate::scheduler::finite;
 use crate::{Seconds, log};
 
 /// A caller with the world in hand.
-pub(super) struct Caller<'a, W> {
-    pub(super) world: &'a mut W,
-    pub(super) errors: Vec<Error>,
+pub(crate) struct Caller<'a, W> {
+    pub(crate) world: &'a mut W,
+    pub(crate) errors: Vec<Error>,
 }
 
 impl<W> Host<W> for Caller<'_, W> {

@@ -9,38 +9,38 @@ use crate::machine::definition::Index;
 use crate::time::{NEVER, Nanos, horizon};
 
 #[derive(Default)]
-pub(super) struct Calm {
+pub(crate) struct Calm {
     /// Zero if the machine is not calm.
     until: Cell<Nanos>,
     conditions: Cell<u32>,
     /// The innermost state when the machine last settled, calm or not.
-    pub(super) state: Cell<Index>,
+    pub(crate) state: Cell<Index>,
 }
 
 /// What one look at the transitions has come across.
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(crate) struct Look {
     until: Nanos,
     /// A bit for each place among the state's edges whose conditions were called.
     conditions: u32,
 }
 
 impl Look {
-    pub(super) const NEW: Self = Self { until: NEVER, conditions: 0 };
+    pub(crate) const NEW: Self = Self { until: NEVER, conditions: 0 };
 
     /// The next look may go another way, though nothing changes.
     #[inline]
-    pub(super) fn spoil(&mut self) {
+    pub(crate) fn spoil(&mut self) {
         self.until = 0;
     }
 
     #[inline]
-    pub(super) fn note_deadline(&mut self, deadline: Nanos) {
+    pub(crate) fn note_deadline(&mut self, deadline: Nanos) {
         self.until = self.until.min(deadline);
     }
 
     #[inline]
-    pub(super) fn note_condition(&mut self, place: usize) {
+    pub(crate) fn note_condition(&mut self, place: usize) {
         match u32::try_from(place).ok().and_then(|place| 1_u32.checked_shl(place)) {
             Some(bit) => self.conditions |= bit,
             None => self.spoil(),
@@ -50,25 +50,25 @@ impl Look {
 
 impl Calm {
     #[inline]
-    pub(super) fn begin(&self, look: Look) {
+    pub(crate) fn begin(&self, look: Look) {
         self.until.set(look.until);
         self.conditions.set(look.conditions);
     }
 
     #[inline(always)]
-    pub(super) fn end(&self) {
+    pub(crate) fn end(&self) {
         self.until.set(0);
     }
 
     /// Has nothing changed since it began?
     #[inline(always)]
-    pub(super) fn is_unbroken(&self) -> bool {
+    pub(crate) fn is_unbroken(&self) -> bool {
         self.until.get() != 0
     }
 
     /// The places of the edges to check, if nothing else can be due.
     #[inline(always)]
-    pub(super) fn conditions(&self, now: Nanos) -> Option<impl Iterator<Item = usize> + use<>> {
+    pub(crate) fn conditions(&self, now: Nanos) -> Option<impl Iterator<Item = usize> + use<>> {
         let mut left = self.conditions.get();
         let places = std::iter::from_fn(move || {
             let place = (left != 0).then(|| left.trailing_zeros() as usize)?;

@@ -9,17 +9,17 @@ use crate::time::{Nanos, horizon};
 
 /// What has fired while the machine settles.
 #[derive(Default)]
-pub(super) struct Fired {
+pub(crate) struct Fired {
     last: Option<Index>,
     last_from_any: Option<Index>,
 }
 
 /// Where the conditions of a calm machine stopped being all that there was to it.
 #[derive(Clone, Copy)]
-pub(super) struct Resumption {
+pub(crate) struct Resumption {
     /// Among the state's edges. Its conditions have been called, and those before it have failed.
-    pub(super) place: usize,
-    pub(super) has_passed: bool,
+    pub(crate) place: usize,
+    pub(crate) has_passed: bool,
 }
 
 impl<K, W, S> Edge<K, W, S> {
@@ -34,7 +34,7 @@ impl<K, W, S> Edge<K, W, S> {
     }
 
     /// When its time comes, if it has yet to.
-    pub(super) fn deadline(
+    pub(crate) fn deadline(
         &self,
         graph: &Graph<K, W, S>,
         progress: &Progress,
@@ -50,7 +50,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     /// Queued requests go first, so that a declared transition has the last word. What a state has
     /// returned goes last, so that it never beats one.
     #[inline]
-    pub(super) fn choose(&mut self, fired: &mut Fired, look: &mut Look) -> Option<Plan> {
+    pub(crate) fn choose(&mut self, fired: &mut Fired, look: &mut Look) -> Option<Plan> {
         self.next_request()
             .or_else(|| self.next_declared(fired, look, None))
             .or_else(|| self.next_waiting(look))
@@ -140,7 +140,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         plan
     }
 
-    pub(super) fn next_declared(
+    pub(crate) fn next_declared(
         &mut self,
         fired: &mut Fired,
         look: &mut Look,
@@ -242,7 +242,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     #[inline(always)]
-    pub(super) fn guards_pass(&mut self, edge: &Edge<K, W, S>) -> bool {
+    pub(crate) fn guards_pass(&mut self, edge: &Edge<K, W, S>) -> bool {
         let machine = self.machine;
         for guard in &edge.terms.guards {
             let blame = || (edge.terms.at, "a condition".to_owned());

@@ -18,10 +18,12 @@ use super::by_hand::Caller;
 use super::driving::Driving;
 use super::engine::{Engine, Host};
 use crate::ids::Site;
+use crate::inspect::MachineLink;
 use crate::machine::definition::Index;
 use crate::machine::{Blueprint, Error, ErrorKind, Key};
 use crate::panic::Cause;
-use crate::runtime::{Command, Placement, Runtime, ScopeChange, WaitKey, running};
+use crate::raw::Body;
+use crate::runtime::{Command, Nature, Placement, Runtime, ScopeChange, WaitKey, running};
 use crate::time::Nanos;
 use crate::{Co, Handle, Remote, Scheduler, Scope, raw};
 
@@ -44,49 +46,47 @@ use crate::{Co, Handle, Remote, Scheduler, Scope, raw};
 /// assert!(machine.has_ended());
 /// # Ok::<(), meanwhile::machine::Error>(())
 /// ```
-pub struct MachineHandle<K, W, S = ()>(pub(super) Rc<Machine<K, W, S>>);
+pub struct MachineHandle<K, W, S = ()>(pub(crate) Rc<Machine<K, W, S>>);
 
 /// A machine's way to its scheduler.
-pub(super) struct Link {
+pub(crate) struct Link {
     runtime: Weak<Runtime>,
     scope: Scope,
     driver: Cell<Handle>,
     /// The driver's wait for a request.
-    pub(super) doorbell: Cell<WaitKey>,
-    pub(super) driving: RefCell<Driving>,
+    pub(crate) doorbell: Cell<WaitKey>,
+    pub(crate) driving: RefCell<Driving>,
     /// A body that is dropped now has strayed from its journal, and has not ended.
-    #[cfg(feature = "serde")]
-    pub(super) is_loading: Cell<bool>,
+    pub(crate) is_loading: Cell<bool>,
 }
 
 impl Link {
-    pub(super) fn new(runtime: &Runtime, scope: Scope, at: Site) -> Self {
+    pub(crate) fn new(runtime: &Runtime, scope: Scope, at: Site) -> Self {
         Self {
             runtime: runtime.weak(),
             scope,
             driver: Cell::default(),
             doorbell: Cell::new(WaitKey::NONE),
             driving: RefCell::new(Driving::new(at)),
-            #[cfg(feature = "serde")]
             is_loading: Cell::new(false),
         }
     }
 
-    pub(super) fn now(&self) -> Option<Nanos> {
+    pub(crate) fn now(&self) -> Option<Nanos> {
         let runtime = self.runtime.upgrade()?;
         let state = runtime.peek();
         Some(state.scopes.get(self.scope)?.clock.now(&state.clock))
     }
 
     /// Is the running coroutine directly in `scope`?
-    pub(super) fn is_running_in(&self, scope: Scope) -> bool {
+    pub(crate) fn is_running_in(&self, scope: Scope) -> bool {
         self.runtime.upgrade().filter(|it| it.in_coroutine()).is_some_and(|runtime| {
             let state = runtime.peek();
             state.scopes.find(scope) == Some(state.tasks[runtime.current().index()].scope)
         })
     }
 
-    pub(super) fn wake(&self) {
+    pub(crate) fn wake(&self) {
         if let Some(runtime) = self.runtime.upgrade().filter(|it| it.current() != self.driver.get())
         {
             runtime.wake(&mut runtime.state(), [self.doorbell.replace(WaitKey::NONE)]);
@@ -95,7 +95,7 @@ impl Link {
 }
 
 impl<K, W, S> Machine<K, W, S> {
-    pub(super) fn link(&self) -> &Link {
+    pub(crate) fn link(&self) -> &Link {
         self.rest.link.as_ref().expect("a machine with a driver runs in a scope")
     }
 }
@@ -127,23 +127,25 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         let link = Link::new(runtime, scope, at);
         let machine = Self(Rc::new(Machine::new(blueprint, subject, Some(link))));
         let driver = Driver::new(machine.clone());
-        machine.introduce(runtime, runtime.start_savable(Placement::In(scope), at, || driver));
+        let driver =
+            runtime.start_body(Nature::Savable, Placement::In(scope), at, || Body::new(driver));
+        machine.introduce(runtime, driver);
         machine
     }
 
     /// Makes the machine and its driver known to each other.
-    pub(super) fn introduce(&self, runtime: &Runtime, driver: Handle) {
+    pub(crate) fn introduce(&self, runtime: &Runtime, driver: Handle) {
         self.link().driver.set(driver);
-        #[cfg(feature = "serde")]
-        runtime.make_persistent(driver, Rc::downgrade(&self.0) as _);
+
         let tasks = &mut runtime.state().tasks;
         if tasks.exists(driver) {
-            tasks.extras_mut(driver.index()).machine = Some(Rc::downgrade(&self.0) as _);
+            tasks.extras_mut(driver.index()).machine =
+                Some(Box::new(Rc::downgrade(&self.0) as MachineLink));
         }
     }
 
     /// The driver's cleanup. By the time it runs, dropping the driver has closed the states' scopes.
-    pub(super) fn exits(&self) -> impl FnOnce(&mut W) + use<K, W, S> {
+    pub(crate) fn exits(&self) -> impl FnOnce(&mut W) + use<K, W, S> {
         let unexited = Unexited(self.clone());
         move |world| {
             let Unexited(machine) = &unexited;
@@ -221,7 +223,7 @@ impl<W: 'static> Co<W> {
     }
 }
 
-pub(super) struct Driver<K, W, S> {
+pub(crate) struct Driver<K, W, S> {
     machine: MachineHandle<K, W, S>,
     /// The key of [`Driving::turn`], so that a calm frame need not fetch that. `None` if there is more to
     /// do there before the machine can run.
@@ -229,7 +231,7 @@ pub(super) struct Driver<K, W, S> {
 }
 
 impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
-    pub(super) fn new(machine: MachineHandle<K, W, S>) -> Self {
+    pub(crate) fn new(machine: MachineHandle<K, W, S>) -> Self {
         Self { machine, turn: None }
     }
 
@@ -329,7 +331,7 @@ impl<K, W, S> Drop for Unexited<K, W, S> {
     }
 }
 
-pub(super) fn report(runtime: &Runtime, coroutine: Handle, error: &Error) {
+pub(crate) fn report(runtime: &Runtime, coroutine: Handle, error: &Error) {
     let cause = if error.kind() == ErrorKind::Panicked { Cause::Body } else { Cause::Error };
     runtime.report(coroutine, cause, error.to_string());
 }
@@ -370,7 +372,12 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
     }
 
     fn launch(&mut self, state: Index, scope: Scope) {
-        BodyEnding::new(self.machine, state).launch(self.runtime, scope);
+        let launch = self.machine.graph().node(state).launch;
+        let body = launch(BodyEnding::new(self.machine, state), self.runtime, scope);
+        let mut progress = self.machine.progress_mut();
+        if let Some(position) = progress.position(state) {
+            progress.entries[position].body = body;
+        }
     }
 
     #[inline(always)]

@@ -11,23 +11,23 @@ use crate::waits::gate::Gate;
 use crate::waits::ticket::Ticket;
 
 /// What a driver keeps between polls. It is in the [`Link`](super::driver::Link), where a save can reach it.
-pub(super) struct Driving {
-    pub(super) has_begun: bool,
+pub(crate) struct Driving {
+    pub(crate) has_begun: bool,
     /// Passed after each poll that made a transition, so that states cannot hang a frame.
-    pub(super) gate: Gate,
-    pub(super) is_gated: bool,
+    pub(crate) gate: Gate,
+    pub(crate) is_gated: bool,
     /// The wait that the gate was in before a load.
-    pub(super) held: Ticket,
-    pub(super) turn: Ticket,
-    pub(super) timer: Ticket,
-    pub(super) deadline: Option<Nanos>,
-    pub(super) doorbell: Ticket,
+    pub(crate) held: Ticket,
+    pub(crate) turn: Ticket,
+    pub(crate) timer: Ticket,
+    pub(crate) deadline: Option<Nanos>,
+    pub(crate) doorbell: Ticket,
     /// Not reported again until something else has been, as it would come every frame.
-    pub(super) last_error: Option<String>,
+    pub(crate) last_error: Option<String>,
 }
 
 impl Driving {
-    pub(super) fn new(at: Site) -> Self {
+    pub(crate) fn new(at: Site) -> Self {
         Self {
             has_begun: false,
             gate: Gate::passed(at),
@@ -41,11 +41,11 @@ impl Driving {
         }
     }
 
-    pub(super) fn shut_gate(&mut self) {
+    pub(crate) fn shut_gate(&mut self) {
         (self.gate, self.is_gated) = (Gate::new(self.gate.at), true);
     }
 
-    pub(super) fn poll_gate(&mut self, cx: &Context<'_>) -> Poll<()> {
+    pub(crate) fn poll_gate(&mut self, cx: &Context<'_>) -> Poll<()> {
         ready!(self.held.poll(cx));
         let poll = self.gate.poll_open(cx);
         self.is_gated = poll.is_pending();
@@ -54,7 +54,7 @@ impl Driving {
 
     /// Opens the waits that the current states need, and closes the others. After a cycle it waits
     /// for the next frame, as the states' own requests would otherwise set that going again at once.
-    pub(super) fn wait<K, W, S>(
+    pub(crate) fn wait<K, W, S>(
         &mut self,
         machine: &Machine<K, W, S>,
         runtime: &Runtime,

@@ -16,7 +16,7 @@ const CHAIN_LIMIT: usize = 100;
 
 /// What a machine runs on. The provided methods suit a host with no scheduler.
 #[allow(unused_variables)]
-pub(super) trait Host<W> {
+pub(crate) trait Host<W> {
     fn with<R>(&mut self, f: impl FnOnce(&mut W) -> R) -> R;
     fn report(&mut self, error: Error);
 
@@ -35,21 +35,21 @@ pub(super) trait Host<W> {
     }
 }
 
-pub(super) struct Engine<'a, K, W, S, H> {
-    pub(super) machine: &'a Machine<K, W, S>,
-    pub(super) graph: &'a Graph<K, W, S>,
-    pub(super) host: H,
-    pub(super) transitions: usize,
+pub(crate) struct Engine<'a, K, W, S, H> {
+    pub(crate) machine: &'a Machine<K, W, S>,
+    pub(crate) graph: &'a Graph<K, W, S>,
+    pub(crate) host: H,
+    pub(crate) transitions: usize,
     /// It has done more than call the conditions of a [calm](super::calm) machine.
-    pub(super) has_looked: bool,
+    pub(crate) has_looked: bool,
 }
 
 impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
-    pub(super) fn new(machine: &'a Machine<K, W, S>, host: H) -> Self {
+    pub(crate) fn new(machine: &'a Machine<K, W, S>, host: H) -> Self {
         Self { machine, graph: machine.graph(), host, transitions: 0, has_looked: false }
     }
 
-    pub(super) fn start(&mut self) {
+    pub(crate) fn start(&mut self) {
         self.carry_out(Plan {
             action: Action::To(self.graph.node(ROOT).default),
             within: ROOT,
@@ -60,7 +60,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
 
     /// Makes transitions until none is due.
     #[inline(always)]
-    pub(super) fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         let (machine, graph) = (self.machine, self.graph);
         let Some(places) = machine.calm.conditions(machine.now.get()) else {
             return self.settle_from(None);
@@ -124,7 +124,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
 
     /// Calls `stay` down the path, until one of them brings about a transition.
     #[inline(always)]
-    pub(super) fn stay(&mut self) {
+    pub(crate) fn stay(&mut self) {
         let (machine, graph) = (self.machine, self.graph);
         for &(state, ref hooks) in &graph.node(machine.calm.state.get()).stayers {
             if self.is_over() {
@@ -159,7 +159,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     }
 
     /// Exits every state, for good.
-    pub(super) fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         let from = {
             let mut progress = self.machine.progress_mut();
             progress.has_ended = true;
@@ -176,7 +176,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     }
 
     #[inline(always)]
-    pub(super) fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         (!self.machine.calm.is_unbroken() && self.machine.has_ended()) || self.host.is_dismissed()
     }
 
@@ -325,7 +325,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
 
     /// Runs user code. If it panics the machine is over, and `blame` gives the code's line and name.
     #[inline(always)]
-    pub(super) fn call<R>(
+    pub(crate) fn call<R>(
         &mut self,
         blame: impl FnOnce() -> (Site, String),
         f: impl FnOnce(&mut W) -> R,

@@ -6,11 +6,11 @@ use crate::machine::definition::Index;
 
 /// A place in the order of sending.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub(super) struct Serial(u64);
+pub(crate) struct Serial(u64);
 
 /// A queue for each event, so that nothing takes longer for how many are waiting.
 #[derive(Default)]
-pub(super) struct Events {
+pub(crate) struct Events {
     by_event: Vec<VecDeque<Serial>>,
     len: usize,
     next: Serial,
@@ -18,18 +18,18 @@ pub(super) struct Events {
 
 impl Events {
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     /// What the next one to be sent will have.
     #[inline]
-    pub(super) fn next_serial(&self) -> Serial {
+    pub(crate) fn next_serial(&self) -> Serial {
         self.next
     }
 
     #[inline]
-    pub(super) fn push(&mut self, event: Index) {
+    pub(crate) fn push(&mut self, event: Index) {
         if self.by_event.len() <= event as usize {
             self.by_event.resize_with(event as usize + 1, VecDeque::new);
         }
@@ -38,18 +38,18 @@ impl Events {
     }
 
     #[inline]
-    pub(super) fn contains(&self, event: Index) -> bool {
+    pub(crate) fn contains(&self, event: Index) -> bool {
         self.has_since(event, Serial::default())
     }
 
     #[inline]
-    pub(super) fn has_since(&self, event: Index, since: Serial) -> bool {
+    pub(crate) fn has_since(&self, event: Index, since: Serial) -> bool {
         self.by_event.get(event as usize).and_then(VecDeque::back).is_some_and(|&it| it >= since)
     }
 
     /// Takes the oldest of this event.
     #[inline]
-    pub(super) fn take(&mut self, event: Index) -> Option<Serial> {
+    pub(crate) fn take(&mut self, event: Index) -> Option<Serial> {
         let serial = self.by_event.get_mut(event as usize)?.pop_front()?;
         self.len -= 1;
         Some(serial)
@@ -57,7 +57,7 @@ impl Events {
 
     /// Drops those that were sent before `end`, of the events that `is_dropped` picks.
     #[inline]
-    pub(super) fn drop_before(&mut self, end: Serial, is_dropped: impl Fn(Index) -> bool) {
+    pub(crate) fn drop_before(&mut self, end: Serial, is_dropped: impl Fn(Index) -> bool) {
         if self.len == 0 {
             return;
         }
@@ -68,13 +68,13 @@ impl Events {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.drop_before(self.next, |_| true);
     }
 
     /// Oldest first.
     #[cfg(feature = "serde")]
-    pub(super) fn in_order(&self) -> impl Iterator<Item = Index> {
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = Index> {
         let each = (0..).zip(&self.by_event);
         let mut all: Vec<(Serial, Index)> =
             each.flat_map(|(event, queue)| queue.iter().map(move |&it| (it, event))).collect();

@@ -7,6 +7,10 @@ use crate::inspect::{DescribeMachine, MachineDump, StateDump, TransitionDump};
 use crate::machine::definition::{Action, Index};
 
 impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
+    fn name(&self) -> &str {
+        self.graph().name()
+    }
+
     fn describe(&self) -> MachineDump {
         let (graph, now) = (self.graph(), self.now());
         let name = |state| graph.node(state).name.clone();

@@ -32,7 +32,7 @@ fn find<K: Key, W: 'static, S: 'static>(
 ) -> Option<MachineHandle<K, W, S>> {
     let machine: Rc<dyn Any> = {
         let tasks = &runtime.peek().tasks;
-        tasks.exists(handle).then(|| tasks.extras(handle.index()))??.machine.as_ref()?.upgrade()?
+        tasks.exists(handle).then(|| tasks.machine(handle.index()))??
     };
     machine.downcast().ok().map(MachineHandle)
 }

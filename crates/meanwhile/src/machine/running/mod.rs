@@ -3,19 +3,17 @@
 //! [`Progress`] is all that changes, as plain data. The [engine](engine) moves it on, for either of
 //! two hosts: a caller that ticks [by hand](by_hand), or a [driver] coroutine in a scope.
 
-mod body;
+pub(crate) mod body;
 mod by_hand;
 mod calm;
 mod choice;
-mod driver;
-mod driving;
+pub(crate) mod driver;
+pub(crate) mod driving;
 mod engine;
 mod events;
 mod inspection;
 mod lookup;
-mod progress;
-#[cfg(feature = "serde")]
-mod saved;
+pub(crate) mod progress;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::fmt::{self, Debug};
@@ -24,8 +22,6 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub use driver::MachineHandle;
-#[cfg(feature = "serde")]
-pub use saved::{DurableMachine, SavedMachine};
 
 use super::definition::{Action, Blueprint, Graph, Index, Observers, ROOT};
 use super::{Error, ErrorKind, Key, Next};
@@ -62,29 +58,29 @@ use progress::{Progress, Request};
 /// # Ok::<(), meanwhile::machine::Error>(())
 /// ```
 pub struct Machine<K, W, S = ()> {
-    graph: Rc<Graph<K, W, S>>,
+    pub(crate) graph: Rc<Graph<K, W, S>>,
     calm: Calm,
     /// Something has been asked for since the machine last settled.
-    is_stirred: Cell<bool>,
+    pub(crate) is_stirred: Cell<bool>,
     /// The state whose `stay` is running, or else [`ROOT`].
-    acting: Cell<Index>,
-    now: Cell<Nanos>,
-    delta: Cell<Nanos>,
-    subject: S,
-    rest: Box<Rest<K, W, S>>,
+    pub(crate) acting: Cell<Index>,
+    pub(crate) now: Cell<Nanos>,
+    pub(crate) delta: Cell<Nanos>,
+    pub(crate) subject: S,
+    pub(crate) rest: Box<Rest<K, W, S>>,
 }
 
 /// What a [calm] tick does not touch.
-struct Rest<K, W, S> {
-    observers: Observers<K, W, S>,
+pub(crate) struct Rest<K, W, S> {
+    pub(crate) observers: Observers<K, W, S>,
     progress: RefCell<Progress>,
     /// The state whose `enter` is running, or else [`ROOT`].
-    entering: Cell<Index>,
-    link: Option<Link>,
+    pub(crate) entering: Cell<Index>,
+    pub(crate) link: Option<Link>,
 }
 
 impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
-    fn new(blueprint: &Blueprint<K, W, S>, subject: S, link: Option<Link>) -> Self {
+    pub(crate) fn new(blueprint: &Blueprint<K, W, S>, subject: S, link: Option<Link>) -> Self {
         let (observers, progress) = (blueprint.observers.clone(), RefCell::default());
         Self {
             graph: blueprint.graph.clone(),
@@ -100,18 +96,18 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
 }
 
 impl<K, W, S> Machine<K, W, S> {
-    fn graph(&self) -> &Graph<K, W, S> {
+    pub(crate) fn graph(&self) -> &Graph<K, W, S> {
         &self.graph
     }
 
     /// Never held while user code runs, as that can reach the machine.
     #[inline(always)]
-    fn progress(&self) -> Ref<'_, Progress> {
+    pub(crate) fn progress(&self) -> Ref<'_, Progress> {
         self.rest.progress.borrow()
     }
 
     #[inline(always)]
-    fn progress_mut(&self) -> RefMut<'_, Progress> {
+    pub(crate) fn progress_mut(&self) -> RefMut<'_, Progress> {
         self.calm.end();
         self.rest.progress.borrow_mut()
     }
@@ -139,7 +135,7 @@ impl<K, W, S> Machine<K, W, S> {
         self.rest.link.as_ref().and_then(Link::now).unwrap_or(self.now.get())
     }
 
-    fn stir(&self) {
+    pub(crate) fn stir(&self) {
         self.is_stirred.set(true);
         self.calm.end();
         if let Some(link) = &self.rest.link {
@@ -234,7 +230,7 @@ impl<K: Key, W, S> Machine<K, W, S> {
     }
 
     /// Returns whether it is running.
-    fn queue(&self, request: Option<Request>) -> bool {
+    pub(crate) fn queue(&self, request: Option<Request>) -> bool {
         if self.has_ended() {
             return false;
         }
@@ -244,11 +240,16 @@ impl<K: Key, W, S> Machine<K, W, S> {
         true
     }
 
-    fn ended(&self, at: Site) -> Error {
+    pub(crate) fn ended(&self, at: Site) -> Error {
         self.graph().error(ErrorKind::Ended, at, "it has ended, and cannot change")
     }
 
-    fn request(&self, next: Next<K>, source: Index, at: Site) -> Result<Option<Request>, Error> {
+    pub(crate) fn request(
+        &self,
+        next: Next<K>,
+        source: Index,
+        at: Site,
+    ) -> Result<Option<Request>, Error> {
         let action = match &next {
             Next::Stay => return Ok(None),
             Next::To(key) | Next::Force(key) => Action::To(self.graph().find(key, at)?),
@@ -266,7 +267,12 @@ impl<K: Key, W, S> Machine<K, W, S> {
     }
 
     /// Notes what an active state has returned. A state that asks to leave is ready to.
-    fn note_wish(&self, state: Index, next: Next<K>, is_over: bool) -> Result<(), Error> {
+    pub(crate) fn note_wish(
+        &self,
+        state: Index,
+        next: Next<K>,
+        is_over: bool,
+    ) -> Result<(), Error> {
         let wish = self.request(next, state, self.graph().node(state).at);
         let Some(position) = self.progress().position(state) else { return Ok(()) };
         let entry = &mut self.progress_mut().entries[position];

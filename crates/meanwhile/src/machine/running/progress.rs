@@ -10,38 +10,37 @@ use crate::time::Nanos;
 
 /// A change that was asked for, rather than declared.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub(super) action: Action,
+pub(crate) struct Request {
+    pub(crate) action: Action,
     /// Whose machine to finish, or whose push to pop. [`ROOT`] stands for the innermost state.
-    pub(super) source: Index,
+    pub(crate) source: Index,
     /// The state whose own code asked, or else [`ROOT`].
-    pub(super) asker: Index,
-    pub(super) forced: bool,
-    pub(super) at: Site,
+    pub(crate) asker: Index,
+    pub(crate) forced: bool,
+    pub(crate) at: Site,
 }
 
 /// A state that has been entered and not exited.
-pub(super) struct Entry {
-    pub(super) state: Index,
-    pub(super) scope: Scope,
+pub(crate) struct Entry {
+    pub(crate) state: Index,
+    pub(crate) scope: Scope,
     /// When it was entered, moved on by the time it has spent covered.
-    pub(super) since: Nanos,
+    pub(crate) since: Nanos,
     /// Since when another state has been pushed over it.
-    pub(super) covered_at: Option<Nanos>,
-    pub(super) is_pushed: bool,
-    pub(super) is_ready: bool,
-    pub(super) is_launched: bool,
+    pub(crate) covered_at: Option<Nanos>,
+    pub(crate) is_pushed: bool,
+    pub(crate) is_ready: bool,
+    pub(crate) is_launched: bool,
     /// The coroutine of its body, if that is durable.
-    #[cfg(feature = "serde")]
-    pub(super) body: crate::Handle,
+    pub(crate) body: crate::Handle,
     /// Someone's request that waits for this state to be ready.
-    pub(super) held: Option<Request>,
+    pub(crate) held: Option<Request>,
     /// What its own `stay` or body returned.
-    pub(super) wish: Option<Request>,
+    pub(crate) wish: Option<Request>,
 }
 
 impl Entry {
-    pub(super) fn new(state: Index, scope: Scope, since: Nanos, is_pushed: bool) -> Self {
+    pub(crate) fn new(state: Index, scope: Scope, since: Nanos, is_pushed: bool) -> Self {
         Self {
             state,
             scope,
@@ -50,75 +49,74 @@ impl Entry {
             is_pushed,
             is_ready: false,
             is_launched: false,
-            #[cfg(feature = "serde")]
             body: crate::Handle::NONE,
             held: None,
             wish: None,
         }
     }
 
-    pub(super) fn age(&self, now: Nanos) -> Nanos {
+    pub(crate) fn age(&self, now: Nanos) -> Nanos {
         self.covered_at.unwrap_or(now).saturating_sub(self.since)
     }
 }
 
 #[derive(Default)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     /// In the order entered, which is the reverse of the order to exit. No state is here twice.
-    pub(super) entries: Vec<Entry>,
-    pub(super) previous: Index,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) previous: Index,
     /// The state that observers last heard of.
-    pub(super) announced: Index,
+    pub(crate) announced: Index,
     /// The state that each machine with history was last in.
-    pub(super) history: Vec<Index>,
-    pub(super) requests: VecDeque<Request>,
-    pub(super) events: Events,
+    pub(crate) history: Vec<Index>,
+    pub(crate) requests: VecDeque<Request>,
+    pub(crate) events: Events,
     /// Those before this were there when a transition from any state last fired, and so lost to it.
-    pub(super) beaten: Serial,
+    pub(crate) beaten: Serial,
     /// Edges whose event came while a state held, each with that state.
-    pub(super) delayed: Vec<(Index, Index)>,
-    pub(super) has_ended: bool,
+    pub(crate) delayed: Vec<(Index, Index)>,
+    pub(crate) has_ended: bool,
 }
 
 /// A change that can be made.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
-    pub(super) action: Action,
+pub(crate) struct Plan {
+    pub(crate) action: Action,
     /// The innermost machine that stays active throughout.
-    pub(super) within: Index,
+    pub(crate) within: Index,
     /// How many entries are not exited.
-    pub(super) keep: usize,
+    pub(crate) keep: usize,
 }
 
 impl Progress {
-    pub(super) fn innermost(&self) -> Index {
+    pub(crate) fn innermost(&self) -> Index {
         self.entries.last().map_or(ROOT, |entry| entry.state)
     }
 
-    pub(super) fn position(&self, state: Index) -> Option<usize> {
+    pub(crate) fn position(&self, state: Index) -> Option<usize> {
         self.entries.iter().rposition(|entry| entry.state == state)
     }
 
-    pub(super) fn entry(&self, state: Index) -> Option<&Entry> {
+    pub(crate) fn entry(&self, state: Index) -> Option<&Entry> {
         self.position(state).map(|position| &self.entries[position])
     }
 
     /// Outermost first.
-    pub(super) fn path(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn path(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.covered_at.is_none())
     }
 
-    pub(super) fn is_on_path(&self, state: Index) -> bool {
+    pub(crate) fn is_on_path(&self, state: Index) -> bool {
         self.entry(state).is_some_and(|entry| entry.covered_at.is_none())
     }
 
     /// How many entries there are up to and including `machine`'s.
-    pub(super) fn depth_of(&self, machine: Index) -> usize {
+    pub(crate) fn depth_of(&self, machine: Index) -> usize {
         self.position(machine).map_or(0, |position| position + 1)
     }
 
     /// `None` for a push of what is active already, and a pop of what was not pushed.
-    pub(super) fn plan<K, W, S>(
+    pub(crate) fn plan<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
         action: Action,
@@ -150,7 +148,7 @@ impl Progress {
     }
 
     /// Is the state at `position` keeping the machine from leaving it?
-    pub(super) fn is_holding<K, W, S>(&self, graph: &Graph<K, W, S>, position: usize) -> bool {
+    pub(crate) fn is_holding<K, W, S>(&self, graph: &Graph<K, W, S>, position: usize) -> bool {
         let Entry { state, is_ready, .. } = self.entries[position];
         let has_finished = || {
             let next = self.entries.get(position + 1);
@@ -162,7 +160,7 @@ impl Progress {
 
     /// The position of the outermost state that `plan` must wait for. Those beneath `asker` are left
     /// out, as they cannot become ready until it has gone.
-    pub(super) fn holder<K, W, S>(
+    pub(crate) fn holder<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
         plan: Plan,
@@ -174,17 +172,17 @@ impl Progress {
     }
 
     /// Where `machine` starts, if it is entered now.
-    pub(super) fn first_state<K, W, S>(&self, graph: &Graph<K, W, S>, machine: Index) -> Index {
+    pub(crate) fn first_state<K, W, S>(&self, graph: &Graph<K, W, S>, machine: Index) -> Index {
         let last = self.history.iter().find(|&&state| graph.node(state).parent == machine);
         last.copied().unwrap_or(graph.node(machine).default)
     }
 
-    pub(super) fn forget_history<K, W, S>(&mut self, graph: &Graph<K, W, S>, machine: Index) {
+    pub(crate) fn forget_history<K, W, S>(&mut self, graph: &Graph<K, W, S>, machine: Index) {
         self.history.retain(|&state| graph.node(state).parent != machine);
     }
 
     /// Queues again the events that waited for a state which `plan` exits.
-    pub(super) fn requeue_delayed<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
+    pub(crate) fn requeue_delayed<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
         for &(edge, holder) in &self.delayed {
             if self.entries[plan.keep..].iter().any(|entry| entry.state == holder)
                 && let Some(event) = graph.edge(edge).terms.event
@@ -196,7 +194,7 @@ impl Progress {
     }
 
     /// If `plan` exits a covered state that still holds, queues again all that waited.
-    pub(super) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
+    pub(crate) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
         if self.holder(graph, plan, ROOT).is_some() {
             self.requeue_delayed(graph, plan);
             self.requests.extend(self.entries[plan.keep..].iter().filter_map(|entry| entry.held));
@@ -204,7 +202,7 @@ impl Progress {
     }
 
     /// Removes the last entry, which has been exited.
-    pub(super) fn remove_last<K, W, S>(&mut self, graph: &Graph<K, W, S>) {
+    pub(crate) fn remove_last<K, W, S>(&mut self, graph: &Graph<K, W, S>) {
         let Some(entry) = self.entries.pop() else { return };
         self.delayed.retain(|&(edge, holder)| {
             let source = match graph.edge(edge) {

@@ -13,30 +13,28 @@
 mod open_waits;
 mod slots;
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
-use std::pin::Pin;
-use std::rc::Weak;
+
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use slots::Nature;
-pub(super) use slots::Slots;
+pub(crate) use slots::Slots;
 
 use super::cleanup::Cleanup;
 use super::storage::Pool;
 use super::wait::{Attachment, Wait, WaitKey};
 use crate::Handle;
-use crate::ids::{NIL, PLAIN, Site};
-use crate::inspect::DescribeMachine;
-
-pub(crate) type Body = Pin<Box<dyn Future<Output = ()>>>;
+use crate::ids::{NIL, Site};
+use crate::raw::Body;
 
 /// A coroutine's first wait lives in its slot and shares its index. Further ones have this bit set.
-pub(super) const SPILLED: u32 = 1 << 30;
+pub(crate) const SPILLED: u32 = 1 << 30;
 
 /// In `Task::older`: not on its scope's list.
-pub(super) const UNLINKED: u32 = NIL - 1;
+pub(crate) const UNLINKED: u32 = NIL - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Status {
@@ -54,29 +52,31 @@ pub(crate) enum Status {
 
 /// What a coroutine has used in one pass, to catch loops that would hang the frame.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
-    pub(super) epoch: u32,
-    pub(super) waits: u16,
+pub(crate) struct Spent {
+    pub(crate) epoch: u32,
+    pub(crate) waits: u16,
     /// How many coroutines, each started by the last in this pass, lead to this one.
-    pub(super) lineage: u16,
+    pub(crate) lineage: u16,
 }
 
 pub(crate) struct Task {
-    /// Taken out while it is polled.
-    pub(super) body: Option<Body>,
+    /// `None` while it is being made, and once it is gone.
+    pub(crate) body: Option<Body>,
     pub(crate) started_at: Site,
-    pub(super) wait: Wait,
+    pub(crate) wait: Wait,
     /// In a free slot, the handle of its next coroutine.
     pub(crate) handle: Handle,
     pub(crate) scope: u32,
     /// Neighbours on the scope's list. `newer` also links free slots.
-    pub(super) older: u32,
-    pub(super) newer: u32,
+    pub(crate) older: u32,
+    pub(crate) newer: u32,
     extras: u32,
-    pub(super) spent: Spent,
+    pub(crate) spent: Spent,
     pub(crate) status: Status,
     /// A foreign wake has been collected and not yet served.
-    pub(super) woken: bool,
+    pub(crate) woken: bool,
+    /// Its scope is halted or supervised, so there is more to resuming it than a poll.
+    pub(crate) needs_care: bool,
 }
 
 impl Task {
@@ -94,24 +94,25 @@ impl Task {
             spent: Spent::default(),
             status: Status::Free,
             woken: false,
+            needs_care: false,
         }
     }
 
-    /// Takes the body back after a poll. Returns whether the coroutine is still live.
-    #[inline(always)]
-    pub(super) fn put_back(&mut self, body: Body) -> bool {
-        // The place is empty, and this spares the hot path the test for a value to drop.
-        std::mem::forget(self.body.replace(body));
-        self.status == Status::Live
+    /// Has the lanes look its waits up again before they serve one. See [`Entry`](super::lanes::Entry).
+    #[inline]
+    pub(crate) fn revise(&self) {
+        if let Some(body) = &self.body {
+            body.edition().update(|edition| edition.wrapping_add(1));
+        }
     }
 
     pub(crate) fn is_on_stack(&self) -> bool {
-        self.body.is_none() && self.status != Status::Stopped
+        self.body.as_ref().is_none_or(Body::is_on_stack) && self.status != Status::Stopped
     }
 
     /// Has it nothing to end, run or wake?
     #[inline(always)]
-    pub(super) fn is_bare(&self) -> bool {
+    pub(crate) fn is_bare(&self) -> bool {
         self.extras == NIL
     }
 }
@@ -120,28 +121,24 @@ impl Task {
 #[derive(Default)]
 pub(crate) struct Extras {
     pub(crate) name: Option<Cow<'static, str>>,
-    /// The machine that it drives.
-    pub(crate) machine: Option<Weak<dyn DescribeMachine>>,
-    #[cfg(feature = "serde")]
-    pub(super) persistent: Option<Weak<dyn crate::durable::Persistent>>,
-    #[cfg(feature = "serde")]
-    pub(super) is_transient: bool,
-    /// A load has given it its body.
-    #[cfg(feature = "serde")]
-    pub(super) is_revived: bool,
+    /// The machine that it drives. Such a coroutine is a [supervisor](super::supervisors).
+    pub(crate) machine: Option<Box<dyn Any>>,
+    /// A save may leave it out.
+    #[allow(dead_code, reason = "only some features save")]
+    pub(crate) is_transient: bool,
     /// Whose branch this is. A parent keeps its slot until its branches have gone.
     pub(crate) parent: Option<Handle>,
     /// When it became one, as a wait's `order` is counted.
-    pub(super) branched: u64,
+    pub(crate) branched: u64,
     /// Oldest first, with stale entries.
-    pub(super) branches: Vec<Handle>,
-    pub(super) live_branches: u32,
+    pub(crate) branches: Vec<Handle>,
+    pub(crate) live_branches: u32,
     /// Oldest first.
-    pub(super) cleanups: VecDeque<Cleanup>,
+    pub(crate) cleanups: VecDeque<Cleanup>,
     /// Waits for this coroutine's end, with stale entries.
-    pub(super) joiners: Vec<WaitKey>,
+    pub(crate) joiners: Vec<WaitKey>,
     /// Counts the resumes that no wait was served for.
-    pub(super) stirs: u32,
+    pub(crate) stirs: u32,
     spilled: Vec<u32>,
     /// Belongs to the wait in the slot.
     attachment: Attachment,
@@ -158,16 +155,16 @@ struct Spill {
 }
 
 pub(crate) struct Tasks {
-    pub(super) slots: Slots,
-    pub(super) len: usize,
+    pub(crate) slots: Slots,
+    pub(crate) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
     /// The `order` of the next wait or cleanup.
-    pub(super) next_order: u64,
+    pub(crate) next_order: u64,
 }
 
 impl Tasks {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         // Schedulers count from far apart, so a wait that is carried into another matches nothing.
         static SCHEDULERS: AtomicU32 = AtomicU32::new(0);
         let origin = SCHEDULERS.fetch_add(1, Ordering::Relaxed).wrapping_mul(0x9E37_79B9);
@@ -184,13 +181,8 @@ impl Tasks {
         self.len
     }
 
-    pub(super) fn handles(&self) -> impl Iterator<Item = Handle> {
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle> {
         self.slots.iter().filter(|task| task.status != Status::Free).map(|task| task.handle)
-    }
-
-    #[inline(always)]
-    pub(super) fn slot_mut(&mut self, index: u32) -> Option<&mut Task> {
-        self.slots.get_mut(index)
     }
 
     #[inline]
@@ -212,7 +204,7 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(super) fn reserve(&mut self, nature: Nature, started_at: Site, spent: Spent) -> Handle {
+    pub(crate) fn reserve(&mut self, nature: Nature, started_at: Site, spent: Spent) -> Handle {
         let task = self.slots.table(nature).take();
         self.len += 1;
         task.started_at = started_at;
@@ -226,9 +218,8 @@ impl Tasks {
 
     /// The body, waits and cleanups must be gone.
     #[inline(always)]
-    pub(super) fn free(&mut self, index: u32) {
-        let nature = if index & PLAIN == 0 { Nature::Savable } else { Nature::Plain };
-        let task = self.slots.table(nature).release(index);
+    pub(crate) fn free(&mut self, index: u32) {
+        let task = self.slots.table(Nature::of(index)).release(index);
         self.len -= 1;
         if task.extras != NIL {
             let extras = std::mem::replace(&mut task.extras, NIL);
@@ -238,8 +229,12 @@ impl Tasks {
 
     #[inline(never)]
     fn release_extras(&mut self, index: u32) {
-        // Its buffers go too. Kept, each record's would grow to suit the greediest coroutine.
-        self.extras[index] = Extras::default();
+        /// Larger buffers go. Kept, each record's would grow to suit the greediest coroutine.
+        const SMALL: usize = 4;
+        let Extras { cleanups, spilled, .. } = std::mem::take(&mut self.extras[index]);
+        if cleanups.capacity().max(spilled.capacity()) <= SMALL {
+            (self.extras[index].cleanups, self.extras[index].spilled) = (cleanups, spilled);
+        }
         self.extras.release(index);
     }
 
@@ -257,7 +252,7 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(super) fn take_order(&mut self) -> u64 {
+    pub(crate) fn take_order(&mut self) -> u64 {
         self.next_order += 1;
         self.next_order - 1
     }
@@ -286,8 +281,8 @@ mod tests {
     use crate::ids::Id;
 
     #[test]
-    fn a_slot_is_at_most_96_bytes() {
-        assert!(size_of::<Task>() <= 96);
+    fn a_slot_is_at_most_88_bytes() {
+        assert!(size_of::<Task>() <= 88);
     }
 
     #[test]

@@ -1,68 +1,82 @@
 //! Where open waits are kept: a coroutine's first in its slot, and further ones in a pool.
 
-use super::{Body, SPILLED, Spill, Status, Task, Tasks};
+use super::{SPILLED, Spill, Task, Tasks};
 use crate::Handle;
 use crate::ids::Site;
+use crate::runtime::Pass;
 use crate::runtime::wait::{Attachment, Kind, Wait, WaitKey, flag};
 
-/// What serving a wait needs of its coroutine, beside the wait itself.
-pub(in crate::runtime) struct Owner<'a> {
-    pub(in crate::runtime) body: &'a mut Option<Body>,
-    pub(in crate::runtime) handle: &'a Handle,
-    pub(in crate::runtime) scope: &'a u32,
-    pub(in crate::runtime) status: &'a Status,
-}
-
 impl Tasks {
-    /// Records a wait of the coroutine at `owner`. The caller queues it.
+    /// Records a timer or an event of the coroutine at `owner`. The caller queues it.
+    #[inline]
+    pub(crate) fn open_wait(&mut self, owner: u32, kind: Kind, at: Site) -> WaitKey {
+        let (index, order, ()) = self.open_any_wait(owner, kind, None, at, |_| ());
+        WaitKey::new(index, order)
+    }
+
+    /// Gives the wait's index and order, and what `read` finds in the coroutine's slot.
     #[inline(always)]
-    pub(in crate::runtime) fn open_wait(&mut self, owner: u32, kind: Kind, at: Site) -> WaitKey {
+    pub(crate) fn open_any_wait<R>(
+        &mut self,
+        owner: u32,
+        kind: Kind,
+        lane: Option<Pass>,
+        at: Site,
+        read: impl FnOnce(&Task) -> R,
+    ) -> (u32, u64, R) {
         let order = self.take_order();
-        let wait = &mut self.slots[owner].wait;
-        if wait.kind != Kind::Closed {
-            return self.spill(owner, kind, at, order);
+        let task = &mut self.slots[owner];
+        let found = read(task);
+        if task.wait.kind != Kind::Closed {
+            let (index, wait) = self.spill(owner);
+            wait.open(kind, lane, at, order);
+            return (index, order, found);
         }
-        wait.open(kind, at, order);
-        WaitKey::new(owner, wait)
+        task.wait.open(kind, lane, at, order);
+        (owner, order, found)
     }
 
     #[inline(never)]
-    fn spill(&mut self, owner: u32, kind: Kind, at: Site, order: u64) -> WaitKey {
+    fn spill(&mut self, owner: u32) -> (u32, &mut Wait) {
         let index = self.spills.acquire();
         let spilled = &mut self.extras_mut(owner).spilled;
         let position = spilled.len() as u32;
         spilled.push(index);
         let spill = &mut self.spills[index];
-        spill.wait.open(kind, at, order);
         (spill.owner, spill.position) = (owner, position);
-        WaitKey::new(index | SPILLED, &spill.wait)
+        (index | SPILLED, &mut spill.wait)
     }
 
     /// The wait must be out of the wheel.
     #[inline]
-    pub(in crate::runtime) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
-        let attachment = self.wait(index).has(flag::ATTACHED).then(|| self.detach(index));
-        self.wait_mut(index).close();
-        self.release_wait(index);
+    pub(crate) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
+        let wait = self.wait(index);
+        if wait.lane.is_some() {
+            self[self.owner(index)].revise();
+        }
+        let attachment = wait.has(flag::ATTACHED).then(|| self.detach(index));
+        self.close_served(index);
         attachment
     }
 
-    pub(in crate::runtime) fn detach(&mut self, index: u32) -> Attachment {
+    pub(crate) fn detach(&mut self, index: u32) -> Attachment {
         let attachment = std::mem::take(self.attachment_mut(index));
         self.wait_mut(index).flags &= !flag::ATTACHED;
         attachment
     }
 
-    /// Frees the record of a wait that is closed and has no attachment.
+    /// The same for a wait that has no attachment, and that no lane holds any more.
     #[inline(always)]
-    pub(in crate::runtime) fn release_wait(&mut self, index: u32) {
-        if index & SPILLED != 0 {
-            self.release_spill(index & !SPILLED);
+    pub(crate) fn close_served(&mut self, index: u32) {
+        match self.slots.get_mut(index) {
+            Some(task) => task.wait.close(),
+            None => self.close_spill(index ^ SPILLED),
         }
     }
 
     #[inline(never)]
-    fn release_spill(&mut self, index: u32) {
+    fn close_spill(&mut self, index: u32) {
+        self.spills[index].wait.close();
         let Spill { owner, position, .. } = self.spills[index];
         let spilled = &mut self.extras_mut(owner).spilled;
         spilled.swap_remove(position as usize);
@@ -73,24 +87,7 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn find_wait_and_owner(
-        &mut self,
-        key: WaitKey,
-    ) -> Option<(&mut Wait, Owner<'_>)> {
-        let (spilled, owner) = match key.index() & SPILLED {
-            0 => (None, key.index()),
-            _ => {
-                let Spill { wait, owner, .. } = self.spills.get_mut(key.index() ^ SPILLED)?;
-                (Some(wait), *owner)
-            }
-        };
-        let Task { body, wait, handle, scope, status, .. } = self.slots.get_mut(owner)?;
-        let wait = spilled.unwrap_or(wait);
-        key.names(wait).then_some((wait, Owner { body, handle, scope, status }))
-    }
-
-    #[inline(always)]
-    pub(in crate::runtime) fn find_wait(&self, key: WaitKey) -> Option<&Wait> {
+    pub(crate) fn find_wait(&self, key: WaitKey) -> Option<&Wait> {
         let wait = match self.slots.get(key.index()) {
             Some(task) => &task.wait,
             None => &self.spills.get(key.index() ^ SPILLED)?.wait,
@@ -112,7 +109,7 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn wait_mut(&mut self, index: u32) -> &mut Wait {
+    pub(crate) fn wait_mut(&mut self, index: u32) -> &mut Wait {
         match self.slots.get_mut(index) {
             Some(task) => &mut task.wait,
             None => &mut self.spills[index ^ SPILLED].wait,
@@ -120,13 +117,13 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn owner(&self, index: u32) -> u32 {
+    pub(crate) fn owner(&self, index: u32) -> u32 {
         if index & SPILLED == 0 { index } else { self.spills[index ^ SPILLED].owner }
     }
 
     /// Tells the wide set that an open wait is in, if any, to poll its arm.
     #[inline]
-    pub(in crate::runtime) fn flag_arm(&self, key: WaitKey) {
+    pub(crate) fn flag_arm(&self, key: WaitKey) {
         if self.is_open(key)
             && let Some(Attachment { arm: Some(arm), .. }) = self.attachment(key.index())
         {
@@ -134,8 +131,13 @@ impl Tasks {
         }
     }
 
+    #[inline]
+    pub(crate) fn prefetch_body(&self, key: WaitKey) {
+        self[self.owner(key.index())].body.iter().for_each(crate::raw::Body::prefetch);
+    }
+
     /// Whose wait this is, if it is open.
-    pub(in crate::runtime) fn owner_of(&self, key: WaitKey) -> Handle {
+    pub(crate) fn owner_of(&self, key: WaitKey) -> Handle {
         if self.is_open(key) { self[self.owner(key.index())].handle } else { Handle::NONE }
     }
 
@@ -147,8 +149,9 @@ impl Tasks {
         }
     }
 
-    pub(in crate::runtime) fn attachment_mut(&mut self, index: u32) -> &mut Attachment {
+    pub(crate) fn attachment_mut(&mut self, index: u32) -> &mut Attachment {
         self.wait_mut(index).flags |= flag::ATTACHED;
+        self[self.owner(index)].revise();
         match index & SPILLED {
             0 => &mut self.extras_mut(index).attachment,
             _ => self.spills[index ^ SPILLED].attachment.get_or_insert_default(),

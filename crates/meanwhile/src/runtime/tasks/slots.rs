@@ -13,18 +13,25 @@ use crate::ids::{Id, NIL, PLAIN};
 /// Which table a coroutine goes in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Nature {
-    Plain,
     /// A routine, one of its branches, a machine, or a durable state.
     Savable,
+    Plain,
 }
 
-pub(in crate::runtime) struct Table {
-    pub(in crate::runtime) tasks: Vec<Task>,
-    pub(in crate::runtime) first_free: u32,
+impl Nature {
+    #[inline(always)]
+    pub(crate) fn of(index: u32) -> Self {
+        if index & PLAIN == 0 { Self::Savable } else { Self::Plain }
+    }
+}
+
+pub(crate) struct Table {
+    pub(crate) tasks: Vec<Task>,
+    pub(crate) first_free: u32,
     /// The index of its first slot.
     origin: u32,
     /// That of each slot's first coroutine.
-    pub(in crate::runtime) first_generation: NonZeroU32,
+    pub(crate) first_generation: NonZeroU32,
 }
 
 impl Table {
@@ -34,7 +41,7 @@ impl Table {
 
     /// Takes a slot off the free list.
     #[inline(always)]
-    pub(super) fn take(&mut self) -> &mut Task {
+    pub(crate) fn take(&mut self) -> &mut Task {
         if self.first_free == NIL {
             self.grow();
         }
@@ -45,7 +52,7 @@ impl Table {
 
     /// Adds a slot, as the only free one.
     #[inline(never)]
-    pub(in crate::runtime) fn grow(&mut self) {
+    pub(crate) fn grow(&mut self) {
         let len = self.tasks.len();
         assert!(len < SPILLED as usize, "a scheduler holds at most 2^30 coroutines");
         if len == self.tasks.capacity() {
@@ -58,7 +65,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn release(&mut self, index: u32) -> &mut Task {
+    pub(crate) fn release(&mut self, index: u32) -> &mut Task {
         let place = index & !PLAIN;
         let task = &mut self.tasks[place as usize];
         task.status = Status::Free;
@@ -71,39 +78,31 @@ impl Table {
     }
 }
 
-pub(in crate::runtime) struct Slots {
-    pub(in crate::runtime) plain: Table,
-    pub(in crate::runtime) savable: Table,
-}
+/// Indexed by [`Nature`].
+pub(crate) struct Slots(pub(crate) [Table; 2]);
 
 impl Slots {
-    pub(super) fn new() -> Self {
-        Self { plain: Table::new(PLAIN), savable: Table::new(0) }
+    pub(crate) fn new() -> Self {
+        Self([Table::new(0), Table::new(PLAIN)])
     }
 
     #[inline(always)]
-    pub(super) fn table(&mut self, nature: Nature) -> &mut Table {
-        match nature {
-            Nature::Plain => &mut self.plain,
-            Nature::Savable => &mut self.savable,
-        }
-    }
-
-    /// The check of the bounds also tells the tables apart.
-    #[inline(always)]
-    pub(in crate::runtime) fn get(&self, index: u32) -> Option<&Task> {
-        let plain = self.plain.tasks.get((index ^ PLAIN) as usize);
-        plain.or_else(|| self.savable.tasks.get(index as usize))
+    pub(crate) fn table(&mut self, nature: Nature) -> &mut Table {
+        &mut self.0[nature as usize]
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn get_mut(&mut self, index: u32) -> Option<&mut Task> {
-        let plain = self.plain.tasks.get_mut((index ^ PLAIN) as usize);
-        plain.or_else(|| self.savable.tasks.get_mut(index as usize))
+    pub(crate) fn get(&self, index: u32) -> Option<&Task> {
+        self.0[Nature::of(index) as usize].tasks.get((index & !PLAIN) as usize)
     }
 
-    pub(in crate::runtime) fn iter(&self) -> impl Iterator<Item = &Task> {
-        self.plain.tasks.iter().chain(&self.savable.tasks)
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut Task> {
+        self.table(Nature::of(index)).tasks.get_mut((index & !PLAIN) as usize)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Task> {
+        self.0.iter().flat_map(|table| &table.tasks)
     }
 }
 

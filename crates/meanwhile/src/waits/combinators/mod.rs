@@ -96,7 +96,7 @@ pub(crate) fn timeout<L: Layer, F: IntoFuture>(
     work: F,
 ) -> impl Future<Output = Option<F::Output>> {
     let at = Location::caller();
-    let set = (work, timer::<L>(at, Kind::Timeout, span)).into_set();
+    let set = (work, timer::<L>(at, || Kind::Timeout, span)).into_set();
     let map = |winner| match winner {
         Winner::First(value) => Some(value),
         Winner::<_, ()>::Second(()) => None,

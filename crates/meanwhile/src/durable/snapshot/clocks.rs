@@ -1,9 +1,9 @@
 //! Clocks in a save.
 
-use super::clock::Hand;
-use super::scope_clock::Anchor;
-use super::{Base, Clock, ScopeClock};
-use crate::save::{Error, Reader, Writer, damaged};
+use crate::durable::encoding::{Error, Reader, Writer, damaged};
+use crate::time::clock::Hand;
+use crate::time::scope_clock::Anchor;
+use crate::time::{Base, Clock, ScopeClock};
 
 impl Clock {
     pub(crate) fn write(&self, out: &mut Writer) {

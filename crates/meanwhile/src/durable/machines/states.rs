@@ -4,9 +4,13 @@ use std::fmt;
 use std::panic::Location;
 use std::time::Duration;
 
-use crate::durable::{Data, DurableCo, stray};
-use crate::machine::definition::{Durable, Index};
+use crate::durable::journal::{Journal, Journaled, Origin, stray};
+use crate::durable::{Data, DurableCo};
+use crate::machine::definition::Index;
+use crate::machine::running::body::BodyEnding;
 use crate::machine::{Builder, Error, Key, MachineHandle, Next, StateOptions};
+use crate::raw::Body;
+use crate::runtime::{Placement, Runtime};
 use crate::{Handle, Scope};
 
 /// The [`MachineHandle`] of a [durable](Builder::durable) state's body. Each call is recorded, so that a
@@ -36,13 +40,23 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         version: u32,
         body: impl AsyncFn(DurableCo<W>, DurableMachine<K, W, S>) -> Next<K> + 'static,
     ) -> StateOptions<'_, K, W, S> {
-        self.coroutine(key, async move |_, machine| {
+        let options = self.coroutine(key, async move |_, machine| {
             body(DurableCo::NEW, DurableMachine(machine)).await
         });
-        let (state, node) = self.last_added();
-        node.durable = Some(Durable { name: node.name.as_str().into(), version });
-        self.options(state)
+        (options.0.version, options.0.launch) = (Some(version), launch);
+        options
     }
+}
+
+fn launch<K: Key, W: 'static, S: 'static>(
+    ending: BodyEnding<K, W, S>,
+    runtime: &Runtime,
+    scope: Scope,
+) -> Handle {
+    let (origin, at) = (Origin::State(ending.node().name.clone()), ending.node().at);
+    Journal::new(origin).start(runtime, Placement::In(scope), at, |journal| {
+        Body::new(Journaled::new(journal, ending.named().run()))
+    })
 }
 
 impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {

@@ -4,15 +4,17 @@
 //! their hosts need.
 
 mod by_hand;
-mod durable;
 mod in_scope;
+mod names;
 mod reading;
+mod states;
 mod writing;
 
 pub use by_hand::SavedMachine;
-pub use durable::DurableMachine;
+pub(super) use in_scope::{RegisteredMachine, save_machine};
+pub use states::DurableMachine;
 
-use crate::save::{Error, ErrorKind};
+use crate::durable::encoding::{Error, ErrorKind};
 
 #[cold]
 fn changed(machine: &str, what: impl std::fmt::Display) -> Error {

@@ -43,5 +43,5 @@ as_its_id! {
     Handle: |it: &Self| it.0, Self;
     Scope: |it: &Self| it.0, Self;
     Slot: |it: &Self| it.0.0, |id| Self(Scope(id));
-    Signal<T>: Self::id, Self::from_id;
+    Signal<T>: |it: &Self| it.id, Self::from_id;
 }

@@ -2,12 +2,12 @@
 
 use super::changed;
 use crate::Scope;
-use crate::durable::codes::{action, entry_bit, machine_bit};
+use crate::durable::encoding::codes::{action, entry_bit, machine_bit};
+use crate::durable::encoding::{Error, ReadNames, Reader, damaged};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
 use crate::machine::running::progress::{Entry, Progress, Request};
-use crate::save::{Error, ReadNames, Reader, damaged};
 use crate::time::Nanos;
 
 struct Reading<'a, 'b, K, W, S> {

@@ -3,15 +3,15 @@
 //! Each set of flags is written as a number, so it has room for 64. A flag or a code that is not listed
 //! here makes a save damaged.
 
+use super::Envelope;
 use crate::runtime::Kind;
-use crate::save::Envelope;
 
 pub(crate) const SCHEDULER: Envelope = Envelope::new(*b"MEANWHIL", "the save", 2);
 pub(crate) const MACHINE: Envelope = Envelope::new(*b"MEANWMCH", "the saved machine", 2);
 
 /// What an entry of a journal records. Those below 31 take one byte, and the rest two.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum Op {
+pub(crate) enum Op {
     With = 0,
     Frame = 1,
     Now = 2,
@@ -85,7 +85,7 @@ pub(crate) mod sort {
 }
 
 /// The low bits of the number that begins an open operation. There is room for 16 sorts.
-pub(super) mod holds {
+pub(crate) mod holds {
     pub(crate) const WAIT: u64 = 0;
     pub(crate) const WAIT_WITH_WORD: u64 = 1;
     pub(crate) const CLEANUP: u64 = 2;
@@ -127,7 +127,7 @@ flags! {
         HAS_SUPERVISOR = 6,
         HAS_OCCUPANT = 7,
     }
-    task_bit { TRANSIENT = 0, BRANCH = 1, HAS_NAME = 2 }
+    task_bit { TRANSIENT = 0, BRANCH = 1, HAS_NAME = 2, HAS_CLEANUPS = 3 }
     machine_bit {
         ENDED = 0,
         STIRRED = 1,

@@ -1,21 +1,22 @@
 //! Reads the tables into a new state, trusting nothing.
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use super::{OLDEST, SavedTask, Snapshot};
-use crate::durable::codes::{
+use crate::durable::encoding::codes::{
     WAIT_KIND_BITS, WAIT_KIND_BITS_IN_FORMAT_1, WAIT_KINDS, scheduler_bit, scope_bit, task_bit,
     wait_bit,
 };
+use crate::durable::encoding::{Error, Flags, Reader, bit, damaged};
 use crate::ids::NIL;
-use crate::runtime::passes::DueTimer;
+use crate::raw::Body;
 use crate::runtime::scopes::{Node, ROOT};
 use crate::runtime::tasks::Status;
 use crate::runtime::wait::{Kind, WaitKey, flag};
-use crate::runtime::{Pass, State};
-use crate::save::{Error, Flags, Reader, damaged};
-use crate::time::{Base, Clock, ScopeClock, horizon};
+use crate::runtime::{CleanupId, Pass, State};
+use crate::time::{Clock, ScopeClock};
 use crate::waits::signal::Untyped;
 use crate::{Handle, Scope};
 
@@ -23,32 +24,54 @@ fn require(holds: bool, what: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(damaged(what)) }
 }
 
-struct Reading<'a> {
+/// Something that has a place in the order of beginning.
+enum Begun {
+    Branch {
+        index: u32,
+        parent: u32,
+    },
+    /// With its place in the snapshot, as a wait has too.
+    Cleanup(usize),
+    Wait {
+        place: usize,
+        owner: u32,
+        kind: Kind,
+        lane: Option<Pass>,
+        flags: u8,
+        value: u64,
+    },
+}
+
+struct TableReader<'a> {
     whole: &'a [u8],
     rest: Reader<'a>,
     state: State,
     snapshot: Snapshot,
-    /// Each branch's order, index, and parent's index.
-    branches: Vec<(u64, u32, u32)>,
+    /// Each with its age: how many things have begun since, itself included.
+    begun: Vec<(u64, Begun)>,
+    /// That of the first thing to begin in the current frame.
+    frame_age: u64,
 }
 
 pub(super) fn read(bytes: &[u8], format: u16) -> Result<(State, Snapshot), Error> {
-    let mut state = State::new();
+    let mut rest = Reader(bytes);
+    let (mut state, snapshot) =
+        (State::new(Clock::read(&mut rest)?), Snapshot { format, ..Snapshot::default() });
     state.tasks.next_order += OLDEST;
-    let snapshot = Snapshot { format, next_order: state.tasks.next_order, ..Snapshot::default() };
-    let mut reading =
-        Reading { whole: bytes, rest: Reader(bytes), state, snapshot, branches: Vec::new() };
-    reading.tables()?;
-    reading.tasks()?;
-    reading.families()?;
-    reading.queues()?;
-    require(reading.rest.0.is_empty(), "it goes on after its end")?;
-    Ok((reading.state, reading.snapshot))
+    let mut reader =
+        TableReader { whole: bytes, rest, state, snapshot, begun: Vec::new(), frame_age: 0 };
+    reader.tables()?;
+    reader.tasks()?;
+    reader.queues()?;
+    reader.check_supervisors()?;
+    require(reader.rest.0.is_empty(), "it goes on after its end")?;
+    Ok((reader.state, reader.snapshot))
 }
 
-impl Reading<'_> {
-    fn order(&mut self) -> Result<u64, Error> {
-        self.snapshot.order_of_age(self.rest.number()?)
+impl TableReader<'_> {
+    /// Format 1 has each age in place. Later ones have a list at the end.
+    fn age(&mut self) -> Result<u64, Error> {
+        if self.snapshot.format == 1 { self.rest.number() } else { Ok(0) }
     }
 
     /// Flags that format 1 has as a whole byte.
@@ -61,17 +84,14 @@ impl Reading<'_> {
         let task = self
             .state
             .tasks
-            .slot_mut(self.rest.number()?)
+            .slots
+            .get(self.rest.number()?)
             .filter(|task| task.status != Status::Free);
         task.map(|task| task.handle).ok_or_else(|| damaged("a coroutine is missing"))
     }
 
     fn tables(&mut self) -> Result<(), Error> {
-        self.state.clock = Clock::read(&mut self.rest)?;
-        for base in [Base::Game, Base::Real] {
-            self.state.wheels[base as usize].begin_at(horizon(self.state.clock.hand(base).now));
-        }
-        self.state.queues.frame_order = self.order()?;
+        self.frame_age = self.age()?;
         self.state.signals.read_ids(&mut self.rest, || Some(Rc::new(Untyped)))?;
         self.snapshot.places = vec![NIL; self.state.tasks.read_ids(&mut self.rest)?];
         // In use, and yet to be read.
@@ -125,9 +145,9 @@ impl Reading<'_> {
         require(index != ROOT || is_plain, "the root has a clock of its own")?;
 
         let scopes = &mut self.state.scopes;
-        scopes.paused += usize::from(has(scope_bit::PAUSED));
+
         scopes.has_own_clocks |= clock.is_some();
-        scopes.has_supervisors |= supervisor.is_some();
+
         if has(scope_bit::NEEDS_RETIMING) {
             scopes.to_retime.push(scopes.id(index));
         }
@@ -147,6 +167,7 @@ impl Reading<'_> {
         let (count, mut scope) = (self.rest.count()?, NIL);
         require(count == self.state.tasks.len(), "a coroutine is missing")?;
         self.snapshot.tasks.reserve_exact(count);
+        self.begun.reserve(2 * count);
         for place in 0..count as u32 {
             let handle = self.handle()?;
             let index = handle.index();
@@ -158,18 +179,23 @@ impl Reading<'_> {
                 "a coroutine is out of place",
             )?;
             scopes.link(&mut tasks.slots, scope, index);
-            tasks[index].body = Some(Box::pin(std::future::pending()));
 
             let flags = self.rest.flags(task_bit::ALL)?;
             let (is_transient, is_branch) =
                 (flags.has(task_bit::TRANSIENT), flags.has(task_bit::BRANCH));
             if is_branch {
-                let (parent, order) = (self.handle()?, self.order()?);
-                self.branches.push((order, index, parent.index()));
+                let (parent, age) = (self.handle()?.index(), self.age()?);
+                self.begun.push((age, Begun::Branch { index, parent }));
             }
             if flags.has(task_bit::HAS_NAME) {
                 self.state.tasks.extras_mut(index).name = Some(self.rest.text()?.to_owned().into());
             }
+            let count = if flags.has(task_bit::HAS_CLEANUPS) { self.rest.count()? } else { 0 };
+            let cleanups = self.snapshot.cleanups.len()..self.snapshot.cleanups.len() + count;
+            // Each has a byte in the list at the end.
+            require(cleanups.end <= self.whole.len(), "a count is out of range")?;
+            self.snapshot.cleanups.resize(cleanups.end, CleanupId::default());
+            self.begun.extend(cleanups.clone().map(|place| (0, Begun::Cleanup(place))));
             let (first, mut payload) = (self.snapshot.waits.len(), 0..0);
             if !is_transient {
                 (0..self.rest.count()?).try_for_each(|_| self.wait(index))?;
@@ -179,13 +205,21 @@ impl Reading<'_> {
             }
             let waits = first..self.snapshot.waits.len();
             self.snapshot.places[index as usize] = place;
-            self.snapshot.tasks.push(SavedTask { handle, is_transient, is_branch, payload, waits });
+            self.snapshot.tasks.push(SavedTask {
+                handle,
+                is_transient,
+                is_branch,
+                is_claimed: Cell::new(false),
+                payload,
+                waits,
+                cleanups,
+            });
         }
         Ok(())
     }
 
     fn wait(&mut self, owner: u32) -> Result<(), Error> {
-        let (bits, order) = (self.wide_flags()?, self.order()?);
+        let (bits, age) = (self.wide_flags()?, self.age()?);
         let shift =
             if self.snapshot.format == 1 { WAIT_KIND_BITS_IN_FORMAT_1 } else { WAIT_KIND_BITS };
         let flags = Flags::new(bits >> shift, wait_bit::ALL)?;
@@ -198,58 +232,100 @@ impl Reading<'_> {
         };
         let is_halted = self.state.scopes[self.state.tasks[owner].scope].halted;
         require(is_possible && (is_halted || !is_parked), "a wait is in no possible state")?;
-        let (tasks, at) = (&mut self.state.tasks, std::panic::Location::caller());
-        require(order < tasks.next_order, "a wait is from the future")?;
-        // Its stamp is our own, as one that the save chose could match a later wait's.
-        let stamp = tasks.next_order - 1 - self.snapshot.waits.len() as u64;
-        let next_order = std::mem::replace(&mut tasks.next_order, stamp);
-        let key = tasks.open_wait(owner, kind, at);
-        (tasks.next_order, tasks.wait_mut(key.index()).order) = (next_order, order);
-        let flags = [
-            (wait_bit::DUE, flag::DUE),
-            (wait_bit::PARKED, flag::PARKED),
-            (wait_bit::REAL, flag::REAL),
-        ];
-        tasks.wait_mut(key.index()).flags =
-            flags.iter().filter(|(bit, _)| has(*bit)).fold(0, |all, (_, flag)| all | flag);
+        let flags = bit(flag::DUE, is_due)
+            | bit(flag::PARKED, is_parked)
+            | bit(flag::REAL, has(wait_bit::REAL));
+        let mut lane = kind.lane();
         if has(wait_bit::HAS_LANE) {
-            let lane =
+            let named =
                 Pass::ALL.get(usize::from(self.rest.byte()?)).filter(|_| kind == Kind::Detector);
-            tasks.attachment_mut(key.index()).lane =
-                Some(*lane.ok_or_else(|| damaged("a wait is for no pass"))?);
+            lane = Some(*named.ok_or_else(|| damaged("a wait is for no pass"))?);
         }
         let value = match kind {
             Kind::Coroutine if !is_due => self.handle()?.index().into(),
-            _ if kind.is_timer() => {
-                self.rest.number::<u64>()?.wrapping_add(self.state.timer_origin(key.index()))
-            }
+            _ if kind.is_timer() => self.rest.number()?,
             _ => 0,
         };
-        self.state.tasks.wait_mut(key.index()).value = value;
-        self.snapshot.waits.push(key);
+        let place = self.snapshot.waits.len();
+        self.snapshot.waits.push(WaitKey::NONE);
+        self.begun.push((age, Begun::Wait { place, owner, kind, lane, flags, value }));
         Ok(())
     }
 
-    fn families(&mut self) -> Result<(), Error> {
-        let State { tasks, scopes, .. } = &mut self.state;
-        self.branches.sort_unstable();
-        for &(order, branch, parent) in &self.branches {
-            // A parent is older than its branch, and so no chain of them is a ring.
-            let is_older = |task: u32| {
-                self.snapshot.places[task as usize] < self.snapshot.places[branch as usize]
-            };
-            require(
-                is_older(parent) && tasks[parent].scope == tasks[branch].scope,
-                "a branch is out of place",
-            )?;
-            let (handle, parent) = (tasks[branch].handle, tasks[parent].handle);
-            let extras = tasks.extras_mut(branch);
-            (extras.parent, extras.branched) = (Some(parent), order);
-            let extras = tasks.extras_mut(parent.index());
-            extras.branches.push(handle);
-            extras.live_branches += 1;
+    /// The places in `begun`, oldest first.
+    fn oldest_first(&mut self) -> Result<Vec<u32>, Error> {
+        let len = self.begun.len();
+        if self.snapshot.format == 1 {
+            let mut places: Vec<u32> = (0..len as u32).collect();
+            places.sort_by_key(|&place| std::cmp::Reverse(self.begun[place as usize].0));
+            return Ok(places);
         }
-        // A supervisor is further out than what it supervises, and so no chain of them is a ring.
+        let mut places = Vec::with_capacity(len);
+        for age in (1..=len as u64).rev() {
+            let place: u32 = self.rest.number()?;
+            let begun = self.begun.get_mut(place as usize).filter(|(age, _)| *age == 0);
+            begun.ok_or_else(|| damaged("its waits are out of order"))?.0 = age;
+            places.push(place);
+        }
+        self.frame_age = self.rest.number()?;
+        Ok(places)
+    }
+
+    /// Begins everything again, in its order.
+    fn queues(&mut self) -> Result<(), Error> {
+        let mut events = HashMap::new();
+        self.state.lanes.frame_order = self.state.tasks.next_order;
+        for place in self.oldest_first()? {
+            let (age, ref begun) = self.begun[place as usize];
+            match *begun {
+                Begun::Branch { index, parent } => self.adopt(index, parent)?,
+                Begun::Cleanup(place) => {
+                    self.snapshot.cleanups[place] = CleanupId(self.state.tasks.take_order())
+                }
+                Begun::Wait { place, owner, kind, lane, flags, value } => {
+                    let key = self.state.reopen(owner, kind, lane, flags, value);
+                    self.snapshot.waits[place] = key;
+                    if flags & !flag::REAL == flag::DUE && lane.is_none() && !kind.is_timer() {
+                        events.insert(age, key);
+                    }
+                }
+            }
+            if age > self.frame_age {
+                self.state.lanes.frame_order = self.state.tasks.next_order;
+            }
+        }
+        self.state.events.held = self.events(&events)?;
+        self.state.events.woken = self.events(&events)?;
+        let placeholder = Body::new(std::future::pending());
+        for task in &self.snapshot.tasks {
+            self.state.tasks[task.handle.index()].body = Some(placeholder.clone());
+        }
+        Ok(())
+    }
+
+    fn events(&mut self, by_age: &HashMap<u64, WaitKey>) -> Result<VecDeque<WaitKey>, Error> {
+        let mut queue = VecDeque::new();
+        while let age @ 1.. = self.rest.number()? {
+            queue.extend(by_age.get(&age));
+        }
+        Ok(queue)
+    }
+
+    fn adopt(&mut self, branch: u32, parent: u32) -> Result<(), Error> {
+        let (tasks, places) = (&self.state.tasks, &self.snapshot.places);
+        // A parent is older than its branch, and so no chain of them is a ring.
+        let is_older = places[parent as usize] < places[branch as usize];
+        require(
+            is_older && tasks[parent].scope == tasks[branch].scope,
+            "a branch is out of place",
+        )?;
+        self.state.adopt(tasks[parent].handle, tasks[branch].handle);
+        Ok(())
+    }
+
+    /// A supervisor is further out than what it supervises, and so no chain of them is a ring.
+    fn check_supervisors(&self) -> Result<(), Error> {
+        let State { tasks, scopes, .. } = &self.state;
         let is_sound = |node: &Node| {
             node.supervisor == Handle::NONE
                 || scopes[tasks[node.supervisor.index()].scope].depth < node.depth
@@ -259,43 +335,34 @@ impl Reading<'_> {
             "a machine is out of place",
         )
     }
+}
 
-    fn queues(&mut self) -> Result<(), Error> {
-        let state = &mut self.state;
-        let mut waits: Vec<_> = self
-            .snapshot
-            .waits
-            .iter()
-            .map(|&key| (state.tasks.wait(key.index()).order, key))
-            .collect();
-        waits.sort_unstable_by_key(|&(order, _)| order);
-        let mut events = HashMap::<u64, WaitKey>::new();
-        for (order, key) in waits {
-            let (index, wait) = (key.index(), *state.tasks.wait(key.index()));
-            match state.lane_of(index) {
-                _ if wait.has(flag::PARKED) => state.park(index),
-                Some(pass) => state.queues.lanes[pass as usize].push(&state.tasks, key),
-                None if wait.kind.is_timer() && wait.has(flag::DUE) => {
-                    state.queues.due_timers.push(DueTimer::new(index, &wait))
-                }
-                None if wait.kind.is_timer() => state.file_timer(index),
-                None if wait.has(flag::DUE) => _ = events.insert(order, key),
-                None if wait.kind == Kind::Coroutine => {
-                    state.tasks.extras_mut(wait.value as u32).joiners.push(key)
-                }
-                None => {}
-            }
+impl State {
+    fn reopen(
+        &mut self,
+        owner: u32,
+        kind: Kind,
+        lane: Option<Pass>,
+        flags: u8,
+        value: u64,
+    ) -> WaitKey {
+        let (at, is_parked, is_due) =
+            (std::panic::Location::caller(), flags & flag::PARKED != 0, flags & flag::DUE != 0);
+        let key = match lane {
+            Some(pass) if !is_parked => self.open_in_lane(owner, kind, pass, at),
+            _ => self.tasks.open_wait(owner, kind, at),
+        };
+        let (index, wait) = (key.index(), self.tasks.wait_mut(key.index()));
+        (wait.flags, wait.lane) = (flags, lane);
+        self.tasks.wait_mut(index).value =
+            value.wrapping_add(if kind.is_timer() { self.timer_origin(index) } else { 0 });
+        match kind {
+            _ if is_parked => self.park(index),
+            _ if kind.is_timer() && is_due => self.timers.put_back(&self.tasks, index),
+            _ if kind.is_timer() => self.timers.file(&mut self.tasks, &self.scopes, index),
+            Kind::Coroutine if !is_due => self.tasks.extras_mut(value as u32).joiners.push(key),
+            _ => {}
         }
-        self.state.queues.held = self.events(&events)?;
-        self.state.queues.woken = self.events(&events)?;
-        Ok(())
-    }
-
-    fn events(&mut self, by_order: &HashMap<u64, WaitKey>) -> Result<VecDeque<WaitKey>, Error> {
-        let mut queue = VecDeque::new();
-        while let age @ 1.. = self.rest.number()? {
-            queue.extend(by_order.get(&self.snapshot.order_of_age(age)?));
-        }
-        Ok(queue)
+        key
     }
 }

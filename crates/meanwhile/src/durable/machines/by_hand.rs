@@ -5,10 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::changed;
-use crate::durable::codes::MACHINE;
+use crate::durable::encoding::codes::MACHINE;
+use crate::durable::encoding::{
+    Error, ErrorKind, ReadNames, Reader, Writer, WrittenNames, damaged,
+};
 use crate::machine::definition::ROOT;
 use crate::machine::{Blueprint, Key, Machine};
-use crate::save::{Error, ErrorKind, ReadNames, Reader, Writer, WrittenNames, damaged};
 
 /// Where a machine had got to: its states, history and timers, and the changes and events that waited.
 /// It is a serde value, to keep in the game's own save. A load checks its checksum.

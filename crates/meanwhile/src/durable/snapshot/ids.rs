@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 
 use crate::Handle;
 use crate::ids::{Id, NIL};
-use crate::runtime::Body;
+
+use crate::durable::encoding::{Error, Reader, Writer, damaged};
 use crate::runtime::storage::{RETIRED, Slab};
-use crate::runtime::tasks::{Status, Tasks};
-use crate::save::{Error, Reader, Writer, damaged};
+use crate::runtime::tasks::{Nature, Status, Tasks};
 
 /// Reads a free list, and marks what is on it in `is_free`.
 fn read_free(saved: &mut Reader<'_>, is_free: &mut [bool]) -> Result<Vec<u32>, Error> {
@@ -63,7 +63,7 @@ impl<T: Default> Slab<T> {
 
 impl Tasks {
     pub(super) fn write_ids(&self, out: &mut Writer) {
-        let table = &self.slots.savable;
+        let table = &self.slots.0[Nature::Savable as usize];
         let link = |index| Some(index).filter(|&index| index != NIL);
         let free: Vec<_> =
             std::iter::successors(link(table.first_free), |&it| link(self[it].newer)).collect();
@@ -85,7 +85,7 @@ impl Tasks {
     ///
     /// Format 1 had plain coroutines in this table too. Their slots stay in it, and so their handles dead.
     pub(super) fn read_ids(&mut self, saved: &mut Reader<'_>) -> Result<usize, Error> {
-        let (count, table) = (saved.count()?, &mut self.slots.savable);
+        let (count, table) = (saved.count()?, self.slots.table(Nature::Savable));
         let mut is_free = Vec::with_capacity(count);
         table.tasks.reserve_exact(count);
         for index in 0..count {
@@ -110,18 +110,20 @@ impl Tasks {
     /// world. The save cannot say how far those had counted, so new ones count from a far place that
     /// depends on both.
     pub(super) fn part_plain_handles_from(&mut self, replaced: &Self, checksum: u32) {
-        let before = replaced.slots.plain.first_generation.get();
+        let before = replaced.slots.0[Nature::Plain as usize].first_generation.get();
         let mixed =
             (u64::from(before) << 32 | u64::from(checksum)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         // The upper half is left for the slots to count through.
-        self.slots.plain.first_generation = NonZeroU32::MIN.saturating_add((mixed >> 33) as u32);
+        self.slots.table(Nature::Plain).first_generation =
+            NonZeroU32::MIN.saturating_add((mixed >> 33) as u32);
     }
 
     /// Hands out the plain handles that `other` would if its plain coroutines ended now. None may have
     /// been started here.
-    pub(super) fn follow_plain_handles_of(&mut self, other: &Self) {
-        let (ours, theirs) = (&mut self.slots.plain, &other.slots.plain);
+    pub(crate) fn follow_plain_handles_of(&mut self, other: &Self) {
+        let (ours, theirs) =
+            (self.slots.table(Nature::Plain), &other.slots.0[Nature::Plain as usize]);
         for (place, task) in theirs.tasks.iter().enumerate() {
             ours.grow();
             (ours.tasks[place].handle, ours.tasks[place].newer) = (task.handle, task.newer);
@@ -130,10 +132,5 @@ impl Tasks {
         for task in theirs.tasks.iter().filter(|task| task.status != Status::Free) {
             ours.release(task.handle.index());
         }
-    }
-
-    pub(super) fn take_bodies(&mut self) -> impl Iterator<Item = Body> {
-        let tasks = self.slots.savable.tasks.iter_mut().chain(&mut self.slots.plain.tasks);
-        tasks.filter_map(|task| task.body.take())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::graph::{Action, Edge, Graph, Origin};
+use crate::machine::definition::{Action, Edge, Graph, Origin};
 use crate::machine::state::name_of;
 
 pub(crate) struct Names {
@@ -18,7 +18,7 @@ pub(crate) struct Names {
 
 impl<K, W, S> Graph<K, W, S> {
     pub(crate) fn names(&self) -> &Names {
-        self.names.get_or_init(|| {
+        let names = self.names.get_or_init(|| {
             let events: Vec<_> = self.events.iter().map(|event| name_of(event)).collect();
             let states = self.nodes[1..].iter().map(|node| &node.name);
             let clash = clash("states", states).or_else(|| clash("events", events.iter()));
@@ -32,8 +32,9 @@ impl<K, W, S> Graph<K, W, S> {
                 Some(name)
             };
             let edges = self.edges.iter().map(name).collect();
-            Names { events, edges, outline: self.outline(), clash }
-        })
+            Box::new(Names { events, edges, outline: self.outline(), clash })
+        });
+        names.downcast_ref().expect("nothing else is kept there")
     }
 
     fn route(&self, edge: &Edge<K, W, S>) -> String {

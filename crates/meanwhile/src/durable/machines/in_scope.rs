@@ -5,25 +5,41 @@ use std::panic::Location;
 use std::rc::Rc;
 
 use super::changed;
-use crate::durable::codes::{driver_bit, sort};
-use crate::durable::{Data, Loader, Persistent, Revival, Saver, journaled};
+use crate::durable::Data;
+use crate::durable::encoding::codes::{driver_bit, sort};
+use crate::durable::encoding::{Error, Reader, bit, damaged};
+use crate::durable::journal::Journaled;
+use crate::durable::loading::Loader;
+use crate::durable::snapshot::{Saver, kind_of, order_if_waiting, reclaim_wait, set_body};
+use crate::durable::store::Store;
 use crate::ids::Site;
+use crate::inspect::DescribeMachine;
 use crate::machine::definition::Index;
 use crate::machine::running::body::BodyEnding;
 use crate::machine::running::driver::{Driver, Link, MachineHandle};
 use crate::machine::running::driving::Driving;
 use crate::machine::{Blueprint, Key, Machine, Next};
-use crate::runtime::{Kind, Runtime, WaitKey};
-use crate::save::{Error, Reader, Writer, bit, damaged};
+use crate::raw::Body;
+use crate::runtime::{CleanupId, Kind, WaitKey};
 use crate::{Handle, Scheduler};
 
-type WriteSubject<S> = fn(&mut Writer, &S) -> Result<(), String>;
+/// A blueprint, as a save and a load see it.
+pub(crate) trait RegisteredMachine {
+    /// Writes all but its sort and its name. The error completes a sentence about the driver.
+    fn save(&self, machine: &dyn Any, saver: &mut Saver<'_>) -> Result<(), String>;
+
+    /// Gives a driver its body, and its states theirs.
+    fn revive(
+        &self,
+        loader: &mut Loader<'_>,
+        driver: Handle,
+        saved: Reader<'_>,
+    ) -> Result<(), Error>;
+}
 
 struct Registered<K, W, S> {
     blueprint: Blueprint<K, W, S>,
     at: Site,
-    /// A machine itself does not know that its subject is [`Data`].
-    write_subject: WriteSubject<S>,
 }
 
 impl<W: 'static> Scheduler<W> {
@@ -41,67 +57,53 @@ impl<W: 'static> Scheduler<W> {
         if let Some(clash) = &blueprint.graph.names().clash {
             panic!("machine `{name}` cannot be saved, as {clash}");
         }
-        let machines = &mut self.runtime.registry.borrow_mut().machines;
+        let mut machines = Store::of(&self.runtime).machines.borrow_mut();
         assert!(!machines.contains_key(name), "a machine `{name}` is registered already");
         let (blueprint, at) = (blueprint.clone(), Location::caller());
-        let registered = Registered { blueprint, at, write_subject: Writer::value::<S> };
+        let registered = Registered { blueprint, at };
         machines.insert(name.to_owned(), Rc::new(registered));
     }
 }
 
-impl<K: Key, W: 'static, S: 'static> Persistent for Machine<K, W, S> {
-    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
-        let write_subject = self.check_savable(saver.runtime)?;
-        saver.out.byte(sort::MACHINE);
-        saver.names.write(saver.out, Some(self.graph().name()));
-        saver.out.sized(|out| write_subject(out, &self.subject))?;
-        self.write_progress(saver.out, saver.names);
-        self.link().driving.borrow().save(saver, self.now.get());
-        for entry in &self.progress().entries {
-            saver.out.value(&entry.scope)?;
-            let is_running = saver.runtime.peek().tasks.exists(entry.body);
-            let version = self.graph().node(entry.state).durable.as_ref().map(|it| it.version);
-            saver
-                .out
-                .value(&version.filter(|_| is_running).map(|version| (version, entry.body)))?;
-        }
-        Ok(())
-    }
-
-    fn usual_name(&self) -> Option<&str> {
-        Some(self.graph().name())
-    }
-}
-
-impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
-    fn check_savable(&self, runtime: &Runtime) -> Result<WriteSubject<S>, String> {
-        let (graph, registry) = (self.graph(), runtime.registry.borrow());
-        let name = graph.name();
-        let Some(registered) = registry.machines.get(name) else {
-            return Err(format!(
+pub(crate) fn save_machine(
+    machine: &dyn DescribeMachine,
+    saver: &mut Saver<'_>,
+) -> Result<(), String> {
+    let name = machine.name();
+    let registered =
+        Store::of(saver.runtime).machines.borrow().get(name).cloned().ok_or_else(|| {
+            format!(
                 "is a machine whose blueprint, `{name}`, is not registered: call \
                  `register_machine`, stop it, or mark its handle transient"
-            ));
+            )
+        })?;
+    saver.out.byte(sort::MACHINE);
+    saver.names.write(&mut saver.out, Some(name));
+    registered.save(machine, saver)
+}
+
+impl<K: Key, W: 'static, S: 'static> Registered<K, W, S> {
+    fn check_savable<'a>(&self, machine: &'a dyn Any) -> Result<&'a Machine<K, W, S>, String> {
+        let (graph, name) = (&self.blueprint.graph, self.blueprint.name());
+        let is_ours = |it: &&Machine<K, W, S>| {
+            Rc::ptr_eq(&it.graph, graph)
+                && Rc::ptr_eq(&it.rest.observers, &self.blueprint.observers)
         };
-        let is_ours = |it: &&Registered<K, W, S>| {
-            Rc::ptr_eq(&it.blueprint.graph, &self.graph)
-                && Rc::ptr_eq(&it.blueprint.observers, &self.rest.observers)
-        };
-        let Some(registered) = (&**registered as &dyn Any).downcast_ref().filter(is_ours) else {
+        let Some(machine) = machine.downcast_ref().filter(is_ours) else {
             return Err(format!(
                 "is a machine whose blueprint is not the `{name}` that is registered: start it from \
                  that one or a clone, and call `observed` before `register_machine`"
             ));
         };
-        let progress = self.progress();
+        let progress = machine.progress();
         let mut nodes = progress.entries.iter().map(|entry| graph.node(entry.state));
-        match nodes.find(|node| node.body.is_some() && node.durable.is_none()) {
+        match nodes.find(|node| node.body.is_some() && node.version.is_none()) {
             Some(node) => Err(format!(
                 "is a machine in the plain coroutine state `{}`, declared at {}: declare it with \
                  `durable`",
                 node.name, node.at
             )),
-            None => Ok(registered.write_subject),
+            None => Ok(machine),
         }
     }
 }
@@ -118,16 +120,16 @@ impl Driving {
             saver.out.number(deadline.wrapping_sub(now));
         }
         if let Some(message) = &self.last_error {
-            saver.names.write(saver.out, Some(message));
+            saver.names.write(&mut saver.out, Some(message));
         }
         let keys = [&self.turn, &self.timer, &self.doorbell].map(|ticket| ticket.key());
         // Any other wait is the gate's.
-        let held = saver.waits.iter().find(|key| !keys.contains(key)).filter(|_| self.is_gated);
-        saver.wait(held.copied().unwrap_or(WaitKey::NONE));
+        let held = saver.waits().find(|key| !keys.contains(key)).filter(|_| self.is_gated);
+        saver.wait(held.unwrap_or(WaitKey::NONE));
         keys.into_iter().for_each(|key| saver.wait(key));
         if !self.has_begun {
             // It waits for the frame in which it will.
-            saver.claimed = saver.waits.len();
+            saver.claim_all();
         }
     }
 
@@ -152,8 +154,8 @@ impl Driving {
         }
         let mut ticket = |kinds: &[Kind]| {
             let key = loader.wait(driver, saved)?;
-            match loader.runtime.kind_of(key).is_none_or(|kind| kinds.contains(&kind)) {
-                true => Ok(loader.runtime.reclaim_wait(key, self.gate.at)),
+            match kind_of(loader.runtime, key).is_none_or(|kind| kinds.contains(&kind)) {
+                true => Ok(reclaim_wait(loader.runtime, key, self.gate.at)),
                 false => Err(damaged("a machine has the wrong kind of wait")),
             }
         };
@@ -170,7 +172,19 @@ impl Driving {
     }
 }
 
-impl<K: Key, W: 'static, S: Data + 'static> Revival for Registered<K, W, S> {
+impl<K: Key, W: 'static, S: Data + 'static> RegisteredMachine for Registered<K, W, S> {
+    fn save(&self, machine: &dyn Any, saver: &mut Saver<'_>) -> Result<(), String> {
+        let machine = self.check_savable(machine)?;
+        saver.out.sized(|out| out.value(&machine.subject))?;
+        machine.write_progress(&mut saver.out, &mut saver.names);
+        machine.link().driving.borrow().save(saver, machine.now.get());
+        for entry in &machine.progress().entries {
+            let is_running = saver.runtime.peek().tasks.exists(entry.body);
+            let version = machine.graph().node(entry.state).version.filter(|_| is_running);
+            saver.out.value(&(entry.scope, version.map(|version| (version, entry.body))))?;
+        }
+        Ok(())
+    }
     fn revive(
         &self,
         loader: &mut Loader<'_>,
@@ -178,7 +192,7 @@ impl<K: Key, W: 'static, S: Data + 'static> Revival for Registered<K, W, S> {
         mut saved: Reader<'_>,
     ) -> Result<(), Error> {
         let (runtime, name) = (loader.runtime, self.blueprint.name());
-        runtime.claim_task(driver, self.at)?;
+        loader.claim(driver, self.at, name.to_owned().into())?;
         let mut bytes = Reader(saved.sized()?);
         let subject = bytes.value().filter(|_| bytes.0.is_empty()).ok_or_else(|| {
             changed(name, format_args!("its subject was not a `{}`", std::any::type_name::<S>()))
@@ -192,21 +206,20 @@ impl<K: Key, W: 'static, S: Data + 'static> Revival for Registered<K, W, S> {
         let machine = MachineHandle(Rc::new(Machine::new(&self.blueprint, subject, Some(link))));
         let link = machine.link();
         // From here on the driver is dropped with the loaded state, and lets go of its waits then.
-        runtime.replay_task(driver, Box::pin(Driver::new(machine.clone())), false);
+        set_body(runtime, driver, Body::new(Driver::new(machine.clone())));
         machine.introduce(runtime, driver);
-        runtime.name_if_unnamed(driver, name.to_owned());
 
         let has_changed = machine.read_progress(&mut saved, &mut loader.names)?;
         link.driving.borrow_mut().load(loader, driver, &mut saved, machine.now.get())?;
         let Driving { has_begun, ref doorbell, .. } = *link.driving.borrow();
-        if runtime.order_if_waiting(doorbell.key()).is_some() {
+        if order_if_waiting(runtime, doorbell.key()).is_some() {
             link.doorbell.set(doorbell.key());
         }
         if machine.now.get() > now || has_begun != machine.current().is_some() {
             return Err(damaged("a machine is out of step with its scheduler"));
         }
         if has_begun {
-            runtime.restore_only_cleanup(driver, machine.exits());
+            runtime.insert_cleanup(driver, CleanupId::default(), machine.exits());
         }
         let count = machine.progress().entries.len();
         (0..count).try_for_each(|position| machine.revive_entry(loader, position, &mut saved))?;
@@ -231,7 +244,8 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         let (scope, body): (_, Option<(u32, Handle)>) =
             saved.value().ok_or_else(|| damaged("a state's scope cannot be read"))?;
         // The game may have closed it.
-        if loader.runtime.supervisor_of(scope).is_some_and(|it| it != self.handle()) {
+        if loader.runtime.peek().scopes.get(scope).is_some_and(|it| it.supervisor != self.handle())
+        {
             return Err(damaged("a state's scope is not its machine's"));
         }
         let (state, is_launched) = {
@@ -241,7 +255,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         };
         let Some((version, body)) = body else { return Ok(()) };
         let node = self.graph().node(state);
-        let Some(durable) = &node.durable else {
+        let Some(now) = node.version else {
             let what = format_args!("`{}` is no longer a durable state", node.name);
             return Err(changed(self.graph().name(), what));
         };
@@ -258,10 +272,10 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
             return Ok(());
         }
         let what = format_args!("state `{}` of machine `{}`", node.name, self.graph().name());
-        let make = |saved| Box::pin(journaled(saved, BodyEnding::new(self, state).run())) as _;
+        let make = |journal| Body::new(Journaled::new(journal, BodyEnding::new(self, state).run()));
         self.link().is_loading.set(true);
-        let versions = (version, durable.version);
-        let outcome = loader.revive_state(body, node.at, &durable.name, &what, versions, make);
+        let versions = (version, now);
+        let outcome = loader.revive_state(body, node.at, &node.name, &what, versions, make);
         self.link().is_loading.set(false);
         outcome
     }

@@ -50,18 +50,31 @@ impl Writer {
     /// Writes what `write` does as [`bytes`](Self::bytes) would.
     #[inline]
     pub(crate) fn sized<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.0.len();
-        self.byte(0);
+        let start = self.begin_sized();
         let result = write(self);
-        match self.0.len() - start - 1 {
-            length @ ..0x80 => self.0[start] = length as u8,
-            length => {
-                let mut prefix = Self::default();
-                prefix.count(length);
-                self.0.splice(start..=start, prefix.0);
-            }
-        }
+        self.end_sized(start);
         result
+    }
+
+    #[inline]
+    pub(crate) fn begin_sized(&mut self) -> usize {
+        self.byte(0);
+        self.0.len()
+    }
+
+    #[inline]
+    pub(crate) fn end_sized(&mut self, start: usize) {
+        match self.0.len() - start {
+            length @ ..0x80 => self.0[start - 1] = length as u8,
+            length => self.widen_length(start, length),
+        }
+    }
+
+    #[inline(never)]
+    fn widen_length(&mut self, start: usize, length: usize) {
+        let mut prefix = Self::default();
+        prefix.count(length);
+        self.0.splice(start - 1..start, prefix.0);
     }
 }
 

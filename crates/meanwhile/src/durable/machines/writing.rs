@@ -1,8 +1,8 @@
-use crate::durable::codes::{action, entry_bit, machine_bit};
+use crate::durable::encoding::codes::{action, entry_bit, machine_bit};
+use crate::durable::encoding::{Writer, WrittenNames, bit};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index};
 use crate::machine::running::progress::{Entry, Progress, Request};
-use crate::save::{Writer, WrittenNames, bit};
 use crate::time::Nanos;
 
 struct Writing<'a, K, W, S> {

@@ -1,6 +1,7 @@
 //! What all kinds of save share: their envelope, their errors, and the encoding of what is in them.
 
 mod bytes;
+pub(super) mod codes;
 mod envelope;
 mod error;
 mod ids;

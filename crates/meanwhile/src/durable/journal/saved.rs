@@ -1,0 +1,104 @@
+//! A journal in a save.
+
+use std::rc::Rc;
+
+use super::{Holds, Journal, Open, Origin};
+use crate::durable::encoding::codes::{holds, sort};
+use crate::durable::encoding::{Error, Reader, damaged};
+use crate::durable::loading::Source;
+use crate::durable::snapshot::Saver;
+
+impl Journal {
+    /// Writes what will make its coroutine's body again, and then itself.
+    pub(crate) fn save_coroutine(&self, saver: &mut Saver<'_>) -> Result<(), String> {
+        match &self.origin {
+            Origin::Branch | Origin::Part => saver.out.byte(sort::BRANCH),
+            Origin::State(_) => saver.out.byte(sort::STATE),
+            Origin::Routine(routine, arguments) => {
+                saver.out.byte(sort::ROUTINE);
+                saver.routine(routine);
+                saver.out.bytes(arguments);
+            }
+        }
+        if !self.has_begun.get() {
+            // It waits for the frame in which it will.
+            saver.claim_all();
+        }
+        self.save(saver)
+    }
+
+    /// The name that its coroutine need not save.
+    pub(crate) fn usual_name(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Routine(routine, _) => Some(routine.name),
+            Origin::State(name) => Some(name),
+            Origin::Branch | Origin::Part => None,
+        }
+    }
+    pub(crate) fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
+        if let Some(why) = &*self.taint.borrow() {
+            return Err(why.clone());
+        }
+        saver.out.number(u64::from(self.ordinals.get()) << 1 | u64::from(self.has_begun.get()));
+        saver.out.bytes(&self.entries.borrow().0);
+        // Newest first, each as one more than its distance, and then a zero.
+        for entry in self.open.borrow().iter().rev() {
+            let extra = entry.extra.as_ref().and_then(|extra| extra.upgrade());
+            let (sort, position) = match entry.holds {
+                Holds::Wait { key, word: 0 } => (holds::WAIT, saver.claim_wait(key)),
+                Holds::Wait { key, .. } => (holds::WAIT_WITH_WORD, saver.claim_wait(key)),
+                Holds::Cleanup(id) => (holds::CLEANUP, saver.cleanup_position(id)),
+                Holds::Nothing => (holds::NOTHING, None),
+                Holds::Branch(_) => continue,
+            };
+            if position.is_none() && extra.is_none() {
+                continue;
+            }
+            let distance = u64::from(self.ordinals.get() - entry.ordinal);
+            saver.out.number((distance << 1 | u64::from(extra.is_some())) << holds::BITS | sort);
+            if sort != holds::NOTHING {
+                saver.position(position);
+            }
+            if let Holds::Wait { word: word @ 1.., .. } = entry.holds {
+                saver.out.number(word);
+            }
+            if let Some(extra) = extra {
+                saver.sized(|saver| extra.save(saver))?;
+            }
+        }
+        saver.out.byte(0);
+        Ok(())
+    }
+
+    /// Reads what [`save`](Self::save) wrote for the coroutine being replayed, from the source's bytes.
+    pub(crate) fn load(&self, saved: &mut Reader<'_>, source: &Rc<Source>) -> Result<(), Error> {
+        let head: u64 = saved.number()?;
+        let ordinals = u32::try_from(head >> 1).map_err(|_| damaged("a journal is too long"))?;
+        let (entries, mut open) = (saved.sized()?, Vec::<(Open, _)>::new());
+        let is_first_format = source.snapshot.format == 1;
+        let sort_bits = if is_first_format { holds::BITS_IN_FORMAT_1 } else { holds::BITS };
+        while let head @ 1.. = saved.number::<u64>()? {
+            let (sort, head) = (head & ((1 << sort_bits) - 1), head >> sort_bits);
+            let ordinal = u64::from(ordinals).checked_sub(head >> 1).map(|it| it as u32);
+            let limit = open.last().map_or(ordinals, |(newer, _)| newer.ordinal);
+            let ordinal = ordinal
+                .filter(|&it| it < limit)
+                .ok_or_else(|| damaged("a journal is out of order"))?;
+            let holds = match sort {
+                holds::CLEANUP => Holds::Cleanup(source.snapshot.cleanup(source.task(), saved)?),
+                holds::NOTHING => Holds::Nothing,
+                holds::WAIT | holds::WAIT_WITH_WORD => {
+                    let key = source.snapshot.wait(source.task(), saved)?;
+                    Holds::Wait { key, word: if sort == holds::WAIT { 0 } else { saved.number()? } }
+                }
+                _ => return Err(damaged("an open operation is of no known sort")),
+            };
+            let extra = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
+            open.push((Open { ordinal, holds, extra: None }, extra));
+        }
+        if head & 1 == 1 {
+            self.prepare_replay(source, source.range_of(entries), ordinals, open);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! The runtime's tables in a save: clocks, scopes, signals, coroutines and their waits.
+//!
+//! Queues are not written. They are made again from the order in which the waits began, and that is written
+//! as a list of the saved waits, cleanups and branches alone. So plain coroutines leave no trace.
+
+mod clocks;
+mod ids;
+mod reading;
+mod revival;
+mod saver;
+mod writing;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+pub(super) use revival::{kind_of, load, order_if_waiting, reclaim_wait, restart, set_body};
+pub(crate) use saver::Saver;
+pub(super) use writing::write;
+
+use super::encoding::{Error, Reader, damaged};
+use crate::Handle;
+use crate::runtime::{CleanupId, WaitKey};
+
+/// Format 1 says how many things have begun since each did. No such age is beyond this.
+const OLDEST: u64 = 1 << 56;
+
+/// A coroutine that has been read.
+pub(crate) struct SavedTask {
+    pub(crate) handle: Handle,
+    pub(crate) is_transient: bool,
+    pub(crate) is_branch: bool,
+    /// Something has taken charge of giving it its body.
+    pub(crate) is_claimed: Cell<bool>,
+    /// Where what it wrote for itself is.
+    pub(crate) payload: Range<usize>,
+    waits: Range<usize>,
+    cleanups: Range<usize>,
+}
+
+/// What replays need to know of the tables that have been read.
+#[derive(Default)]
+pub(crate) struct Snapshot {
+    pub(crate) format: u16,
+    /// In the order of the save.
+    pub(crate) tasks: Vec<SavedTask>,
+    /// Each slot's place in `tasks`.
+    places: Vec<u32>,
+    waits: Vec<WaitKey>,
+    cleanups: Vec<CleanupId>,
+}
+
+impl Snapshot {
+    pub(crate) fn task(&self, handle: Handle) -> Result<&SavedTask, Error> {
+        let place = self.places.get(handle.index() as usize);
+        let task = place.and_then(|&place| self.tasks.get(place as usize));
+        task.filter(|task| task.handle == handle).ok_or_else(|| damaged("a coroutine is missing"))
+    }
+
+    /// Reads what [`Saver::wait`] wrote.
+    pub(crate) fn wait(&self, task: &SavedTask, saved: &mut Reader<'_>) -> Result<WaitKey, Error> {
+        let Some(position) = saved.number::<usize>()?.checked_sub(1) else {
+            return Ok(WaitKey::NONE);
+        };
+        self.waits[task.waits.clone()]
+            .get(position)
+            .copied()
+            .ok_or_else(|| damaged("a wait is missing"))
+    }
+
+    pub(crate) fn cleanup(
+        &self,
+        task: &SavedTask,
+        saved: &mut Reader<'_>,
+    ) -> Result<CleanupId, Error> {
+        let number: u64 = saved.number()?;
+        let id = match self.format {
+            1 => OLDEST.checked_sub(number).map(CleanupId),
+            _ => {
+                self.cleanups[task.cleanups.clone()].get((number as usize).wrapping_sub(1)).copied()
+            }
+        };
+        id.ok_or_else(|| damaged("a cleanup is missing"))
+    }
+}

@@ -1,0 +1,120 @@
+//! Putting a state that has been read in place, and what giving its coroutines their bodies takes.
+
+use super::{Snapshot, reading};
+use crate::durable::Save;
+use crate::durable::encoding::{Error, damaged};
+use crate::durable::store::Store;
+use crate::ids::Site;
+use crate::panic::catch;
+use crate::raw::Body;
+use crate::runtime::{Kind, Pass, Runtime, State, WaitKey};
+use crate::waits::ticket::Ticket;
+use crate::{Handle, log, raw};
+
+/// Reads a state, and has `revive` fill it in while it is in place. On any error the old one is back.
+pub(crate) fn load<T>(
+    runtime: &Runtime,
+    save: &Save,
+    revive: impl FnOnce(Snapshot) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (mut state, snapshot) = reading::read(save.scheduler()?.0, save.0.format())?;
+    state.tasks.part_plain_handles_from(&runtime.peek().tasks, save.0.checksum());
+    let journals = &Store::of(runtime).journals;
+    raw::activate(runtime, None::<&mut ()>, || {
+        let (old, old_journals) = (runtime.replace_state(state), journals.take());
+        let outcome = catch(|| revive(snapshot))
+            .unwrap_or_else(|message| Err(damaged(&format!("reading it panicked: {message}"))));
+        let mut new = runtime.replace_state(State::void());
+        // Whatever the replays have let go of had ended before the save.
+        new.commands = Default::default();
+        let (kept, lost) = if outcome.is_ok() { (new, old) } else { (old, new) };
+        if outcome.is_err() {
+            journals.replace(old_journals);
+        }
+        // What its futures do as they go must not reach the state that is kept, whose ids are alike.
+        discard(lost);
+        runtime.replace_state(kept);
+        outcome
+    })
+}
+
+fn discard(state: State) {
+    let bodies = state.tasks.slots.iter().filter_map(|task| task.body.as_ref());
+    let messages: Vec<_> = bodies.filter_map(|body| catch(|| body.clear()).err()).collect();
+    for message in messages.into_iter().chain(catch(|| drop(state)).err()) {
+        log::warn(format_args!("something that a load replaced panicked when dropped: {message}"));
+    }
+}
+
+/// Gives a coroutine that has been read a body, and returns the one that it had.
+pub(crate) fn set_body(runtime: &Runtime, handle: Handle, body: Body) -> Option<Body> {
+    let task = &mut runtime.state().tasks[handle.index()];
+    task.revise();
+    task.body.replace(body)
+}
+
+/// Drops all that a coroutine had, and has `body` begin in the next frame.
+pub(crate) fn restart(runtime: &Runtime, handle: Handle, body: Body) {
+    let (index, old) = (handle.index(), set_body(runtime, handle, body));
+    let (branches, cleanups) = {
+        let tasks = &mut runtime.state().tasks;
+        let extras = tasks.extras_mut(index);
+        (extras.branches.clone(), std::mem::take(&mut extras.cleanups))
+    };
+    branches.into_iter().for_each(|branch| _ = runtime.stop(branch));
+    drop((old, cleanups));
+    let waits: Vec<_> = runtime.peek().tasks.waits_of(index).collect();
+    for wait in waits {
+        let attachment = runtime.state().close_wait(wait);
+        drop(attachment);
+    }
+    let mut state = runtime.state();
+    let at = state.tasks[index].started_at;
+    state.open_in_lane(index, Kind::NextFrame, Pass::Update, at);
+}
+
+/// The order of a wait that is open and not due.
+pub(crate) fn order_if_waiting(runtime: &Runtime, key: WaitKey) -> Option<u64> {
+    runtime.peek().tasks.find_wait(key).filter(|wait| !wait.is_due()).map(|wait| wait.order)
+}
+
+#[inline]
+pub(crate) fn kind_of(runtime: &Runtime, key: WaitKey) -> Option<Kind> {
+    runtime.peek().tasks.find_wait(key).map(|wait| wait.kind)
+}
+
+/// A ticket for a wait that has been read, if `key` names one.
+pub(crate) fn reclaim_wait(runtime: &Runtime, key: WaitKey, at: Site) -> Ticket {
+    let tasks = &mut runtime.state().tasks;
+    if tasks.is_open(key) {
+        tasks.wait_mut(key.index()).at = at;
+    }
+    Ticket::holding(key)
+}
+
+impl Snapshot {
+    /// Ends the transient coroutines, and checks that every other has its body.
+    pub(crate) fn finish(&self, runtime: &Runtime) -> Result<(), Error> {
+        if self.tasks.iter().any(|task| task.is_transient) {
+            // A transient machine has no driver to close its scope.
+            let abandoned: Vec<_> = {
+                let State { tasks, scopes, .. } = &*runtime.peek();
+                let drivers = scopes.nodes.iter().filter(|it| it.open).map(|it| it.supervisor);
+                drivers
+                    .filter(|&driver| self.task(driver).is_ok_and(|task| task.is_transient))
+                    .map(|driver| scopes.id(tasks[driver.index()].scope))
+                    .collect()
+            };
+            abandoned.into_iter().for_each(|scope| runtime.stop_all(scope, true));
+            self.tasks
+                .iter()
+                .filter(|it| it.is_transient)
+                .for_each(|it| _ = runtime.stop(it.handle));
+        }
+        let tasks = &runtime.peek().tasks;
+        match self.tasks.iter().all(|task| task.is_claimed.get() || !tasks.exists(task.handle)) {
+            true => Ok(()),
+            false => Err(damaged("a coroutine belongs to nothing")),
+        }
+    }
+}

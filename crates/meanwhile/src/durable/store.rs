@@ -1,0 +1,73 @@
+//! What a scheduler keeps for its saves.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::pin::Pin;
+use std::rc::{Rc, Weak};
+
+use super::journal::Journal;
+use super::machines::RegisteredMachine;
+use super::routine::RegisteredRoutine;
+use crate::Handle;
+use crate::ids::Site;
+use crate::runtime::{Extension, Runtime};
+
+#[derive(Default)]
+pub(super) struct Store {
+    pub(super) routines: RefCell<HashMap<&'static str, Rc<RegisteredRoutine>>>,
+    pub(super) machines: RefCell<HashMap<String, Rc<dyn RegisteredMachine>>>,
+    /// That of each durable coroutine, by its slot.
+    pub(super) journals: RefCell<Vec<Weak<Journal>>>,
+    pub(super) has_transients: Cell<bool>,
+    /// The size of the last save, which the next is likely to have too.
+    pub(super) last_size: Cell<usize>,
+}
+
+impl Store {
+    #[inline]
+    pub(super) fn of(runtime: &Runtime) -> &Self {
+        let extension: &dyn Any = &**runtime.extension.get_or_init(|| Box::new(Self::default()));
+        extension.downcast_ref().expect("a runtime has no other extension")
+    }
+
+    pub(super) fn set_journal(&self, handle: Handle, journal: Weak<Journal>) {
+        let (journals, slot) = (&mut *self.journals.borrow_mut(), handle.index() as usize);
+        journals.resize_with(journals.len().max(slot + 1), Weak::new);
+        journals[slot] = journal;
+    }
+
+    pub(super) fn set_transient(runtime: &Runtime, handle: Handle) {
+        let tasks = &mut runtime.state().tasks;
+        if tasks.exists(handle) {
+            tasks.extras_mut(handle.index()).is_transient = true;
+            Self::of(runtime).has_transients.set(true);
+        }
+    }
+}
+
+impl Extension for Store {
+    fn note_plain_wait(&self, runtime: &Runtime, at: Site) {
+        if let Some(journal) = Journal::current(runtime) {
+            journal.taint(format!(
+                "has awaited a plain wait at {at}: use the one that its `co` offers, such as `listen` \
+                 for a signal"
+            ));
+        }
+    }
+
+    fn note_foreign_wait(&self, runtime: &Runtime) {
+        if let Some(journal) = Journal::in_charge(runtime) {
+            journal.taint("has waited on another crate's future".to_owned());
+        }
+    }
+
+    fn join(
+        &self,
+        runtime: &Runtime,
+        target: Handle,
+        at: Site,
+    ) -> Option<Pin<Box<dyn Future<Output = ()>>>> {
+        Journal::current(runtime).map(|_| Box::pin(super::waits::join(target, at)) as _)
+    }
+}
