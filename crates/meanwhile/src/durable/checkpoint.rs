@@ -1,20 +1,20 @@
 //! Loops whose journal is emptied at each turn.
 
 use std::cell::RefCell;
-use std::future::poll_fn;
+
 use std::panic::Location;
 use std::pin::pin;
 use std::rc::{Rc, Weak};
 use std::task::Poll;
 
-use super::journal::{Extra, Holds, Journal, Journaled, Op, Origin, stray};
+use super::journal::{Cargo, Holds, Journal, Journaled, Op, Origin, stray};
 use super::recorded::{Recorded, Recording};
 use super::snapshot::Saver;
 use super::{Data, DurableCo};
 use crate::durable::encoding::{Reader, Writer};
 use crate::ids::Site;
 use crate::runtime::{Command, Runtime, running};
-use crate::waits::layer::Layer;
+use crate::waits::layer::{Layer, poll_fn};
 
 /// How a turn of a [`checkpoint`](DurableCo::checkpoint) ends.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -33,7 +33,7 @@ struct Nest {
     runtime: Weak<Runtime>,
 }
 
-impl Extra for Nest {
+impl Cargo for Nest {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         saver.out.bytes(&self.value.borrow().0);
         self.journal.save(saver)
@@ -118,9 +118,9 @@ impl<W: 'static> DurableCo<W> {
         async move {
             let (journal, runtime) = (Journal::new(Origin::Part), running(at, Runtime::weak));
             let nest = Rc::new(Nest { value: RefCell::default(), journal, runtime });
-            let extra = Rc::downgrade(&nest) as Weak<dyn Extra>;
+            let cargo = Rc::downgrade(&nest) as Weak<dyn Cargo>;
             let (mut wait, restored) =
-                Recorded::begin_with(Op::Checkpoint, at, Some(extra), |mut saved, source| {
+                Recorded::begin_with(Op::Checkpoint, at, Some(cargo), |mut saved, source| {
                     let value = saved.sized().ok().and_then(|bytes| Reader(bytes).only_value());
                     // A turn has always begun, so it is replayed: a load has no world to run it in.
                     let value = value.filter(|_| {

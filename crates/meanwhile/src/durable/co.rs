@@ -153,7 +153,7 @@ impl<W: 'static> DurableCo<W> {
                 source.revive_branch(runtime, handle, at, make);
             }
             if !journal.is_trial() {
-                journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), extra: None });
+                journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), cargo: None });
             }
             handle
         })
@@ -194,7 +194,7 @@ impl<W: 'static> DurableCo<W> {
                 None if journal.is_replaying.get() => return spent(),
                 None => runtime.add_cleanup(cleanup),
             };
-            journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), extra: None });
+            journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), cargo: None });
             Defer::new(runtime, id)
         })
     }

@@ -1,18 +1,17 @@
 //! The layer that records waits: its gate, and a [`Recorded`] wait.
 
-use std::future::poll_fn;
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use std::task::{Poll, ready};
 
-use super::journal::{Extra, Holds, Journal, Moment, Op, Open, something_else_was_open};
+use super::journal::{Cargo, Holds, Journal, Moment, Op, Open, something_else_was_open};
 use super::loading::Source;
 use super::snapshot::{kind_of, reclaim_wait};
 use super::{Data, DurableCo};
 use crate::durable::encoding::Reader;
 use crate::ids::Site;
 use crate::runtime::{Passage, Runtime, WaitKey, running};
-use crate::waits::layer::{Act, Carries, Layer, Purpose, Step};
+use crate::waits::layer::{Act, Carries, Layer, Purpose, Step, poll_fn};
 use crate::waits::ticket::{Progress, Ticket};
 use crate::{Co, Defer};
 
@@ -93,21 +92,21 @@ pub(super) struct Recorded {
     polled_at: Moment,
     vain_polls: u16,
     pub(super) progress: Progress,
-    extra: Option<Weak<dyn Extra>>,
+    cargo: Option<Weak<dyn Cargo>>,
 }
 
 impl Recorded {
-    #[inline]
+    #[inline(never)]
     pub(super) fn begin(op: Op, at: Site) -> Self {
         Self::begin_with(op, at, None, |_, _| ()).0
     }
 
-    /// If a replay finds that the wait was open when it was saved, `restore` reads its extra part.
+    /// If a replay finds that the wait was open when it was saved, `restore` reads its cargo.
     #[inline]
     pub(super) fn begin_with<T>(
         op: Op,
         at: Site,
-        extra: Option<Weak<dyn Extra>>,
+        cargo: Option<Weak<dyn Cargo>>,
         restore: impl FnOnce(Reader<'_>, &Rc<Source>) -> T,
     ) -> (Self, Option<T>) {
         running(at, |runtime| {
@@ -127,7 +126,7 @@ impl Recorded {
                 polled_at,
                 vain_polls,
                 progress,
-                extra,
+                cargo,
             };
             let saved = if is_new { None } else { wait.journal.reclaim(ordinal, restore) };
             let restored = saved.map(|(holds, restored)| {
@@ -156,11 +155,16 @@ impl Recorded {
     #[inline]
     fn hold(&self, runtime: &Runtime) {
         let holds = Holds::Wait { key: self.progress.ticket.key(), word: self.progress.word };
+        if let Some(last) =
+            self.journal.open.borrow_mut().last_mut().filter(|it| it.ordinal == self.ordinal)
+        {
+            return last.holds = holds;
+        }
         self.journal
-            .hold(runtime, Open { ordinal: self.ordinal, holds, extra: self.extra.clone() });
+            .hold(runtime, Open { ordinal: self.ordinal, holds, cargo: self.cargo.clone() });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn poll<T: Data>(
         &mut self,
         step: impl FnOnce(&Runtime, &mut Progress) -> Poll<T>,
@@ -168,26 +172,33 @@ impl Recorded {
         if self.is_replaying() {
             return self.replay();
         }
-        running(self.progress.at, |runtime| {
-            let (key, word) = (self.progress.ticket.key(), self.progress.word);
-            let poll = self.journal.muted(|| step(runtime, &mut self.progress));
-            if let Poll::Ready(value) = &poll {
-                self.progress.ticket = Ticket::OVER;
-                self.record(runtime, value);
-                return poll;
-            }
-            self.note_vain_poll();
-            if self.progress.is_new() {
-                self.progress.ticket = Ticket::OVER;
-            }
-            if (key, word) != (self.progress.ticket.key(), self.progress.word) {
-                self.hold(runtime);
-            }
-            poll
-        })
+        running(
+            self.progress.at,
+            #[inline(always)]
+            |runtime| {
+                let (key, word) = (self.progress.ticket.key(), self.progress.word);
+                let poll = self.journal.muted(
+                    #[inline(always)]
+                    || step(runtime, &mut self.progress),
+                );
+                if let Poll::Ready(value) = &poll {
+                    self.progress.ticket = Ticket::OVER;
+                    self.record(runtime, value);
+                    return poll;
+                }
+                self.note_vain_poll();
+                if self.progress.is_new() {
+                    self.progress.ticket = Ticket::OVER;
+                }
+                if (key, word) != (self.progress.ticket.key(), self.progress.word) {
+                    self.hold(runtime);
+                }
+                poll
+            },
+        )
     }
 
-    #[inline]
+    #[inline(never)]
     fn replay<T: Data>(&mut self) -> Poll<T> {
         if !self.was_open
             && let Some(value) =
@@ -210,7 +221,7 @@ impl Recorded {
         if self.polled_at == Moment::now() { self.vain_polls } else { 0 }
     }
 
-    #[inline]
+    #[inline(never)]
     fn record<T: Data>(&self, runtime: &Runtime, value: &T) {
         let Self { ref journal, op, ordinal, progress: Progress { at, .. }, .. } = *self;
         if !Journal::in_charge(runtime).is_some_and(|it| Rc::ptr_eq(&it, journal)) {
@@ -226,10 +237,16 @@ impl Recorded {
 #[inline]
 fn recorded<T: Data>(op: Op, at: Site, mut step: impl Step<T>) -> impl Future<Output = T> {
     let mut wait = None;
-    poll_fn(move |cx| {
-        let wait = wait.get_or_insert_with(|| Recorded::begin(op, at));
-        wait.poll(|runtime, progress| step(runtime, progress, cx))
-    })
+    poll_fn(
+        #[inline(always)]
+        move |cx| {
+            let wait = wait.get_or_insert_with(|| Recorded::begin(op, at));
+            wait.poll(
+                #[inline(always)]
+                |runtime, progress| step(runtime, progress, cx),
+            )
+        },
+    )
 }
 
 /// A gate is recorded only when it is shut.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{CoroutineDump, DescribeMachine, Dump, Reason, ScopeDump, WaitDump};
 use crate::panic::catch;
-use crate::runtime::{Describe, Kind, Runtime, State};
+use crate::runtime::{Describe, Kind, Runtime, Tables};
 use crate::time::{NEVER, Nanos};
 use crate::{Pass, Scope};
 
@@ -46,7 +46,7 @@ impl Runtime {
     }
 }
 
-impl State {
+impl Tables {
     fn dump(&self, pending: &mut Vec<(usize, usize, Pending)>) -> Dump {
         let mut scopes: Vec<ScopeDump> = Vec::new();
         let mut walk: Vec<(u32, Option<usize>)> = Vec::new();

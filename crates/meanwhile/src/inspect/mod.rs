@@ -179,6 +179,7 @@ pub struct TransitionDump {
 }
 
 pub(crate) trait DescribeMachine: std::any::Any {
+    #[allow(dead_code, reason = "only some features save")]
     fn name(&self) -> &str;
 
     fn describe(&self) -> MachineDump;

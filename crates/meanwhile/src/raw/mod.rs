@@ -5,7 +5,9 @@
 //! or unwinds, and is handed out only to a closure that cannot keep it. No guard is ever given to a
 //! caller, so there is nothing to leak.
 //!
-//! Like all scoped thread-locals, this needs calls on one thread to return in the order they were
+//! [`body`] is a smart pointer, and sound on its own.
+//!
+//! Like all scoped thread-locals, the first two need calls on one thread to return in the order they were
 //! made. A library that switches stacks in the middle of a call breaks that, and must not be used so.
 #![allow(unsafe_code)]
 

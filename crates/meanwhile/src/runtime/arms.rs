@@ -33,7 +33,7 @@ impl Nesting {
 }
 
 #[derive(Default)]
-pub(crate) struct Arms {
+pub(crate) struct ArmStack {
     nesting: Cell<Nesting>,
     /// Branches that the race arms now being polled have started, each with its arm's depth.
     branches: RefCell<Vec<(u32, Handle)>>,
@@ -43,7 +43,7 @@ pub(crate) struct Arms {
     wide_sets: Rc<()>,
 }
 
-impl Arms {
+impl ArmStack {
     #[inline(always)]
     pub(crate) fn wins_ties(&self) -> bool {
         self.nesting.get().has(Nesting::WINS_TIES)
@@ -111,7 +111,7 @@ impl Arms {
 
     /// Runs `f` inside an arm of a wide set.
     pub(crate) fn inside<R>(&self, arm: WideArm, f: impl FnOnce() -> R) -> R {
-        struct Leave<'a>(&'a Arms, u32, Option<WideArm>);
+        struct Leave<'a>(&'a ArmStack, u32, Option<WideArm>);
         impl Drop for Leave<'_> {
             fn drop(&mut self) {
                 let Self(arms, was_inside, outer) = self;

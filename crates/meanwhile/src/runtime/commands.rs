@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::cleanup::CleanupId;
 use super::storage::Spares;
-use super::{Runtime, State, pending};
+use super::{Runtime, Tables, pending};
 use crate::ids::Site;
 use crate::{Handle, Scope, log, raw};
 
@@ -191,7 +191,7 @@ impl Runtime {
     /// Applies the queued commands, with those from `first` on in the order of a coroutine's ending.
     pub(crate) fn settle_as_ending(&self, first: usize) {
         if self.has_commands() {
-            let State { commands, tasks, .. } = &mut *self.state();
+            let Tables { commands, tasks, .. } = &mut *self.state();
             let branched = |handle: Handle| {
                 let extras = tasks.exists(handle).then(|| tasks.extras(handle.index()))??;
                 extras.parent.map(|_| extras.branched)

@@ -8,11 +8,11 @@ use std::task::Waker;
 
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
-use super::{Runtime, State, pending};
+use super::{Runtime, Tables, pending};
 use crate::panic::ScopeClosed;
 use crate::{Handle, Scope, raw};
 
-impl State {
+impl Tables {
     fn doom(&mut self, handle: Handle) {
         let task = &mut self.tasks[handle.index()];
         task.revise();
@@ -209,7 +209,7 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn vacate(&self, mut guard: RefMut<'_, State>, handle: Handle) {
+    fn vacate(&self, mut guard: RefMut<'_, Tables>, handle: Handle) {
         let state = &mut *guard;
         let scope = state.tasks[handle.index()].scope;
         let frees_slot = state.scopes.unlink(&mut state.tasks.slots, handle);
@@ -229,7 +229,7 @@ impl Runtime {
             let reserved: Vec<Handle> = self.state().tasks.handles().collect();
             reserved.into_iter().for_each(|handle| _ = self.stop(handle));
 
-            drop(self.replace_state(State::void()));
+            drop(self.replace_state(Tables::void()));
         });
     }
 }

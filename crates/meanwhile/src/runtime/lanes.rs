@@ -65,10 +65,10 @@ impl Entry {
         }
     }
 
-    /// Leaves an entry that holds nothing.
+    /// Frees its share of the body while that is at hand.
     #[inline(always)]
-    pub(super) fn take(&mut self) -> Self {
-        Self { body: self.body.take(), ..*self }
+    pub(super) fn let_go(&mut self) {
+        self.body = None;
     }
 }
 

@@ -1,6 +1,6 @@
 //! The scheduler's engine, with the type of the world erased.
 //!
-//! [`State`] is plain bookkeeping behind one `RefCell`. [`Runtime`] runs user code: bodies, cleanups,
+//! [`Tables`] is plain bookkeeping behind one `RefCell`. [`Runtime`] runs user code: bodies, cleanups,
 //! destructors and foreign wakers. Any of those may call back in, so **no user code runs while the
 //! state is borrowed**.
 
@@ -47,7 +47,7 @@ use crate::ids::{NIL, Site};
 use crate::panic::Cause;
 use crate::time::Clock;
 use crate::{Handle, Panic, raw};
-use arms::Arms;
+use arms::ArmStack;
 use commands::Commands;
 use events::Events;
 use lanes::Lanes;
@@ -70,7 +70,7 @@ mod pending {
 }
 
 pub(crate) struct Runtime {
-    state: RefCell<State>,
+    state: RefCell<Tables>,
     world_type: TypeId,
     /// The coroutine whose code is running.
     current: Cell<Handle>,
@@ -81,7 +81,7 @@ pub(crate) struct Runtime {
     pending: Cell<u8>,
     /// How many starts, endings and batches of commands are nested on the call stack.
     depth: Cell<u32>,
-    pub(crate) arms: Arms,
+    pub(crate) arms: ArmStack,
     inbox: Arc<Inbox>,
     this: Weak<Self>,
     pub(crate) ends_on_close: Cell<bool>,
@@ -106,7 +106,7 @@ pub(crate) trait Extension: Any {
     ) -> Option<Pin<Box<dyn Future<Output = ()>>>>;
 }
 
-pub(crate) struct State {
+pub(crate) struct Tables {
     pub(crate) tasks: Tasks,
     pub(crate) scopes: Scopes,
     pub(crate) clock: Clock,
@@ -122,7 +122,7 @@ pub(crate) struct State {
     is_void: bool,
 }
 
-impl State {
+impl Tables {
     pub(crate) fn new(clock: Clock) -> Self {
         let (tasks, mut lanes) = (Tasks::new(), Lanes::default());
         lanes.frame_order = tasks.next_order;
@@ -151,14 +151,14 @@ impl State {
 impl Runtime {
     pub(crate) fn new<W: 'static>() -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
-            state: RefCell::new(State::new(Clock::new())),
+            state: RefCell::new(Tables::new(Clock::new())),
             world_type: TypeId::of::<W>(),
             current: Cell::new(Handle::NONE),
             serving: Cell::new(WaitKey::IDLE),
             lane_reached: Cell::new(0),
             pending: Cell::new(0),
             depth: Cell::new(0),
-            arms: Arms::default(),
+            arms: ArmStack::default(),
             inbox: Arc::default(),
             this: this.clone(),
             ends_on_close: Cell::new(false),
@@ -168,17 +168,17 @@ impl Runtime {
     }
 
     #[inline(always)]
-    pub(crate) fn state(&self) -> RefMut<'_, State> {
+    pub(crate) fn state(&self) -> RefMut<'_, Tables> {
         self.state.borrow_mut()
     }
 
     #[inline(always)]
-    pub(crate) fn peek(&self) -> Ref<'_, State> {
+    pub(crate) fn peek(&self) -> Ref<'_, Tables> {
         self.state.borrow()
     }
 
     /// Puts other tables in place, between calls.
-    pub(crate) fn replace_state(&self, state: State) -> State {
+    pub(crate) fn replace_state(&self, state: Tables) -> Tables {
         let (commands, woken) = (!state.commands.is_empty(), !state.events.woken.is_empty());
         self.pending.set(0);
         self.set_pending(pending::COMMANDS | pending::OVERFLOW, commands);
@@ -270,10 +270,13 @@ impl Runtime {
 /// Calls `f` with the runtime of the coroutine that is running. Blames `at` if there is none.
 #[inline(always)]
 pub(crate) fn running<R>(at: Site, f: impl FnOnce(&Runtime) -> R) -> R {
-    raw::with_active(|active| match active {
-        Some(runtime) if runtime.in_coroutine() => f(runtime),
-        _ => outside_coroutine(at),
-    })
+    raw::with_active(
+        #[inline(always)]
+        |active| match active {
+            Some(runtime) if runtime.in_coroutine() => f(runtime),
+            _ => outside_coroutine(at),
+        },
+    )
 }
 
 #[cold]

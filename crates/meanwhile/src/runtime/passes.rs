@@ -2,7 +2,7 @@
 
 use super::serving::PassWaker;
 use super::tasks::Status;
-use super::{RUNAWAY_LIMIT, Runtime, State, pending};
+use super::{RUNAWAY_LIMIT, Runtime, Tables, pending};
 use crate::ids::Site;
 use crate::raw;
 use crate::time::{Nanos, horizon};
@@ -28,7 +28,7 @@ impl Pass {
     pub(crate) const ALL: [Self; 4] = [Self::Fixed, Self::Update, Self::Late, Self::EndOfFrame];
 }
 
-impl State {
+impl Tables {
     /// Any wait that a pass is to serve may end early, to win a tie.
     fn flag_ties(&self, pass: Pass) {
         let timers = self.timers.due.iter().map(|timer| timer.key);
@@ -128,12 +128,15 @@ impl Runtime {
         let lane = &mut entries[..];
         for next in 0..lane.len() {
             lane.get(next + AHEAD).inspect(|ahead| ahead.prefetch());
-            let mut entry = lane[next].take();
+            let entry = &mut lane[next];
             self.lane_reached.set(entry.order());
-            if self.serve_entry(&mut entry, ripe_before, waker) {
-                // What it replaces has been taken.
-                std::mem::forget(std::mem::replace(&mut lane[kept], entry));
+            if self.serve_entry(entry, ripe_before, waker) {
+                if kept != next {
+                    lane.swap(kept, next);
+                }
                 kept += 1;
+            } else {
+                entry.let_go();
             }
             self.catch_up(waker);
         }
@@ -171,7 +174,7 @@ impl Runtime {
         }
     }
 
-    fn collect_foreign_wakes(&self, state: &mut State) {
+    fn collect_foreign_wakes(&self, state: &mut Tables) {
         self.inbox.collect(&mut state.events.foreign);
         for &handle in &state.events.foreign {
             if state.tasks.status(handle) == Status::Live {

@@ -12,7 +12,7 @@ use crate::{Handle, Scope};
 
 pub(crate) const ROOT: u32 = Scope::ROOT.0.index();
 
-pub(crate) struct Node {
+pub(crate) struct ScopeNode {
     pub(crate) name: Option<Cow<'static, str>>,
     /// A closed scope keeps its slot until its last coroutine has gone.
     pub(crate) open: bool,
@@ -41,14 +41,14 @@ pub(crate) struct Node {
     pub(crate) successor: Handle,
 }
 
-impl Node {
+impl ScopeNode {
     #[inline(always)]
     fn needs_care(&self) -> bool {
         self.halted || self.supervisor != Handle::NONE
     }
 }
 
-impl Default for Node {
+impl Default for ScopeNode {
     fn default() -> Self {
         Self {
             name: None,
@@ -74,7 +74,7 @@ impl Default for Node {
 }
 
 pub(crate) struct Scopes {
-    pub(crate) nodes: Slab<Node>,
+    pub(crate) nodes: Slab<ScopeNode>,
 
     /// Some scope has had another time than the root's.
     pub(crate) has_own_clocks: bool,
@@ -91,7 +91,7 @@ fn link(index: u32) -> Option<u32> {
 impl Scopes {
     pub(crate) fn new() -> Self {
         let mut nodes = Slab::default();
-        nodes.insert(Node { open: true, ..Node::default() });
+        nodes.insert(ScopeNode { open: true, ..ScopeNode::default() });
         Self {
             nodes,
 
@@ -108,7 +108,7 @@ impl Scopes {
     }
 
     #[inline]
-    pub(crate) fn get(&self, scope: Scope) -> Option<&Node> {
+    pub(crate) fn get(&self, scope: Scope) -> Option<&ScopeNode> {
         self.nodes.get(scope.0).filter(|node| node.open)
     }
 
@@ -146,10 +146,18 @@ impl Scopes {
     /// Opens the scope at `index` as the newest child of the one at `parent`.
     #[inline]
     pub(crate) fn adopt(&mut self, parent: u32, index: u32) {
-        let Node { depth, clock, halted, supervisor, newest_child: older, .. } = self[parent];
+        let ScopeNode { depth, clock, halted, supervisor, newest_child: older, .. } = self[parent];
         let depth = depth + 1;
-        self[index] =
-            Node { open: true, parent, depth, older, clock, halted, supervisor, ..Node::default() };
+        self[index] = ScopeNode {
+            open: true,
+            parent,
+            depth,
+            older,
+            clock,
+            halted,
+            supervisor,
+            ..ScopeNode::default()
+        };
         self[parent].newest_child = index;
         if older != NIL {
             self[older].newer = index;
@@ -189,7 +197,7 @@ impl Scopes {
     }
 
     fn detach(&mut self, index: u32) {
-        let Node { parent, older, newer, .. } = self[index];
+        let ScopeNode { parent, older, newer, .. } = self[index];
         if older != NIL {
             self[older].newer = newer;
         }
@@ -245,16 +253,16 @@ impl Scopes {
 }
 
 impl Index<u32> for Scopes {
-    type Output = Node;
+    type Output = ScopeNode;
     #[inline(always)]
-    fn index(&self, index: u32) -> &Node {
+    fn index(&self, index: u32) -> &ScopeNode {
         &self.nodes[index]
     }
 }
 
 impl IndexMut<u32> for Scopes {
     #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut Node {
+    fn index_mut(&mut self, index: u32) -> &mut ScopeNode {
         &mut self.nodes[index]
     }
 }

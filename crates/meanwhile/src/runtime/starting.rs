@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll};
 
 use super::tasks::{Nature, Spent, Status};
-use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, State, pending, push_pruning};
+use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
 use crate::raw::Body;
@@ -32,7 +32,7 @@ enum Start {
     Queued(Handle, Scope),
 }
 
-impl State {
+impl Tables {
     /// Gives a live coroutine a slot in `scope`, if that is open.
     #[inline(always)]
     fn enrol(&mut self, scope: Scope, at: Site) -> Option<Handle> {

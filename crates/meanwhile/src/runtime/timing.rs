@@ -2,11 +2,11 @@
 
 use super::scopes::ROOT;
 use super::wait::{Kind, Wait, WaitKey, flag};
-use super::{Runtime, ScopeChange, State, pending, push_pruning};
+use super::{Runtime, ScopeChange, Tables, pending, push_pruning};
 use crate::Scope;
 use crate::time::{Base, NEVER, Nanos};
 
-impl State {
+impl Tables {
     /// Begins a frame. Without `game_delta`, it is the real one, capped and then scaled.
     pub(crate) fn advance(&mut self, real_delta: Nanos, game_delta: Option<Nanos>) {
         if !self.scopes.to_retime.is_empty() {

@@ -5,10 +5,11 @@ use std::task::Waker;
 
 use super::tasks::{Spent, Status};
 use super::wait::{Attachment, Describe, Kind, Wait, WaitKey, flag};
-use super::{Pass, RUNAWAY_LIMIT, Runtime, State, pending, push_pruning};
+use super::{Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
 use crate::raw;
+use crate::time::clock::Hand;
 use crate::time::{Nanos, ScopeClock, horizon};
 
 /// Whether a coroutine may go through a wait that could end at once.
@@ -20,7 +21,7 @@ pub(crate) enum Passage {
     Never,
 }
 
-impl State {
+impl Tables {
     /// What the coroutine at `index` has used in this pass.
     #[inline]
     pub(super) fn spent(&mut self, index: u32) -> &mut Spent {
@@ -90,13 +91,13 @@ impl Runtime {
             .map_or(state.clock.game.now, |it| it.now(&state.clock))
     }
 
-    /// What this frame added to [`frame_time`](Self::frame_time).
+    /// The same, and what this frame added to it.
     #[inline(always)]
-    pub(crate) fn frame_delta(&self) -> Nanos {
+    pub(crate) fn frame_hand(&self) -> Hand {
         let state = self.peek();
-        state
-            .clock_of(self.current().index())
-            .map_or(state.clock.game.delta, |it| it.delta(&state.clock))
+        let own =
+            |it: &ScopeClock| Hand { now: it.now(&state.clock), delta: it.delta(&state.clock) };
+        state.clock_of(self.current().index()).map_or(state.clock.game, own)
     }
 
     /// Has every arm of a coroutine polled at its next resume, which no wait accounts for.
@@ -193,7 +194,7 @@ impl Runtime {
     }
 
     /// Queues event waits to be served, in order.
-    pub(crate) fn wake(&self, state: &mut State, keys: impl IntoIterator<Item = WaitKey>) {
+    pub(crate) fn wake(&self, state: &mut Tables, keys: impl IntoIterator<Item = WaitKey>) {
         for key in keys {
             if state.events.wake(&mut state.tasks, key) {
                 self.set_pending(pending::WOKEN, true);
@@ -253,12 +254,12 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn wins_tie(&self, state: &State, wait: &Wait) -> bool {
+    fn wins_tie(&self, state: &Tables, wait: &Wait) -> bool {
         self.arms.wins_ties() && state.is_tied(wait, self.lane_reached.get())
     }
 
     /// For a wait that is served once, and is not being served: is it over?
-    #[inline(never)]
+    #[inline]
     pub(crate) fn is_over(&self, key: WaitKey, waker: &Waker) -> bool {
         !self.is_quiet(key, waker) && self.has_ended(key, waker)
     }

@@ -22,7 +22,7 @@ const TOLERANCE: Nanos = 10_000;
 /// The latest deadline that counts as reached at `now`.
 #[inline]
 pub(crate) fn horizon(now: Nanos) -> Nanos {
-    now.saturating_add(TOLERANCE - 1).min(NEVER - 1)
+    now.min(NEVER - TOLERANCE) + (TOLERANCE - 1)
 }
 
 /// Exact at rate 1, and saturating.

@@ -15,7 +15,9 @@ use crate::{Co, Pass, Seconds};
 /// The share of a tween that has passed, before easing, or `None` once it is over.
 #[inline(always)]
 fn share_of(span: Nanos, elapsed: Nanos) -> Option<f32> {
-    (horizon(elapsed) < span).then(|| (elapsed as f64 / span as f64) as f32)
+    // A signed number takes the processor half as long to convert.
+    let float = |time: Nanos| time.min(i64::MAX as Nanos) as i64 as f64;
+    (horizon(elapsed) < span).then(|| (float(elapsed) / float(span)) as f32)
 }
 
 #[inline(always)]

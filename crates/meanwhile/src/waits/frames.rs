@@ -43,10 +43,14 @@ pub(crate) async fn next_frames<L: Layer>(at: Site, count: u32) {
 
 /// As a closure, the kind takes no room in the future.
 #[inline(always)]
-pub(crate) fn timer<L: Layer>(at: Site, kind: impl Fn() -> Kind, span: Nanos) -> impl Future<Output = ()> {
-L::wait(Purpose::Wait(kind()), at, move |runtime, progress, cx| {
-progress.once(runtime, cx, |at| Some(runtime.open_timer(kind(), span, at)))
-})
+pub(crate) fn timer<L: Layer>(
+    at: Site,
+    kind: impl Fn() -> Kind,
+    span: Nanos,
+) -> impl Future<Output = ()> {
+    L::wait(Purpose::Wait(kind()), at, move |runtime, progress, cx| {
+        progress.once(runtime, cx, |at| Some(runtime.open_timer(kind(), span, at)))
+    })
 }
 
 impl<W: 'static> Co<W> {

@@ -3,7 +3,6 @@
 //! Each wait is written once, from the parts here, for any [`Layer`]. [`Plain`] just does them. The
 //! durable layer also records their results, and in a replay gives those without doing them.
 
-use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
@@ -88,6 +87,27 @@ impl<T> Carries<T> for Plain {
                 poll
             },
         )
+    }
+}
+
+pin_project! {
+    struct PollFn<F> {
+        poll: F,
+    }
+}
+
+/// The standard one is seldom inlined, and a call costs as much as most waits' polls.
+#[inline(always)]
+pub(crate) fn poll_fn<T>(poll: impl FnMut(&mut Context<'_>) -> Poll<T>) -> impl Future<Output = T> {
+    PollFn { poll }
+}
+
+impl<T, F: FnMut(&mut Context<'_>) -> Poll<T>> Future for PollFn<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
+        (self.project().poll)(cx)
     }
 }
 

@@ -90,7 +90,7 @@ pub(crate) mod holds {
     pub(crate) const WAIT_WITH_WORD: u64 = 1;
     pub(crate) const CLEANUP: u64 = 2;
     pub(crate) const NOTHING: u64 = 3;
-    /// Above them is a bit that says whether an extra part follows.
+    /// Above them is a bit that says whether an cargo follows.
     pub(crate) const BITS: u32 = 4;
     pub(crate) const BITS_IN_FORMAT_1: u32 = 2;
 }

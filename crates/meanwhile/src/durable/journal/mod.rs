@@ -25,7 +25,7 @@ use super::snapshot::Saver;
 use super::store::Store;
 use crate::ids::Site;
 use crate::raw::Body;
-use crate::runtime::{CleanupId, Nature, Placement, Runtime, State, WaitKey, push_pruning};
+use crate::runtime::{CleanupId, Nature, Placement, Runtime, Tables, WaitKey, push_pruning};
 use crate::{Handle, raw};
 
 /// A journal longer than this, in bytes, is logged.
@@ -35,7 +35,7 @@ const LONG: usize = 16 << 10;
 const NO_OWNER: u32 = u32::MAX;
 
 /// The part of an open operation that is neither in the entries nor in the scheduler.
-pub(crate) trait Extra {
+pub(crate) trait Cargo {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String>;
 }
 
@@ -56,12 +56,12 @@ pub(crate) enum Holds {
 pub(crate) struct Open {
     pub(crate) ordinal: u32,
     pub(crate) holds: Holds,
-    pub(crate) extra: Option<Weak<dyn Extra>>,
+    pub(crate) cargo: Option<Weak<dyn Cargo>>,
 }
 
 impl Open {
-    pub(crate) fn is_live(&self, state: &State, owner: Handle) -> bool {
-        self.extra.as_ref().is_some_and(|extra| extra.strong_count() > 0)
+    pub(crate) fn is_live(&self, state: &Tables, owner: Handle) -> bool {
+        self.cargo.as_ref().is_some_and(|cargo| cargo.strong_count() > 0)
             || match self.holds {
                 Holds::Wait { key, .. } => state.tasks.is_open(key),
                 Holds::Cleanup(id) => {

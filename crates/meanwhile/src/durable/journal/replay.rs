@@ -25,7 +25,7 @@ pub(in crate::durable) struct Replay {
     gates: u16,
     /// How many ordinals had been taken when it was saved.
     ordinals: u32,
-    /// What was open then, and has yet to be reached: newest first, each with its extra part's bytes.
+    /// What was open then, and has yet to be reached: newest first, each with its cargo's bytes.
     saved: Vec<(Open, Range<usize>)>,
 }
 
@@ -184,19 +184,19 @@ impl Journal {
     }
 
     /// In a replay: what the operation held when it was saved, if it was open. `read` gets the bytes of
-    /// its extra part.
+    /// its cargo.
     pub(in crate::durable) fn reclaim<T>(
         &self,
         ordinal: u32,
         read: impl FnOnce(Reader<'_>, &Rc<Source>) -> T,
     ) -> Option<(Holds, T)> {
-        let (entry, extra, source) = {
+        let (entry, cargo, source) = {
             let mut replay = self.replay.borrow_mut();
             let replay = replay.as_mut()?;
-            let (entry, extra) = replay.saved.pop_if(|(entry, _)| entry.ordinal == ordinal)?;
-            (entry, extra, replay.source.clone())
+            let (entry, cargo) = replay.saved.pop_if(|(entry, _)| entry.ordinal == ordinal)?;
+            (entry, cargo, replay.source.clone())
         };
-        Some((entry.holds, read(Reader(&source.bytes[extra]), &source)))
+        Some((entry.holds, read(Reader(&source.bytes[cargo]), &source)))
     }
 
     /// Is there a resume left to replay? If not, the body must have arrived, and the journal goes live.

@@ -42,8 +42,9 @@ impl Journal {
         saver.out.number(u64::from(self.ordinals.get()) << 1 | u64::from(self.has_begun.get()));
         saver.out.bytes(&self.entries.borrow().0);
         // Newest first, each as one more than its distance, and then a zero.
+        let mut has_stale = false;
         for entry in self.open.borrow().iter().rev() {
-            let extra = entry.extra.as_ref().and_then(|extra| extra.upgrade());
+            let cargo = entry.cargo.as_ref().and_then(|cargo| cargo.upgrade());
             let (sort, position) = match entry.holds {
                 Holds::Wait { key, word: 0 } => (holds::WAIT, saver.claim_wait(key)),
                 Holds::Wait { key, .. } => (holds::WAIT_WITH_WORD, saver.claim_wait(key)),
@@ -51,22 +52,27 @@ impl Journal {
                 Holds::Nothing => (holds::NOTHING, None),
                 Holds::Branch(_) => continue,
             };
-            if position.is_none() && extra.is_none() {
+            if position.is_none() && cargo.is_none() {
+                has_stale = true;
                 continue;
             }
             let distance = u64::from(self.ordinals.get() - entry.ordinal);
-            saver.out.number((distance << 1 | u64::from(extra.is_some())) << holds::BITS | sort);
+            saver.out.number((distance << 1 | u64::from(cargo.is_some())) << holds::BITS | sort);
             if sort != holds::NOTHING {
                 saver.position(position);
             }
             if let Holds::Wait { word: word @ 1.., .. } = entry.holds {
                 saver.out.number(word);
             }
-            if let Some(extra) = extra {
-                saver.sized(|saver| extra.save(saver))?;
+            if let Some(cargo) = cargo {
+                saver.sized(|saver| cargo.save(saver))?;
             }
         }
         saver.out.byte(0);
+        if has_stale {
+            // The next save is often a frame away.
+            self.open.borrow_mut().retain(|it| it.is_live(&saver.runtime.peek(), self.owner.get()));
+        }
         Ok(())
     }
 
@@ -93,8 +99,8 @@ impl Journal {
                 }
                 _ => return Err(damaged("an open operation is of no known sort")),
             };
-            let extra = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
-            open.push((Open { ordinal, holds, extra: None }, extra));
+            let cargo = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
+            open.push((Open { ordinal, holds, cargo: None }, cargo));
         }
         if head & 1 == 1 {
             self.prepare_replay(source, source.range_of(entries), ordinals, open);

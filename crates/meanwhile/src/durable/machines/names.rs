@@ -61,7 +61,7 @@ impl<K, W, S> Graph<K, W, S> {
             text.push('\n');
         }
         for edge @ Edge { terms, .. } in &self.edges {
-            let marks = [terms.event.is_some(), terms.guards.is_empty(), terms.forced];
+            let marks = [terms.event.is_some(), terms.guard.is_none(), terms.forced];
             let marks = marks.iter().fold(u8::from(terms.reenters), |all, &it| all << 1 | it as u8);
             _ = writeln!(text, "{} {marks} {}", self.route(edge), terms.after.unwrap_or(0));
         }

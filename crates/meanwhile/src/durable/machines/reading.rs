@@ -10,7 +10,7 @@ use crate::machine::error::no_such_state;
 use crate::machine::running::progress::{Entry, Progress, Request};
 use crate::time::Nanos;
 
-struct Reading<'a, 'b, K, W, S> {
+struct ProgressReader<'a, 'b, K, W, S> {
     graph: &'a Graph<K, W, S>,
     saved: &'a mut Reader<'b>,
     names: &'a mut ReadNames,
@@ -30,7 +30,7 @@ impl<K, W, S> Machine<K, W, S> {
             (saved.flags(machine_bit::ALL)?, saved.number()?, saved.number()?);
         let has = |bit| flags.has(bit);
 
-        let mut reading = Reading { graph, saved, names, progress: Progress::default() };
+        let mut reading = ProgressReader { graph, saved, names, progress: Progress::default() };
         reading.progress.previous = reading.state_or_root()?;
         (0..reading.saved.count()?).try_for_each(|_| reading.entry(now))?;
         reading.check_covers()?;
@@ -49,7 +49,7 @@ impl<K, W, S> Machine<K, W, S> {
     }
 }
 
-impl<K, W, S> Reading<'_, '_, K, W, S> {
+impl<K, W, S> ProgressReader<'_, '_, K, W, S> {
     fn state_or_root(&mut self) -> Result<Index, Error> {
         let Some(name) = self.names.optional(self.saved)? else { return Ok(ROOT) };
         let known = || self.graph.nodes[1..].iter().map(|node| node.name.as_str());

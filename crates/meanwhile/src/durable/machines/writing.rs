@@ -5,7 +5,7 @@ use crate::machine::definition::{Action, Graph, Index};
 use crate::machine::running::progress::{Entry, Progress, Request};
 use crate::time::Nanos;
 
-struct Writing<'a, K, W, S> {
+struct ProgressWriter<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
     out: &'a mut Writer,
     names: &'a mut WrittenNames,
@@ -26,7 +26,7 @@ impl<K, W, S> Machine<K, W, S> {
         out.number(now);
         out.number(self.delta.get());
 
-        let mut writing = Writing { graph, out, names };
+        let mut writing = ProgressWriter { graph, out, names };
         writing.state(progress.previous);
         writing.out.count(progress.entries.len());
         progress.entries.iter().for_each(|entry| writing.entry(entry, now));
@@ -40,7 +40,7 @@ impl<K, W, S> Machine<K, W, S> {
     }
 }
 
-impl<K, W, S> Writing<'_, K, W, S> {
+impl<K, W, S> ProgressWriter<'_, K, W, S> {
     fn state(&mut self, state: Index) {
         let name = self.graph.key(state).map(|_| self.graph.node(state).name.as_str());
         self.names.write(self.out, name);

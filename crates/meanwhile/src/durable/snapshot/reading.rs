@@ -12,10 +12,10 @@ use crate::durable::encoding::codes::{
 use crate::durable::encoding::{Error, Flags, Reader, bit, damaged};
 use crate::ids::NIL;
 use crate::raw::Body;
-use crate::runtime::scopes::{Node, ROOT};
+use crate::runtime::scopes::{ROOT, ScopeNode};
 use crate::runtime::tasks::Status;
 use crate::runtime::wait::{Kind, WaitKey, flag};
-use crate::runtime::{CleanupId, Pass, State};
+use crate::runtime::{CleanupId, Pass, Tables};
 use crate::time::{Clock, ScopeClock};
 use crate::waits::signal::Untyped;
 use crate::{Handle, Scope};
@@ -45,7 +45,7 @@ enum Begun {
 struct TableReader<'a> {
     whole: &'a [u8],
     rest: Reader<'a>,
-    state: State,
+    state: Tables,
     snapshot: Snapshot,
     /// Each with its age: how many things have begun since, itself included.
     begun: Vec<(u64, Begun)>,
@@ -53,10 +53,10 @@ struct TableReader<'a> {
     frame_age: u64,
 }
 
-pub(super) fn read(bytes: &[u8], format: u16) -> Result<(State, Snapshot), Error> {
+pub(super) fn read(bytes: &[u8], format: u16) -> Result<(Tables, Snapshot), Error> {
     let mut rest = Reader(bytes);
     let (mut state, snapshot) =
-        (State::new(Clock::read(&mut rest)?), Snapshot { format, ..Snapshot::default() });
+        (Tables::new(Clock::read(&mut rest)?), Snapshot { format, ..Snapshot::default() });
     state.tasks.next_order += OLDEST;
     let mut reader =
         TableReader { whole: bytes, rest, state, snapshot, begun: Vec::new(), frame_age: 0 };
@@ -99,14 +99,14 @@ impl TableReader<'_> {
             .state
             .scopes
             .nodes
-            .read_ids(&mut self.rest, || Node { depth: NIL, ..Node::default() })?;
+            .read_ids(&mut self.rest, || ScopeNode { depth: NIL, ..ScopeNode::default() })?;
         let is_open = self.rest.flags(scheduler_bit::ALL)?.has(scheduler_bit::IS_OPEN);
         let scopes = &mut self.state.scopes;
         require(
             scopes.nodes.get(Scope::ROOT.0).is_some_and(|root| root.depth == NIL),
             "it has no root",
         )?;
-        scopes[ROOT] = Node { open: true, ..Node::default() };
+        scopes[ROOT] = ScopeNode { open: true, ..ScopeNode::default() };
         let mut index = ROOT;
         loop {
             self.scope(index)?;
@@ -172,7 +172,7 @@ impl TableReader<'_> {
             let handle = self.handle()?;
             let index = handle.index();
             scope = self.rest.number::<u32>()?.checked_sub(1).unwrap_or(scope);
-            let State { tasks, scopes, .. } = &mut self.state;
+            let Tables { tasks, scopes, .. } = &mut self.state;
             let is_new = tasks.status(handle) == Status::Reserved;
             require(
                 is_new && scopes.nodes.at(scope).is_some_and(|it| it.open),
@@ -325,8 +325,8 @@ impl TableReader<'_> {
 
     /// A supervisor is further out than what it supervises, and so no chain of them is a ring.
     fn check_supervisors(&self) -> Result<(), Error> {
-        let State { tasks, scopes, .. } = &self.state;
-        let is_sound = |node: &Node| {
+        let Tables { tasks, scopes, .. } = &self.state;
+        let is_sound = |node: &ScopeNode| {
             node.supervisor == Handle::NONE
                 || scopes[tasks[node.supervisor.index()].scope].depth < node.depth
         };
@@ -337,7 +337,7 @@ impl TableReader<'_> {
     }
 }
 
-impl State {
+impl Tables {
     fn reopen(
         &mut self,
         owner: u32,

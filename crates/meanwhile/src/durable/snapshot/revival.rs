@@ -7,7 +7,7 @@ use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::panic::catch;
 use crate::raw::Body;
-use crate::runtime::{Kind, Pass, Runtime, State, WaitKey};
+use crate::runtime::{Kind, Pass, Runtime, Tables, WaitKey};
 use crate::waits::ticket::Ticket;
 use crate::{Handle, log, raw};
 
@@ -24,7 +24,7 @@ pub(crate) fn load<T>(
         let (old, old_journals) = (runtime.replace_state(state), journals.take());
         let outcome = catch(|| revive(snapshot))
             .unwrap_or_else(|message| Err(damaged(&format!("reading it panicked: {message}"))));
-        let mut new = runtime.replace_state(State::void());
+        let mut new = runtime.replace_state(Tables::void());
         // Whatever the replays have let go of had ended before the save.
         new.commands = Default::default();
         let (kept, lost) = if outcome.is_ok() { (new, old) } else { (old, new) };
@@ -38,7 +38,7 @@ pub(crate) fn load<T>(
     })
 }
 
-fn discard(state: State) {
+fn discard(state: Tables) {
     let bodies = state.tasks.slots.iter().filter_map(|task| task.body.as_ref());
     let messages: Vec<_> = bodies.filter_map(|body| catch(|| body.clear()).err()).collect();
     for message in messages.into_iter().chain(catch(|| drop(state)).err()) {
@@ -98,7 +98,7 @@ impl Snapshot {
         if self.tasks.iter().any(|task| task.is_transient) {
             // A transient machine has no driver to close its scope.
             let abandoned: Vec<_> = {
-                let State { tasks, scopes, .. } = &*runtime.peek();
+                let Tables { tasks, scopes, .. } = &*runtime.peek();
                 let drivers = scopes.nodes.iter().filter(|it| it.open).map(|it| it.supervisor);
                 drivers
                     .filter(|&driver| self.task(driver).is_ok_and(|task| task.is_transient))

@@ -10,11 +10,11 @@ use crate::durable::store::Store;
 use crate::ids::{NIL, PLAIN};
 use crate::runtime::scopes::ROOT;
 use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
-use crate::runtime::{Runtime, State};
+use crate::runtime::{Runtime, Tables};
 
 const IS_PLAIN: &str = "is a plain one: make it durable, stop it, or mark it transient";
 
-struct Writing<'a> {
+struct TableWriter<'a> {
     saver: Saver<'a>,
     transients: HashSet<u32>,
     /// That of the last coroutine.
@@ -33,7 +33,7 @@ pub(crate) fn write(runtime: &Runtime, mut out: Writer) -> Result<Writer, Error>
     let savable = || members.iter().copied().filter(|member| member & PLAIN == 0);
     out.count(savable().count());
     let (saver, begun) = (Saver::new(runtime, out), Vec::with_capacity(2 * members.len()));
-    let mut writing = Writing { saver, transients, scope: NIL, begun, bereft: Vec::new() };
+    let mut writing = TableWriter { saver, transients, scope: NIL, begun, bereft: Vec::new() };
     for member in savable() {
         writing.task(member).map_err(|why| runtime.peek().unsavable(member, &why))?;
     }
@@ -47,7 +47,7 @@ pub(crate) fn write(runtime: &Runtime, mut out: Writer) -> Result<Writer, Error>
     Ok(writing.saver.out)
 }
 
-impl Writing<'_> {
+impl TableWriter<'_> {
     /// The error completes a sentence about the coroutine.
     fn task(&mut self, index: u32) -> Result<(), String> {
         let runtime = self.saver.runtime;
@@ -159,7 +159,7 @@ fn awaits_plain(wait: &Wait) -> bool {
     wait.kind == Kind::Coroutine && !wait.has(flag::DUE) && wait.value as u32 & PLAIN != 0
 }
 
-impl State {
+impl Tables {
     /// Gives the coroutines, by scope and oldest first.
     fn write_tables(&self, out: &mut Writer) -> Vec<u32> {
         self.clock.write(out);

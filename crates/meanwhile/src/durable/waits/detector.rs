@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use crate::Detector;
 use crate::durable::Data;
-use crate::durable::journal::{Extra, Op, stray};
+use crate::durable::journal::{Cargo, Op, stray};
 use crate::durable::recorded::{Recorded, Recording};
 use crate::durable::snapshot::Saver;
 use crate::ids::Site;
@@ -13,7 +13,7 @@ use crate::runtime::running;
 use crate::waits::detector::{Keeps, Shared};
 use crate::waits::layer::Step;
 
-impl<W, D: Data> Extra for Shared<W, D> {
+impl<W, D: Data> Cargo for Shared<W, D> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         saver.out.value(&*self.0.borrow())
     }
@@ -25,9 +25,9 @@ impl<W: 'static, D: Detector<W, Output: Data> + Data + 'static> Keeps<W, D> for 
         shared: &Rc<Shared<W, D>>,
         mut step: impl Step<D::Output>,
     ) -> D::Output {
-        let extra = Rc::downgrade(shared) as Weak<dyn Extra>;
+        let cargo = Rc::downgrade(shared) as Weak<dyn Cargo>;
         let (mut wait, restored) =
-            Recorded::begin_with(Op::Detector, at, Some(extra), |saved, _| {
+            Recorded::begin_with(Op::Detector, at, Some(cargo), |saved, _| {
                 saved
                     .only_value()
                     .unwrap_or_else(|| stray(format!("the detector at {at} cannot be read")))

@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use std::task::{Poll, ready};
 
 use crate::Signal;
-use crate::durable::journal::{Extra, Holds, Op, Open, something_else_was_open, stray};
+use crate::durable::journal::{Cargo, Holds, Op, Open, something_else_was_open, stray};
 use crate::durable::recorded::{Recorded, Recording, journal};
 use crate::durable::snapshot::Saver;
 use crate::durable::snapshot::order_if_waiting;
@@ -26,7 +26,7 @@ struct Mailbox<T> {
     reader: Option<Claim<T>>,
 }
 
-impl<T: Clone + Data + 'static> Extra for Mailbox<T> {
+impl<T: Clone + Data + 'static> Cargo for Mailbox<T> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         let mut backlog = self.backlog.borrow_mut();
         backlog.extend(std::iter::from_fn(|| self.reader.as_ref()?.take()));
@@ -53,8 +53,8 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
         let wants_more = is_open && (subscribes || backlog.is_empty());
         let reader = journal.muted(|| wants_more.then(|| signal.reader(runtime, subscribes)));
         let mailbox = Rc::new(Self { backlog: backlog.into(), reader });
-        let extra = Some(Rc::downgrade(&mailbox) as Weak<dyn Extra>);
-        journal.hold(runtime, Open { ordinal, holds: Holds::Nothing, extra });
+        let cargo = Some(Rc::downgrade(&mailbox) as Weak<dyn Cargo>);
+        journal.hold(runtime, Open { ordinal, holds: Holds::Nothing, cargo });
         mailbox
     }
 

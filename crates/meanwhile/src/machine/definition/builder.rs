@@ -2,7 +2,7 @@ use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::graph::{Action, Body, Graph, Index, Node, Origin, ROOT, Terms};
+use super::graph::{Action, Graph, Index, Node, Origin, ROOT, StateBody, Terms};
 use super::transition::Source;
 use crate::Co;
 use crate::ids::Site;
@@ -64,6 +64,7 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             default: ROOT,
             has_history: false,
             edges: Vec::new(),
+            guards: Vec::new(),
             stayers: Vec::new(),
         }
     }
@@ -100,7 +101,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         body: impl AsyncFn(Co<W>, MachineHandle<K, W, S>) -> Next<K> + 'static,
     ) -> StateOptions<'_, K, W, S> {
         let shared = Rc::new(body);
-        let body: Body<K, W, S> = Box::new(move |co, machine| {
+        let body: StateBody<K, W, S> = Box::new(move |co, machine| {
             let body = shared.clone();
             Box::pin(async move { body(co, machine).await })
         });

@@ -23,8 +23,9 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             let mut stayers: Vec<_> =
                 stayers.map(|it| (it, graph.node(it).hooks.clone())).collect();
             stayers.reverse();
+            let guards = edges.iter().map(|&it| graph.edge(it).terms.guard.clone()).collect();
             let node = &mut graph.nodes[index as usize];
-            (node.edges, node.stayers) = (edges, stayers);
+            (node.edges, node.guards, node.stayers) = (edges, guards, stayers);
         }
         Ok(graph)
     }

@@ -23,8 +23,8 @@ pub(crate) type Index = u32;
 pub(crate) const ROOT: Index = 0;
 
 pub(crate) type Hooks<K, W, S> = Rc<dyn State<K, W, S>>;
-pub(crate) type Guard<K, W, S> = Box<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
-pub(crate) type Body<K, W, S> =
+pub(crate) type Guard<K, W, S> = Rc<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
+pub(crate) type StateBody<K, W, S> =
     Box<dyn Fn(Co<W>, MachineHandle<K, W, S>) -> Pin<Box<dyn Future<Output = Next<K>>>>>;
 
 /// Starts a state's body in its scope, and gives its coroutine if that can be saved.
@@ -36,7 +36,7 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) parent: Index,
     pub(crate) hooks: Hooks<K, W, S>,
     pub(crate) stays: bool,
-    pub(crate) body: Option<Body<K, W, S>>,
+    pub(crate) body: Option<StateBody<K, W, S>>,
     pub(crate) launch: Launch<K, W, S>,
     /// That of its body, if that can be saved.
     #[allow(dead_code, reason = "only some features save")]
@@ -47,6 +47,8 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) has_history: bool,
     /// The edges to check, in order, while this is the innermost state.
     pub(crate) edges: Vec<Index>,
+    /// The first condition of each, closer to hand.
+    pub(crate) guards: Vec<Option<Guard<K, W, S>>>,
     /// The states whose `stay` to call then, outermost first.
     pub(crate) stayers: Vec<(Index, Hooks<K, W, S>)>,
 }
@@ -100,7 +102,9 @@ pub(crate) struct Terms<K, W, S> {
     pub(crate) owner: Index,
     pub(crate) event: Option<Index>,
     pub(crate) after: Option<Nanos>,
-    pub(crate) guards: Vec<Guard<K, W, S>>,
+    /// Its first condition, and the others.
+    pub(crate) guard: Option<Guard<K, W, S>>,
+    pub(crate) more_guards: Vec<Guard<K, W, S>>,
     pub(crate) needs_finish: bool,
     pub(crate) forced: bool,
     pub(crate) reenters: bool,
@@ -160,7 +164,7 @@ impl<K, W, S> Graph<K, W, S> {
 
     /// What a transition waits for, in a few words. Empty if it is instant.
     pub(crate) fn describe(&self, terms: &Terms<K, W, S>) -> String {
-        let condition = (!terms.guards.is_empty()).then(|| "a condition".to_owned());
+        let condition = terms.guard.as_ref().map(|_| "a condition".to_owned());
         let parts = [
             terms.event.map(|event| format!("on {}", name_of(&self.events[event as usize]))),
             terms.needs_finish.then(|| "when finished".to_owned()),

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 use std::panic::Location;
+use std::rc::Rc;
 
 use super::builder::{Builder, Declared};
 use super::graph::{Action, Graph, Index, Origin, Terms};
@@ -50,7 +51,8 @@ impl<'a, K, W, S> Source<'a, K, W, S> {
             owner: *machine,
             event: None,
             after: None,
-            guards: Vec::new(),
+            guard: None,
+            more_guards: Vec::new(),
             needs_finish: false,
             forced: false,
             reenters: false,
@@ -71,7 +73,10 @@ impl<K, W, S> Transition<'_, K, W, S> {
     /// Adds a condition. It is checked every tick, after each transition, and before any coroutine of
     /// the machine's states resumes, so it should only look.
     pub fn when(self, condition: impl Fn(&mut W, &Machine<K, W, S>) -> bool + 'static) -> Self {
-        self.terms.guards.push(Box::new(condition));
+        match self.terms.guard {
+            None => self.terms.guard = Some(Rc::new(condition)),
+            Some(_) => self.terms.more_guards.push(Rc::new(condition)),
+        }
         self
     }
 

@@ -3,6 +3,8 @@
 use super::calm::Look;
 use super::engine::{Engine, Host};
 use super::progress::{Plan, Progress, Request};
+use crate::ids::Site;
+use crate::machine::definition::graph::Guard;
 use crate::machine::definition::{Action, Edge, Graph, Index, Origin, ROOT};
 use crate::machine::{ErrorKind, Key};
 use crate::time::{Nanos, horizon};
@@ -17,7 +19,7 @@ pub(crate) struct Fired {
 /// Where the conditions of a calm machine stopped being all that there was to it.
 #[derive(Clone, Copy)]
 pub(crate) struct Resumption {
-    /// Among the state's edges. Its conditions have been called, and those before it have failed.
+    /// Among the state's edges. Its first condition has been called, and those before it have failed.
     pub(crate) place: usize,
     pub(crate) has_passed: bool,
 }
@@ -161,7 +163,10 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                     look.note_condition(place)
                 }
                 let known = resumption.filter(|it| it.place == place);
-                known.map_or_else(|| engine.guards_pass(edge), |it| it.has_passed)
+                let mut first =
+                    || terms.guard.as_ref().is_none_or(|it| engine.passes(it, || terms.at));
+                known.map_or_else(&mut first, |it| it.has_passed)
+                    && terms.more_guards.iter().all(|it| engine.passes(it, || terms.at))
             };
             let from_any = matches!(origin, Origin::Any { .. });
             if from_any && pinned == Some(terms.owner) {
@@ -242,15 +247,9 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     #[inline(always)]
-    pub(crate) fn guards_pass(&mut self, edge: &Edge<K, W, S>) -> bool {
-        let machine = self.machine;
-        for guard in &edge.terms.guards {
-            let blame = || (edge.terms.at, "a condition".to_owned());
-            if self.is_over() || self.call(blame, |world| guard(world, machine)) != Some(true) {
-                return false;
-            }
-        }
-        true
+    pub(crate) fn passes(&mut self, guard: &Guard<K, W, S>, at: impl FnOnce() -> Site) -> bool {
+        let (machine, blame) = (self.machine, || (at(), "a condition".to_owned()));
+        !self.is_over() && self.call(blame, |world| guard(world, machine)) == Some(true)
     }
 
     /// Takes `event` off the queue, with the earlier ones that meant nothing to the state being left.

@@ -271,6 +271,7 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
 impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
     type Output = ();
 
+    #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         let this = self.get_mut();
         running(
@@ -285,8 +286,9 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
                 // Otherwise its timer or its doorbell has ended.
                 let keeps_waits = this.turn.is_some() && runtime.is_serving(WaitKey::IDLE);
                 let machine = &this.machine;
-                machine.now.set(runtime.frame_time());
-                machine.delta.set(runtime.frame_delta());
+                let hand = runtime.frame_hand();
+                machine.now.set(hand.now);
+                machine.delta.set(hand.delta);
                 let mut engine =
                     Engine::new(machine, InScope { runtime, machine, has_cycled: false });
                 if is_first {

@@ -71,7 +71,7 @@ impl Driving {
         for edge in edges.filter(|edge| edge.terms.event.is_none()) {
             match edge.deadline(graph, &progress, now) {
                 Some(due) => deadline = Some(deadline.map_or(due, |first| first.min(due))),
-                None => polls |= !edge.terms.guards.is_empty(),
+                None => polls |= edge.terms.guard.is_some(),
             }
         }
         let is_open = |ticket: &Ticket| runtime.peek().tasks.is_open(ticket.key());

@@ -49,6 +49,8 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         Self { machine, graph: machine.graph(), host, transitions: 0, has_looked: false }
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn start(&mut self) {
         self.carry_out(Plan {
             action: Action::To(self.graph.node(ROOT).default),
@@ -65,9 +67,10 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         let Some(places) = machine.calm.conditions(machine.now.get()) else {
             return self.settle_from(None);
         };
+        let node = graph.node(machine.calm.state.get());
         for place in places {
-            let edge = graph.edge(graph.node(machine.calm.state.get()).edges[place]);
-            let has_passed = self.guards_pass(edge);
+            let at = || graph.edge(node.edges[place]).terms.at;
+            let has_passed = node.guards[place].as_ref().is_none_or(|guard| self.passes(guard, at));
             if has_passed || !machine.calm.is_unbroken() {
                 return self.settle_from(Some(Resumption { place, has_passed }));
             }
@@ -159,6 +162,8 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     }
 
     /// Exits every state, for good.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn end(&mut self) {
         let from = {
             let mut progress = self.machine.progress_mut();

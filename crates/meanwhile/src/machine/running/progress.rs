@@ -89,14 +89,17 @@ pub(crate) struct Plan {
 }
 
 impl Progress {
+    #[inline]
     pub(crate) fn innermost(&self) -> Index {
         self.entries.last().map_or(ROOT, |entry| entry.state)
     }
 
+    #[inline]
     pub(crate) fn position(&self, state: Index) -> Option<usize> {
         self.entries.iter().rposition(|entry| entry.state == state)
     }
 
+    #[inline]
     pub(crate) fn entry(&self, state: Index) -> Option<&Entry> {
         self.position(state).map(|position| &self.entries[position])
     }
@@ -106,11 +109,13 @@ impl Progress {
         self.entries.iter().filter(|entry| entry.covered_at.is_none())
     }
 
+    #[inline]
     pub(crate) fn is_on_path(&self, state: Index) -> bool {
         self.entry(state).is_some_and(|entry| entry.covered_at.is_none())
     }
 
     /// How many entries there are up to and including `machine`'s.
+    #[inline]
     pub(crate) fn depth_of(&self, machine: Index) -> usize {
         self.position(machine).map_or(0, |position| position + 1)
     }

@@ -141,7 +141,7 @@ pub(crate) struct Extras {
     pub(crate) stirs: u32,
     spilled: Vec<u32>,
     /// Belongs to the wait in the slot.
-    attachment: Attachment,
+    attachment: Option<Box<Attachment>>,
 }
 
 #[derive(Default)]
@@ -159,6 +159,8 @@ pub(crate) struct Tasks {
     pub(crate) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
+    /// The last to be closed. It stays with its owner for now, which is likely to open another.
+    spare_spill: u32,
     /// The `order` of the next wait or cleanup.
     pub(crate) next_order: u64,
 }
@@ -173,6 +175,7 @@ impl Tasks {
             len: 0,
             extras: Pool::default(),
             spills: Pool::default(),
+            spare_spill: NIL,
             next_order: origin.into(),
         }
     }
@@ -219,22 +222,18 @@ impl Tasks {
     /// The body, waits and cleanups must be gone.
     #[inline(always)]
     pub(crate) fn free(&mut self, index: u32) {
-        let task = self.slots.table(Nature::of(index)).release(index);
         self.len -= 1;
-        if task.extras != NIL {
-            let extras = std::mem::replace(&mut task.extras, NIL);
-            self.release_extras(extras);
+        if !self.slots.table(Nature::of(index)).release(index).is_bare() {
+            self.release_extras(index);
         }
     }
 
     #[inline(never)]
-    fn release_extras(&mut self, index: u32) {
-        /// Larger buffers go. Kept, each record's would grow to suit the greediest coroutine.
-        const SMALL: usize = 4;
-        let Extras { cleanups, spilled, .. } = std::mem::take(&mut self.extras[index]);
-        if cleanups.capacity().max(spilled.capacity()) <= SMALL {
-            (self.extras[index].cleanups, self.extras[index].spilled) = (cleanups, spilled);
-        }
+    fn release_extras(&mut self, owner: u32) {
+        self.set_spare_spill(NIL);
+        let index = std::mem::replace(&mut self.slots[owner].extras, NIL);
+        // Its buffers go too. Kept, each record's would grow to suit the greediest coroutine.
+        self.extras[index] = Extras::default();
         self.extras.release(index);
     }
 

@@ -2,7 +2,7 @@
 
 use super::{SPILLED, Spill, Task, Tasks};
 use crate::Handle;
-use crate::ids::Site;
+use crate::ids::{NIL, Site};
 use crate::runtime::Pass;
 use crate::runtime::wait::{Attachment, Kind, Wait, WaitKey, flag};
 
@@ -38,6 +38,10 @@ impl Tasks {
 
     #[inline(never)]
     fn spill(&mut self, owner: u32) -> (u32, &mut Wait) {
+        if self.spills.get(self.spare_spill).is_some_and(|spare| spare.owner == owner) {
+            let index = std::mem::replace(&mut self.spare_spill, NIL);
+            return (index | SPILLED, &mut self.spills[index].wait);
+        }
         let index = self.spills.acquire();
         let spilled = &mut self.extras_mut(owner).spilled;
         let position = spilled.len() as u32;
@@ -74,9 +78,22 @@ impl Tasks {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn close_spill(&mut self, index: u32) {
         self.spills[index].wait.close();
+        self.set_spare_spill(index);
+    }
+
+    #[inline]
+    pub(super) fn set_spare_spill(&mut self, index: u32) {
+        match std::mem::replace(&mut self.spare_spill, index) {
+            NIL => {}
+            unused => self.release_spill(unused),
+        }
+    }
+
+    #[inline(never)]
+    fn release_spill(&mut self, index: u32) {
         let Spill { owner, position, .. } = self.spills[index];
         let spilled = &mut self.extras_mut(owner).spilled;
         spilled.swap_remove(position as usize);
@@ -144,7 +161,7 @@ impl Tasks {
     pub(crate) fn attachment(&self, index: u32) -> Option<&Attachment> {
         match index & SPILLED {
             _ if !self.wait(index).has(flag::ATTACHED) => None,
-            0 => Some(&self.extras(index)?.attachment),
+            0 => self.extras(index)?.attachment.as_deref(),
             _ => self.spills[index ^ SPILLED].attachment.as_deref(),
         }
     }
@@ -153,7 +170,7 @@ impl Tasks {
         self.wait_mut(index).flags |= flag::ATTACHED;
         self[self.owner(index)].revise();
         match index & SPILLED {
-            0 => &mut self.extras_mut(index).attachment,
+            0 => self.extras_mut(index).attachment.get_or_insert_default(),
             _ => self.spills[index ^ SPILLED].attachment.get_or_insert_default(),
         }
     }
@@ -163,6 +180,8 @@ impl Tasks {
     pub(crate) fn waits_of(&self, owner: u32) -> impl Iterator<Item = u32> {
         let first = (self[owner].wait.kind != Kind::Closed).then_some(owner);
         let spilled = self.extras(owner).map_or(&[][..], |extras| &extras.spilled);
-        first.into_iter().chain(spilled.iter().map(|index| index | SPILLED))
+        first.into_iter().chain(
+            spilled.iter().filter(|&&it| it != self.spare_spill).map(|index| index | SPILLED),
+        )
     }
 }
