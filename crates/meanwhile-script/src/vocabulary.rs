@@ -172,6 +172,10 @@ pub(crate) fn function(name: &str) -> Option<Function> {
     FUNCTIONS.get(name).copied()
 }
 
+pub(crate) fn functions() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.keys().copied()
+}
+
 pub(crate) fn library_function(name: &str) -> Option<Function> {
     function(name).filter(|it| !matches!(it.owner, Owner::Game | Owner::Statement))
 }
@@ -193,5 +197,5 @@ pub(crate) fn is_game_setting(name: &str) -> bool {
 
 #[cfg(test)]
 pub(crate) fn library_functions() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.keys().copied().filter(|name| library_function(name).is_some())
+    functions().filter(|name| library_function(name).is_some())
 }

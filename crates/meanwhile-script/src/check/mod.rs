@@ -48,7 +48,7 @@ use crate::syntax;
 #[derive(Default)]
 pub struct Checker {
     limits: Limits,
-    archive: Option<Archive>,
+    archive: Archive,
     host: HostNames,
     files: Vec<File>,
     by_path: HashMap<String, usize>,
@@ -75,15 +75,16 @@ impl Checker {
     /// Sets volume 0. The files that are run from it are read for what they define, and a `run` of one
     /// that is missing is warned of.
     pub fn set_archive(&mut self, volume: impl Volume + 'static) {
-        self.archive = Some(Archive::new(volume, true));
+        self.archive.set_volume(volume, false);
     }
 
     /// The same, when volume 0 may be any of the folders on `volume` that a file is in.
     pub fn guess_archive(&mut self, volume: impl Volume + 'static) {
-        self.archive = Some(Archive::new(volume, false));
+        self.archive.set_volume(volume, true);
     }
 
-    /// Adds a file to check. `path` is its place in the archive, such as `lib/orbit.ks`.
+    /// Adds a file to check. `path` is its place in the archive, such as `lib/orbit.ks`. Other files
+    /// can run it by that path, whether or not the archive has it.
     pub fn add(&mut self, path: &str, source: impl AsRef<[u8]>) {
         self.add_named(path, path, source);
     }
@@ -96,7 +97,7 @@ impl Checker {
 
     /// Adds a file only for what it defines. Nothing is reported of it.
     pub fn add_context(&mut self, path: &str, source: impl AsRef<[u8]>) {
-        if !self.by_path.contains_key(path) {
+        if !self.by_path.contains_key(&archive::plain(path)) {
             // One that is too large defines nothing, as it cannot run.
             let _ = self.read(path, path, source.as_ref(), false);
         }
@@ -133,8 +134,10 @@ impl Checker {
         }
         findings
             .extend(mistakes.into_iter().map(|mistake| Finding { rule: Rule::Compile, mistake }));
-        self.by_path.insert(path.to_owned(), self.files.len());
-        self.files.push(File { source, path: path.to_owned(), summary, links: Vec::new() });
+        let path = archive::plain(path);
+        self.archive.add(&path);
+        self.by_path.insert(path.clone(), self.files.len());
+        self.files.push(File { source, path, summary, links: Vec::new() });
         Ok((self.files.len() - 1, findings))
     }
 
@@ -152,14 +155,13 @@ impl Checker {
     }
 
     fn follow(&mut self, from: &str, path: Option<&str>) -> Option<Link> {
-        let archive = self.archive.as_mut()?;
-        let (path, size) = match archive.find(from, path?) {
+        let (path, size) = match self.archive.find(from, path?) {
             Target::Found(path, size) => (path, size),
             Target::Missing { names_volume } => return Some(Link::Missing { names_volume }),
-            Target::Elsewhere => return None,
+            Target::Unknown => return None,
         };
         if !self.by_path.contains_key(&path) && size <= self.limits.source_size as u64 {
-            let bytes = archive.read(&path)?;
+            let bytes = self.archive.read(&path)?;
             self.add_context(&path, bytes);
         }
         self.by_path.get(&path).copied().map(Link::To)

@@ -1,6 +1,6 @@
 //! The warnings that need to know what other files define.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -14,6 +14,9 @@ use crate::vocabulary::{self, Arity};
 
 /// The search for functions that files define twice takes this many steps for each byte of source.
 const STEPS_PER_BYTE: usize = 4;
+
+/// A shorter function is one letter from real words, as `time` is from `timer`.
+const SHORTEST_MISSPELT: usize = 5;
 
 pub(super) struct File {
     pub(super) source: Rc<Source>,
@@ -41,6 +44,8 @@ pub(super) struct Project<'a> {
     locks: Names,
     /// An arity that suits every function of the name, and how many files define one.
     functions: HashMap<&'a str, (Option<Arity>, usize)>,
+    /// Of all functions: the files', the host's and kOS's.
+    function_spelling: OnceCell<Spelling<'a>>,
     /// Of each file, the functions that another defines too.
     contested: Vec<Vec<&'a str>>,
     /// Of each file: does it run code that has not been seen, and so may define anything?
@@ -78,6 +83,7 @@ impl<'a> Project<'a> {
             locks: summaries().flat_map(|it| &it.locks).cloned().collect(),
             contested: contested.collect(),
             functions,
+            function_spelling: OnceCell::new(),
             is_open: open_files(files),
             mentioned_stems: summaries().flat_map(|it| &it.file_stems).map(|it| &**it).collect(),
             known_stems: files.iter().map(|file| summary::stem(&file.path)).collect(),
@@ -90,9 +96,11 @@ impl<'a> Project<'a> {
     pub(super) fn review(&mut self, number: usize, findings: &mut Vec<Finding>) {
         let File { summary, links, .. } = &self.files[number];
         let own = summary.locals.iter().chain(&summary.variables);
-        let spelling = LazyCell::new(|| Spelling::new(own));
+        let spelling = LazyCell::new(|| Spelling::new(own.map(|it| &**it)));
         findings.extend(summary.uses.iter().filter_map(|(name, usage)| match *usage {
+            Use::Call { .. } if !self.is_known(name) => self.misspelt_call(number, name),
             Use::Call { arguments } => self.call(number, name, arguments),
+            Use::Continue => (!self.is_known(name)).then(|| no_continue(name)),
             _ if self.is_built_in(name) || self.variables.contains(&name.text) => None,
             Use::Defined => self.locks.contains(&name.text).then(|| walk::defined_lock(name)),
             Use::Set if self.is_callable(name) => None,
@@ -117,6 +125,29 @@ impl<'a> Project<'a> {
 
     fn is_callable(&self, name: &Name) -> bool {
         self.locks.contains(&name.text) || self.functions.contains_key(&*name.text)
+    }
+
+    fn is_known(&self, name: &Name) -> bool {
+        self.is_built_in(name) || self.is_callable(name) || self.variables.contains(&name.text)
+    }
+
+    /// A game or a file that was not seen may supply any function, so only a likely slip counts.
+    fn misspelt_call(&self, number: usize, Name { text, at }: &Name) -> Option<Finding> {
+        let summary = &self.files[number].summary;
+        if self.is_open[number] || summary.expected.contains(text) {
+            return None;
+        }
+        let spelling = self.function_spelling.get_or_init(|| {
+            let of_host = self.host.iter().filter_map(|(name, arity)| arity.map(|_| &**name));
+            let built_in = vocabulary::functions().map(|name| -> &str { name });
+            let all = self.functions.keys().copied().chain(of_host).chain(built_in);
+            Spelling::new(all.filter(|name| name.len() >= SHORTEST_MISSPELT))
+        });
+        // `stage2` is no slip for `stage1`, or for `stage`.
+        let letters = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
+        let near = spelling.near(text).filter(|near| letters(near) != letters(text))?;
+        let help = format!("did you mean `{near}`?");
+        Some(Rule::UnknownFunction.at(*at, format!("there is no function `{text}`")).help(help))
     }
 
     fn call(&self, number: usize, name: &Name, given: usize) -> Option<Finding> {
@@ -157,7 +188,11 @@ impl<'a> Project<'a> {
                 let is_excused =
                     self.mentioned_stems.contains(&*stem) || !names_volume && may_be_elsewhere;
                 let message = format!("there is no file `{}` to run", path.escape_debug());
-                (!is_excused).then(|| Rule::MissingFile.at(run.at, message))
+                let finding = Rule::MissingFile.at(run.at, message);
+                match path.contains('\\') {
+                    true => Some(finding.help("paths use `/`, not a backslash")),
+                    false => (!is_excused).then_some(finding),
+                }
             }
         }
     }
@@ -198,6 +233,11 @@ impl<'a> Project<'a> {
             }
         }
     }
+}
+
+fn no_continue(name: &Name) -> Finding {
+    let finding = Rule::UnknownFunction.at(name.at, "there is no `continue`");
+    finding.help("put the rest of the loop's body under an `if`")
 }
 
 /// A lock or a function is named without brackets.

@@ -1,7 +1,6 @@
 //! Finds a name that is one slip away from another, in time that does not grow with their number.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 /// A shorter name is near too many others, and nobody mistypes a longer one.
 const LENGTHS: std::ops::RangeInclusive<usize> = 4..=32;
@@ -17,9 +16,9 @@ fn shortenings(name: &str) -> impl Iterator<Item = String> {
 }
 
 impl<'a> Spelling<'a> {
-    pub(super) fn new(names: impl Iterator<Item = &'a Rc<str>>) -> Self {
+    pub(super) fn new(names: impl Iterator<Item = &'a str>) -> Self {
         let mut index = HashMap::new();
-        for name in names.map(|name| &**name) {
+        for name in names {
             for key in shortenings(name) {
                 let known = index.entry(key).or_insert(name);
                 *known = name.min(*known);

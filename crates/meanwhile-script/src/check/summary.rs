@@ -47,6 +47,8 @@ pub(super) enum Use {
         arguments: usize,
     },
     Defined,
+    /// The statement `continue.`
+    Continue,
 }
 
 pub(super) struct Run {

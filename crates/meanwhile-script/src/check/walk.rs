@@ -11,7 +11,7 @@ use crate::source::{Offset, Source};
 use crate::syntax::ast::{
     Expression, ExpressionKind, File, Name, Reach, Statement, StatementKind, Trailer,
 };
-use crate::vocabulary::{self, Arity};
+use crate::vocabulary::{self, Access, Arity};
 
 pub(super) fn walk(source: &Source, file: &File, is_partial: bool) -> (Summary, Vec<Finding>) {
     let arity = scopes::arity(&file.body).filter(|_| !is_partial);
@@ -168,6 +168,11 @@ impl Walker<'_> {
             | Kind::Unlock(None)
             | Kind::Unset(Some(_)) => {}
             Kind::Block(body) => self.block(body),
+            Kind::Expression(Expression { kind: ExpressionKind::Name(name), .. })
+                if &*name.text == "continue" && self.scopes.find(name).next().is_none() =>
+            {
+                self.summary.uses.push((name.clone(), Use::Continue));
+            }
             Kind::Expression(it) | Kind::Wait(it) | Kind::WaitUntil(it) => self.expression(it),
             Kind::Set(all) => all.iter().for_each(|(target, value)| {
                 self.target(target);
@@ -246,7 +251,11 @@ impl Walker<'_> {
         if !is_local && vocabulary::variable(&name.text).is_none() {
             self.summary.locks.insert(name.text.clone());
         }
-        self.callable(None, |this| this.expression(value));
+        match vocabulary::variable(&name.text) {
+            // The game reads a control at once, so no later caller can declare what it needs.
+            Some(Access::Control) => self.deferred(|this| this.expression(value)),
+            _ => self.callable(None, |this| this.expression(value)),
+        }
     }
 
     fn run(&mut self, path: &Expression, arguments: &[Expression]) {

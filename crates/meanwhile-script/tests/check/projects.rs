@@ -79,3 +79,28 @@ fn a_ring_of_files_with_one_function_gets_a_warning_each_and_not_one_for_each_pa
     let codes = Vec::from_iter(checker.finish().iter().map(|it| it.code()));
     assert_eq!(codes, ["duplicate-function"; 50]);
 }
+
+#[test]
+fn a_run_that_may_mean_several_files_is_not_judged_by_the_wrong_one() {
+    let top = ("hover.ks", "parameter height.");
+    assert_eq!(messages(&[("tests/hover.ks", "run hover(1)."), top]), [""; 0]);
+    assert_eq!(
+        messages(&[("tests/hover.ks", "run hover."), top]),
+        ["1: `hover` takes 1 argument, but was given 0"]
+    );
+    assert_eq!(messages(&[("tests/a.ks", "run hover(1)."), ("tests/hover.ks", ""), top]), [""; 0]);
+}
+
+#[test]
+fn a_file_that_was_added_can_be_run_though_no_archive_has_it() {
+    for (path, has_archive) in [("lib/B.ks", false), ("0:/lib/b.ks", false), ("./lib/b.ks", true)] {
+        let mut checker = Checker::new();
+        if has_archive {
+            checker.set_archive(MemoryVolume::new());
+        }
+        checker.add("a.ks", r#"@lazyglobal off. runpath("0:/lib/b", 1). set x to 1."#);
+        checker.add(path, "");
+        let codes = Vec::from_iter(checker.finish().iter().map(|it| it.code()));
+        assert_eq!(codes, ["argument-count", "undeclared"], "{path}");
+    }
+}

@@ -65,6 +65,7 @@ fn undeclared_variables() {
         @lazyglobal off. sas on. ag20 on. print ship:mass. lock a to 1. set a to 2. log 1 to b. => clean
         @lazyglobal off. if defined a set a to 1. from { local i is 0. } until i step { set i to 1. } do {} => clean
         @lazyglobal off. runpath(ship:name). set a to 1. => clean
+        @lazyglobal off. lock throttle to a. function f { lock steering to b. } => 1:35 undeclared
         set a to b. => clean
         ",
     );
@@ -74,6 +75,21 @@ fn undeclared_variables() {
    |     ^
   help: did you mean `fuel`?";
     assert_eq!(found[0].to_string(), expected);
+}
+
+#[test]
+fn a_call_one_slip_from_a_known_function() {
+    table(
+        "
+        function clamp {} clmp(). print hedding(0, 0). => 1:19 unknown-function, 1:33 unknown-function
+        unheard_of(). set clamq to f@. function clamp {} clamq(). => clean
+        timer(). mode(). stage2(). function burn1 {} burn2(). => clean
+        runpath(ship:name). hedding(0, 0). => clean
+        until a { if b continue. } => 1:16 unknown-function
+        function continue {} continue. => clean
+        ",
+    );
+    assert_eq!(check("print rond(1).")[0].help(), Some("did you mean `round`?"));
 }
 
 #[test]

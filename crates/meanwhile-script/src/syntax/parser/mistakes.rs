@@ -139,6 +139,10 @@ impl Parser<'_> {
         self.line_ends.get_or_init(find).partition_point(|&end| end < at) + 1
     }
 
+    fn is_beside_an_operator(&self) -> bool {
+        [self.previous, self.token].iter().any(|it| matches!(it.kind, Kind::Operator(_)))
+    }
+
     fn likely_cause(&self) -> Option<String> {
         let previous = self.text(self.previous);
         if self.previous.kind == Kind::Word && previous.contains('.') {
@@ -148,6 +152,18 @@ impl Parser<'_> {
         if self.previous.kind == Kind::Text && previous.contains('\n') {
             let line = self.line(self.previous.start);
             return Some(format!("the string before this began on line {line}: is it left open?"));
+        }
+        let pair = |at: usize| self.source.text.get(at..at + 2).unwrap_or_default();
+        // A pair is noticed at its first mark, at its second, or just after it.
+        let near = [self.token.start, self.previous.start, self.previous.start.saturating_sub(1)];
+        let habit = near.into_iter().find_map(|at| match pair(at) {
+            "+=" | "-=" | "*=" | "/=" | "++" | "--" => Some("write it out: `set x to x + 1.`"),
+            "**" => Some("write `^` for a power"),
+            "=>" | "=<" => Some("write `>=` or `<=`"),
+            _ => None,
+        });
+        if let Some(help) = habit.filter(|_| self.is_beside_an_operator()) {
+            return Some(help.into());
         }
         let help = match self.text(self.token) {
             "=" if self.previous.kind == Kind::Word => "values are given with `to`, not `=`",

@@ -72,6 +72,11 @@ fn habits_from_elsewhere_are_named() {
 fn advice_names_the_likely_cause() {
     assert_outlines(
         r#"print a != b. => write `<>` for "not equal"
+        a += 1. => write it out: `set x to x + 1.`
+        a--. => write it out: `set x to x + 1.`
+        set a to a++. => write it out: `set x to x + 1.`
+        print 2 ** 3. => write `^` for a power
+        if a=<b {} => write `>=` or `<=`
         set a = 1. => values are given with `to`, not `=`
         print a.print b. => `a.print` reads as a file name: put a space after a full stop
         print "a.¶print "b". => the string before this began on line 1: is it left open?"#,
