@@ -49,13 +49,25 @@ global altitude is 0, verticalspeed is 0, airspeed is 0, groundspeed is 0, apoap
 global periapsis is -600000, mass is 0, maxthrust is 0, availablethrust is 0.
 global alt is lexicon("periapsis", periapsis), eta is lexicon(), velocity is lexicon().
 global stage is lexicon("ready", true, "solidfuel", 0).
-global ship is lexicon("name", shipname, "shipname", shipname, "body", body, "up", up, "facing", up,
+global orbit is lexicon("body", body, "periapsis", periapsis, "eta", eta), obt is orbit.
+global ship is lexicon("orbit", orbit, "obt", orbit, "electriccharge", 100,
+    "name", shipname, "shipname", shipname, "body", body, "up", up, "facing", up,
     "north", north, "prograde", up, "srfprograde", up, "retrograde", retrograde,
     "srfretrograde", retrograde, "groundspeed", 0, "periapsis", periapsis, "q", 0,
     "dynamicpressure", 0, "unpacked", true, "loaded", true, "velocity", velocity, "solidfuel", 0,
-    "control", lexicon("pilotmainthrottle", 0)).
+    "control", lexicon("pilotmainthrottle", 0, "mainthrottle", 0)).
 set ship:maxthrustat to { parameter pressure. return maxthrust. }.
 set ship:availablethrustat to { parameter pressure. return availablethrust. }.
+
+// What boot files ask for. Events and time warp do nothing, and home is always in reach.
+local processor is lexicon("doevent", { parameter event. }).
+global core is lexicon("doevent", processor["doevent"], "tag", "", "bootfilename", "",
+    "volume", volume(1), "vessel", ship,
+    "part", lexicon("tag", "", "getmodule", { parameter name. return processor. })).
+global homeconnection is lexicon("isconnected", true, "delay", 0), controlconnection is homeconnection.
+global kuniverse is lexicon("timewarp", lexicon("warp", 0, "rate", 1, "mode", warpmode,
+    "issettled", true, "cancelwarp", { })).
+global hastarget is false, hasnode is false.
 
 // Puts a new rocket on the pad. Masses are in tonnes. Each stage, from the bottom, is a lexicon of
 // "drymass", "fuelmass", "thrust" in kN and "isp" in seconds.
@@ -89,7 +101,9 @@ function stage {
 
 function buildlist {
     parameter what.
-    return choose engines:copy if what = "engines" else list().
+    // Any other word is an error, as an empty list would let a wrong script pass.
+    return lexicon("engines", engines, "parts", engines, "bodies", list(kerbin), "targets", list(),
+        "sensors", list(), "rcs", list(), "dockingports", list())[what]:copy.
 }
 
 function printlist {
@@ -122,12 +136,16 @@ local function publish {
     set velocity:surface to climb * skyward, velocity:orbit to climb * skyward.
     set ship:altitude to altitude, ship:verticalspeed to climb, ship:airspeed to airspeed.
     set ship:apoapsis to apoapsis, ship:status to status, alt:radar to altitude, alt:apoapsis to apoapsis.
+    set orbit:apoapsis to apoapsis.
 }
 
 // The command calls this after each tick.
 function prelude_tick {
     parameter seconds.
-    local setting is min(1, max(0, throttle)), thrust is 0.
+    // The game reads both in every tick, so a mistake in either lock must show.
+    local aim is steering, wanted is throttle.
+    if wanted = 0 set wanted to ship:control:mainthrottle.
+    local setting is min(1, max(0, wanted)), thrust is 0.
     for engine in engines {
         local exhaust_speed is engine:isp * constant:g0.
         local burnt is min(engine:fuelmass, setting * engine:availablethrust / exhaust_speed * seconds).

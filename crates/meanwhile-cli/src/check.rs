@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
 use meanwhile_script::{Checker, Diagnostic, FolderVolume, Severity};
@@ -38,10 +39,7 @@ enum Format {
 }
 
 pub(crate) fn check(options: &Options) -> Result<ExitStatus, Failure> {
-    let mut programs = Vec::new();
-    for path in &options.paths {
-        programs.append(&mut if path.is_dir() { files::search(path)? } else { vec![path.clone()] });
-    }
+    let programs = find(options)?;
     if programs.is_empty() {
         return Err(Failure::Usage("found no .ks files to check".into()));
     }
@@ -65,6 +63,23 @@ pub(crate) fn check(options: &Options) -> Result<ExitStatus, Failure> {
     Ok(statuses.into_iter().max().unwrap_or(if failures > 0 { SCRIPT_ERROR } else { SUCCESS }))
 }
 
+/// Each file once. A prelude is not for kOS, so it is checked only if it is named.
+fn find(options: &Options) -> Result<Vec<PathBuf>, Failure> {
+    let preludes =
+        HashSet::<_>::from_iter(options.preludes.paths.iter().map(|it| files::place(it)));
+    let (mut programs, mut seen) = (Vec::new(), HashSet::new());
+    for path in &options.paths {
+        if path.is_dir() {
+            let found = files::search(path)?.into_iter();
+            programs.extend(found.filter(|file| !preludes.contains(&files::place(file))));
+        } else {
+            programs.push(path.clone());
+        }
+    }
+    programs.retain(|file| seen.insert(files::place(file)));
+    Ok(programs)
+}
+
 /// With why each file that could not be read was not.
 fn diagnose(
     programs: &[PathBuf],
@@ -82,11 +97,13 @@ fn diagnose(
         }
     }
     for prelude in options.preludes.read()? {
-        let path = path_of(Path::new(&prelude.name)).unwrap_or(prelude.name);
+        // One from outside the archive must not answer to a `run` of its name.
+        let path = Some(Path::new(&prelude.name)).filter(|it| it.is_file()).and_then(path_of);
+        let path = path.unwrap_or_else(|| format!("prelude:{}", prelude.name));
         checker.add_context(&path, prelude.source);
     }
     if programs.iter().any(|file| testing::is_test(file)) {
-        checker.set_host(&testing::assertions());
+        checker.set_host(&testing::assertions(&Rc::default()));
     }
     if let Some(archive) = archive {
         let volume = FolderVolume::read_only(archive);

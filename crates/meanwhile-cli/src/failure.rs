@@ -29,6 +29,13 @@ impl Failure {
         Self::Usage(format!("cannot read {error}"))
     }
 
+    pub(crate) fn with_help(mut self, help: &str) -> Self {
+        if let Self::Script(message) | Self::Usage(message) = &mut self {
+            message.extend(["\n  help: ", help]);
+        }
+        self
+    }
+
     /// What to tell the user, if anything.
     pub(crate) fn message(&self) -> Option<String> {
         match self {
@@ -53,7 +60,13 @@ impl Failure {
 
 impl From<meanwhile_script::Error> for Failure {
     fn from(error: meanwhile_script::Error) -> Self {
-        Self::Script(error.to_string())
+        let failure = Self::Script(error.to_string());
+        match error.message().contains("` needs a spacecraft") {
+            true => failure.with_help(
+                "`--prelude FILE` can stand in for it, and `--prelude rocket` has the commonest names",
+            ),
+            false => failure,
+        }
     }
 }
 

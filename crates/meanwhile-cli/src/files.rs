@@ -25,6 +25,7 @@ pub(crate) fn compile(path: &Path, archive: &Path) -> Result<Program, Failure> {
 }
 
 /// The `.ks` files under a folder, in order. Links to folders are not followed, as they can loop.
+/// Nor are the `._` files that macOS leaves in archives and on foreign disks programs.
 pub(crate) fn search(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
     let mut entries = entries.map_err(|error| Failure::unreadable(folder, &error))?;
@@ -32,6 +33,9 @@ pub(crate) fn search(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut programs = Vec::new();
     for entry in entries {
         let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b"._") {
+            continue;
+        }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             programs.append(&mut search(&path)?);
         } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ks")) && path.is_file()
@@ -46,9 +50,17 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// The same for every spelling of a file's path. A link to a file is a place of its own.
+pub(crate) fn place(file: &Path) -> PathBuf {
+    match (folder_of(file).canonicalize(), file.file_name()) {
+        (Ok(folder), Some(name)) => folder.join(name),
+        _ => file.to_owned(),
+    }
+}
+
 /// A file's path as a script spells it, if it is under the folder `archive`.
 pub(crate) fn path_in(archive: &Path, file: &Path) -> Option<String> {
-    let file = folder_of(file).canonicalize().ok()?.join(file.file_name()?);
+    let file = place(file);
     let names = file.strip_prefix(archive.canonicalize().ok()?).ok()?.iter();
     Some(Vec::from_iter(names.map(|name| name.to_string_lossy())).join("/"))
 }

@@ -26,7 +26,8 @@ impl Options {
     pub(crate) fn read(&self) -> Result<Vec<Prelude>, Failure> {
         let read = |path: &PathBuf| {
             let is_built_in = path == Path::new("rocket") && !path.is_file();
-            let source = if is_built_in { ROCKET.into() } else { files::read(path)? };
+            let source = if is_built_in { Ok(ROCKET.into()) } else { files::read(path) };
+            let source = source.map_err(|it| it.with_help("the built-in prelude is `rocket`"))?;
             Ok(Prelude { name: path.to_string_lossy().into(), source })
         };
         self.paths.iter().map(read).collect()

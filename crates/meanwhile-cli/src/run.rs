@@ -50,8 +50,23 @@ pub(crate) fn run(options: &Options) -> Result<ExitStatus, Failure> {
     machine.clock.find_hook(&machine.cpu);
     let arguments: Vec<_> = options.args.iter().map(|text| argument(text)).collect();
     machine.cpu.start_next(&program, &arguments)?;
-    finish(&mut machine, options, &[Status::Running, Status::Idle])?;
+    finish(&mut machine, options, &[Status::Running, Status::Idle])
+        .map_err(|failure| explain_archive(failure, options))?;
     Ok(SUCCESS)
+}
+
+/// A program in a subfolder finds none of its project's files until the archive is named.
+fn explain_archive(failure: Failure, options: &Options) -> Failure {
+    let headline =
+        if let Failure::Script(report) = &failure { report.lines().next() } else { None };
+    let lacks_file =
+        headline.is_some_and(|it| it.contains("there is no file") && it.contains("`0:/"));
+    if !lacks_file || options.archive.is_some() {
+        return failure;
+    }
+    let folder = files::folder_of(&options.file).display();
+    failure
+        .with_help(&format!("volume 0 is the folder `{folder}`, unless `--archive` names another"))
 }
 
 /// Ticks while the status is one of `busy`, and gives whether another file may follow.

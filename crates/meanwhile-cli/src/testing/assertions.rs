@@ -1,5 +1,8 @@
 //! The functions that a test has to hand.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use meanwhile_script::{Host, Value};
 
 /// Characters of a value that a failure shows.
@@ -7,26 +10,33 @@ const SHOWN: usize = 500;
 
 type Verdict = Result<(), String>;
 
-pub(crate) fn assertions() -> Host<()> {
+/// `is_used` is set when one of them is called.
+pub(crate) fn assertions(is_used: &Rc<Cell<bool>>) -> Host<()> {
+    let [truth, equality, nearness] = [(); 3].map(|()| is_used.clone());
     let mut host = Host::new();
-    host.function("assert", |_: &mut (), holds: bool, note: Option<Value>| {
+    host.function("assert", move |_: &mut (), holds: bool, note: Option<Value>| {
+        truth.set(true);
         verdict(holds, note, || "the condition is false".into())
     })
-    .function("assert_equal", |_: &mut (), found: Value, wanted: Value, note: Option<Value>| {
-        let why = || format!("expected {}, but found {}", show(&wanted), show(&found));
-        verdict(are_equal(&found, &wanted)?, note, why)
-    })
-    .function("assert_near", assert_near);
+    .function(
+        "assert_equal",
+        move |_: &mut (), found: Value, wanted: Value, note: Option<Value>| {
+            equality.set(true);
+            let why = || format!("expected {}, but found {}", show(&wanted), show(&found));
+            verdict(are_equal(&found, &wanted)?, note, why)
+        },
+    )
+    .function(
+        "assert_near",
+        move |_: &mut (), a: Value, b: Value, by: f64, note: Option<Value>| {
+            nearness.set(true);
+            assert_near(a, b, by, note)
+        },
+    );
     host
 }
 
-fn assert_near(
-    _: &mut (),
-    found: Value,
-    wanted: Value,
-    tolerance: f64,
-    note: Option<Value>,
-) -> Verdict {
+fn assert_near(found: Value, wanted: Value, tolerance: f64, note: Option<Value>) -> Verdict {
     let distance = match (&found, &wanted) {
         (Value::Number(a), Value::Number(b)) => (a - b).abs(),
         (Value::Vector(a), Value::Vector(b)) => (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2]),

@@ -44,7 +44,7 @@ pub(super) fn find(paths: &[PathBuf], preludes: &[PathBuf]) -> Result<Vec<Test>,
         let top = if folder.starts_with(&current) { &current } else { &folder };
         let outer = top.parent().unwrap_or(top);
         for file in if is_folder { files::search(path)? } else { vec![path.clone()] } {
-            let place = real(files::folder_of(&file))?.join(file.file_name().unwrap_or_default());
+            let place = files::place(&file);
             let is_wanted = !is_folder || is_test(place.strip_prefix(outer).unwrap_or(&place));
             if is_wanted && seen.insert(real(&file)?) {
                 let mut folders = place.ancestors().skip(1).take_while(|it| it.starts_with(top));

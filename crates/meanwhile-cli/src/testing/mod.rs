@@ -6,6 +6,7 @@ mod overlay;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Instant;
 
 pub(crate) use assertions::assertions;
@@ -16,7 +17,7 @@ use meanwhile_script::{Cpu, MemoryTerminal, Status};
 use overlay::Overlay;
 
 use crate::clock::{self, Budget, Clock};
-use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS};
+use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS, complain};
 use crate::files;
 use crate::prelude::{self, Prelude};
 
@@ -62,8 +63,11 @@ pub(crate) fn test(options: &Options) -> Result<ExitStatus, Failure> {
         say(&format!("test {} ... ", test.name()));
         let terminal = MemoryTerminal::new();
         match run(test, &preludes, &terminal, options) {
-            Ok(()) => {
+            Ok(has_asserted) => {
                 say("ok\n");
+                if !has_asserted {
+                    complain(format_args!("warning: {} reached no assertion", test.name()));
+                }
                 passed.push((
                     test.name(),
                     if options.show_output { terminal.output() } else { String::new() },
@@ -112,16 +116,19 @@ fn list(heading: &str, tests: &[(String, String)]) {
     tests.iter().for_each(|(name, _)| say(&format!("    {name}\n")));
 }
 
+/// Gives whether the test reached an assertion.
 fn run(
     test: &Test,
     preludes: &[Prelude],
     terminal: &MemoryTerminal,
     options: &Options,
-) -> Result<(), Failure> {
+) -> Result<bool, Failure> {
     let folder = options.archive.as_ref().unwrap_or(&test.project);
     let archive = Overlay::new(folder).map_err(Failure::bad_archive)?;
     let program = files::compile(&test.file, folder)?;
-    let mut cpu = clock::new_cpu(&assertions(), options.budget.limits(), terminal.clone(), archive);
+    let has_asserted = Rc::default();
+    let host = assertions(&has_asserted);
+    let mut cpu = clock::new_cpu(&host, options.budget.limits(), terminal.clone(), archive);
     let (mut clock, end) = (Clock::default(), options.ticks.into());
     for prelude in preludes {
         cpu.start_prelude(&prelude.name, &prelude.source)?;
@@ -129,7 +136,8 @@ fn run(
     }
     clock.find_hook(&cpu);
     cpu.start_next(&program, &[])?;
-    finish(&mut cpu, &mut clock, end)
+    finish(&mut cpu, &mut clock, end)?;
+    Ok(has_asserted.get())
 }
 
 /// Ticks until the file that was started has ended.
@@ -139,6 +147,10 @@ fn finish(cpu: &mut Cpu<()>, clock: &mut Clock, end: u128) -> Result<(), Failure
     };
     while clock.ticks() < end {
         match clock.tick(cpu, clock.leap(cpu, end))? {
+            Status::Running if cpu.waits_for_key() => {
+                let place = cpu.describe();
+                return Err(Failure::Script(format!("{place}, but a test has no keyboard")));
+            }
             Status::Running => {}
             Status::ShutDown => return Err(cut_short("shutdown")),
             Status::Rebooting => return Err(cut_short("reboot")),

@@ -113,3 +113,21 @@ fn the_archive_is_guessed_or_named() {
     assert_eq!(headlines(&outcome.stderr), expected);
     assert_eq!(meanwhile(&files, "check --archive nowhere ship", "").status, 2);
 }
+
+#[test]
+fn a_search_takes_each_program_once_and_neither_preludes_nor_the_leavings_of_macos() {
+    let files =
+        folder(&[("a.ks", ""), ("._a.ks", "\0\x05Mac OS X"), ("p.ks", "global ship is 1.")]);
+    let check = |arguments| meanwhile(&files, &format!("check --strict {arguments}"), "");
+    assert_eq!(check("--prelude p.ks . a.ks"), success("1 of 1 compiled\n"));
+    assert_eq!(check("--prelude p.ks p.ks").stdout, "0 of 1 compiled\n");
+}
+
+#[test]
+fn a_run_means_the_projects_file_and_not_a_test_or_a_prelude_of_that_name() {
+    let files = folder(&[
+        ("rocket.ks", "parameter height."),
+        ("tests/rocket.ks", r#"runpath("0:/rocket", 1)."#),
+    ]);
+    assert_eq!(meanwhile(&files, "check --prelude rocket .", ""), success("2 of 2 compiled\n"));
+}

@@ -77,3 +77,47 @@ fn the_example_is_clean_and_flies() {
     );
     assert_eq!(meanwhile(CRATE, "test --prelude rocket example", "").status, 0);
 }
+
+#[test]
+fn the_rocket_runs_a_usual_boot_file() {
+    let boot = r#"wait until ship:unpacked and homeconnection:isconnected.
+        core:doevent("Open Terminal"). core:part:getmodule("kOSProcessor"):doevent("Open Terminal").
+        kuniverse:timewarp:cancelwarp(). switch to core:volume.
+        set ship:control:mainthrottle to 1. stage. wait 1.
+        print ship:orbit:apoapsis = apoapsis and apoapsis > 0."#;
+    let outcome = meanwhile(folder(&[("a.ks", boot)]), "run --prelude rocket a.ks", "");
+    assert_eq!(outcome, success("True\n"));
+}
+
+#[test]
+fn the_rocket_hides_no_mistake_in_steering_or_in_a_listing() {
+    for (source, complaint) in [
+        ("lock steering to hedding(0, 90). wait 1.", "a.ks:1:18: there is no function `hedding`"),
+        ("list engnes in all.", "engnes"),
+    ] {
+        let outcome = meanwhile(folder(&[("a.ks", source)]), "run --prelude rocket a.ks", "");
+        assert_eq!(outcome.status, 1, "{source}");
+        assert!(outcome.stderr.lines().next().unwrap().contains(complaint), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn an_error_names_the_option_that_would_mend_it() {
+    let files = folder(&[
+        ("ship.ks", "print ship."),
+        ("list.ks", "list engines."),
+        ("boot/run.ks", r#"runpath("0:/lib/y")."#),
+    ]);
+    for (arguments, help) in [
+        ("ship.ks", Some("`--prelude FILE` can stand in")),
+        ("list.ks", Some("`--prelude FILE` can stand in")),
+        ("--prelude rocket.ks ship.ks", Some("the built-in prelude is `rocket`")),
+        ("boot/run.ks", Some("volume 0 is the folder `boot`, unless `--archive`")),
+        ("--archive . boot/run.ks", None),
+    ] {
+        let stderr = meanwhile(&files, &format!("run {arguments}"), "").stderr;
+        let found = stderr.split_once("help: ").map(|(_, help)| help);
+        assert_eq!(found.is_some(), help.is_some(), "{stderr}");
+        assert!(found.unwrap_or("").starts_with(help.unwrap_or("")), "{stderr}");
+    }
+}

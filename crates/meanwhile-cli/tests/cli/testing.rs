@@ -86,11 +86,28 @@ fn each_assertion_passes_and_fails() {
         ("assert_near(1, 2, 0.5).", Some("expected 2 within 0.5, but found 1")),
         ("shutdown. assert(false).", Some("`shutdown` ended the test")),
         ("reboot. assert(false).", Some("`reboot` ended the test")),
+        (
+            "terminal:input:getchar().",
+            Some("a.ks:1: waiting for a key, but a test has no keyboard"),
+        ),
         ("print (.", Some("a.ks:1:8: expected a value")),
     ] {
         let (status, report) = test(folder(&[("a.ks", source)]), "a.ks");
         assert_eq!(status, i32::from(complaint.is_some()), "{report}");
         assert!(report.contains(complaint.unwrap_or("1 passed")), "{report}");
+    }
+}
+
+#[test]
+fn a_test_that_reaches_no_assertion_is_warned_of() {
+    for (source, stderr) in [
+        ("function test_a { assert(false). }", "warning: a.ks reached no assertion\n"),
+        ("assert(true).", ""),
+        ("assert_equal(1, 1).", ""),
+        ("assert_near(1, 1, 0).", ""),
+    ] {
+        let outcome = meanwhile(folder(&[("a.ks", source)]), "test a.ks", "");
+        assert_eq!((outcome.status, &*outcome.stderr), (0, stderr), "{source}");
     }
 }
 
