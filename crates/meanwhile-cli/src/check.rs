@@ -1,6 +1,7 @@
 //! `meanwhile check`.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,6 +12,9 @@ use serde_json::json;
 
 use crate::failure::{ExitStatus, Failure, SCRIPT_ERROR, SUCCESS};
 use crate::{files, prelude, testing};
+
+/// The usual names of folders inside an archive.
+const ARCHIVE_PARTS: [&str; 6] = ["boot", "lib", "libs", "library", "test", "tests"];
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -87,7 +91,7 @@ fn diagnose(
 ) -> Result<(Vec<Diagnostic>, Vec<Failure>), Failure> {
     let (mut checker, mut unreadable) = (Checker::new(), Vec::new());
     let archive = options.archive.as_deref();
-    let root = archive.map(Path::to_owned).or_else(|| common_folder(programs));
+    let root = archive.map(Path::to_owned).or_else(|| common_folder(programs).map(widen));
     let path_of = |file: &Path| root.as_ref().and_then(|root| files::path_in(root, file));
     for file in programs {
         let name = file.to_string_lossy();
@@ -128,6 +132,18 @@ fn common_folder(files: &[PathBuf]) -> Option<PathBuf> {
     })?;
     let current = Path::new(".").canonicalize().ok().filter(|it| common.starts_with(it));
     Some(current.unwrap_or_else(|| common.to_owned()))
+}
+
+/// An editor checks one file, often from its own folder, which may plainly be only a part of the archive.
+fn widen(mut folder: PathBuf) -> PathBuf {
+    if let Some(archive) = folder.ancestors().find(|it| it.ends_with("Ships/Script")) {
+        return archive.to_owned();
+    }
+    let is_part = |name: &OsStr| ARCHIVE_PARTS.iter().any(|it| name.eq_ignore_ascii_case(it));
+    while folder.file_name().is_some_and(is_part) {
+        folder.pop();
+    }
+    folder
 }
 
 fn write_text(diagnostics: &[Diagnostic]) -> io::Result<()> {

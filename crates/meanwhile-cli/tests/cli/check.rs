@@ -131,3 +131,15 @@ fn a_run_means_the_projects_file_and_not_a_test_or_a_prelude_of_that_name() {
     ]);
     assert_eq!(meanwhile(&files, "check --prelude rocket .", ""), success("2 of 2 compiled\n"));
 }
+
+#[test]
+fn the_archive_is_found_from_inside_one_of_its_folders() {
+    for place in ["Ships/Script/mun/landing", "Ships/Script/boot", "p/boot", "p/lib/tests"] {
+        let source = r#"runpath("0:/top"). runpath("0:/gone")."#;
+        let file = format!("{place}/a.ks");
+        let files = folder(&[("Ships/Script/top.ks", ""), ("p/top.ks", ""), (&file, source)]);
+        let outcome = meanwhile(files.path().join(place), "check a.ks", "");
+        let expected = ["a.ks:1:28: warning: there is no file `0:/gone` to run"];
+        assert_eq!(headlines(&outcome.stderr), expected, "{place}");
+    }
+}
