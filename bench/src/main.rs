@@ -4,6 +4,8 @@
 mod bevy;
 #[cfg(feature = "coroutines")]
 mod coroutines;
+#[cfg(feature = "games")]
+mod games;
 mod heap;
 #[cfg(feature = "machines")]
 mod machines;
@@ -23,6 +25,8 @@ use table::Table;
 type Suite = (&'static str, fn(&mut Table));
 
 const SUITES: &[Suite] = &[
+    #[cfg(feature = "games")]
+    ("games", games::run),
     #[cfg(feature = "coroutines")]
     ("coroutines", coroutines::run),
     #[cfg(feature = "machines")]

@@ -103,6 +103,10 @@ pub fn run(table: &mut Table) {
     let durable = || Fight::new(|it, arena, id| _ = it.start_routine(arena, BOSS, id));
     let (mut played, saved, mut loaded) = (durable(), durable(), durable());
     let (save, young) = (saved.0.save().unwrap(), saved.bytes_each());
+    // Loads take turns with a save from five seconds later, so that every boss has moved on.
+    loaded.play(FRAMES);
+    let later = loaded.0.save().unwrap();
+    let mut saves = [&later, &save].into_iter().cycle();
     let twenty_times = |work: &mut dyn FnMut()| {
         time_each(|| {
             (0..20).for_each(|_| work());
@@ -113,7 +117,7 @@ pub fn run(table: &mut Table) {
         &mut || plain.play(FRAMES),
         &mut || played.play(FRAMES),
         &mut || twenty_times(&mut || drop(saved.0.save().unwrap())),
-        &mut || twenty_times(&mut || loaded.0.load(&save).unwrap()),
+        &mut || twenty_times(&mut || loaded.0.load(saves.next().unwrap()).unwrap()),
     ]);
     assert!(plain.1 == played.1, "the durable bosses fought another fight");
     assert!(loaded.0.save().unwrap() == save, "the loaded bosses are not the saved ones");

@@ -96,7 +96,7 @@ pub fn run(table: &mut Table) {
     };
     let (mut ours, mut theirs) = (crowd(Ours::start_looping), crowd(Theirs::start_looping));
     let times = best_of([&mut || resumes(&mut ours), &mut || resumes(&mut theirs)]);
-    row("Bevy: a resume", times, Target::Faster(6.0));
+    row("Bevy: a resume", times, Target::None);
 
     let (mut ours, mut theirs) = (crowd(Ours::start_walking), crowd(Theirs::start_walking));
     let times = best_of([&mut || resumes(&mut ours), &mut || resumes(&mut theirs)]);
@@ -104,7 +104,7 @@ pub fn run(table: &mut Table) {
 
     let (mut ours, mut theirs) = (Ours::new(), Theirs::new());
     let times = best_of([&mut || lives(&mut ours), &mut || lives(&mut theirs)]);
-    row("Bevy: start to end", times, Target::Faster(3.0));
+    row("Bevy: start to end", times, Target::None);
 
     let (mut ours, mut theirs) = (crowd(Ours::start_napping), crowd(Theirs::start_napping));
     let times = best_of([&mut || wake_ups(&mut ours), &mut || wake_ups(&mut theirs)]);

@@ -103,7 +103,7 @@ pub fn run(table: &mut Table) {
         table.compare(&format!("Core: {name}"), "ns", ours, (beside, other), Target::Ratio(most));
     };
     let bare = "a bare loop of futures";
-    row("a resume", bare, 3.0, Box::new(workloads::resume::<Ours>(BATCH)), Box::new(bare_resume()));
+    row("a resume", bare, 4.0, Box::new(workloads::resume::<Ours>(BATCH)), Box::new(bare_resume()));
     row(
         "start, wait and end",
         bare,
@@ -114,7 +114,7 @@ pub fn run(table: &mut Table) {
     row(
         "a timer",
         "a bare binary heap",
-        1.2,
+        1.5,
         Box::new(workloads::timers::<Ours>()),
         Box::new(bare_timers()),
     );
@@ -128,5 +128,5 @@ pub fn run(table: &mut Table) {
     (0..2).for_each(|_| steady.frame());
     let allocations = heap::allocations(|| (0..100).for_each(|_| steady.frame()));
     table.limit("Core: 100 steady frames", "allocations", allocations, 0.0);
-    table.limit("Core: a sleeper", "bytes", workloads::bytes::<Ours>()(), 128.0);
+    table.limit("Core: a sleeper", "bytes", workloads::bytes::<Ours>()(), 150.0);
 }

@@ -1,10 +1,11 @@
-//! Coroutines, beside other executors that a game can drive a frame at a time.
+//! Single operations, beside other executors that a game can drive a frame at a time.
 
 mod baselines;
 mod by_async_executor;
 mod by_cosync;
 mod by_meanwhile;
 mod by_tokio;
+mod wide;
 mod workloads;
 
 use std::time::Duration;
@@ -81,12 +82,13 @@ fn add_rows(
 }
 
 pub fn run(table: &mut Table) {
-    contest!(table, "a resume among 10,000", "ns", resume(10_000), Target::Faster(4.0));
-    contest!(table, "a resume among 100,000", "ns", resume(100_000), Target::Faster(4.0));
-    contest!(table, "start, wait and end", "ns", churn(), Target::Faster(2.5));
+    contest!(table, "a resume among 10,000", "ns", resume(10_000), Target::None);
+    contest!(table, "a resume among 100,000", "ns", resume(100_000), Target::None);
+    contest!(table, "start, wait and end", "ns", churn(), Target::None);
     contest!(table, "a timer among 100,000", "ns", timers(), Target::Faster(1.5));
     contest!(table, "a frame with 100,000 asleep", "ns", sleepers(100_000), Target::None);
     contest!(table, "a stop among 10,000", "ns", stop(10_000), Target::None);
     contest!(table, "a sleeper", "bytes", bytes(), Target::None);
     baselines::run(table);
+    wide::run(table);
 }

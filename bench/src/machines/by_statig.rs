@@ -3,26 +3,26 @@ use statig::prelude::*;
 
 use super::Enemy;
 
-pub struct Brain;
+pub struct Brain<const GUARDED: bool>;
 
 pub struct Tick;
 
 #[state_machine(initial = "State::idle()")]
-impl Brain {
+impl<const GUARDED: bool> Brain<GUARDED> {
     #[state(entry_action = "enter", exit_action = "exit")]
     fn idle(context: &mut Enemy, event: &Tick) -> Outcome<State> {
         let Tick = event;
-        if context.idle() { Transition(State::chase()) } else { Handled }
+        go_on::<GUARDED>(context.idle(), context, State::chase())
     }
 
     #[state(entry_action = "enter", exit_action = "exit")]
     fn chase(context: &mut Enemy) -> Outcome<State> {
-        if context.chase() { Transition(State::attack()) } else { Handled }
+        go_on::<GUARDED>(context.chase(), context, State::attack())
     }
 
     #[state(entry_action = "enter", exit_action = "exit")]
     fn attack(context: &mut Enemy) -> Outcome<State> {
-        if context.attack() { Transition(State::flee()) } else { Handled }
+        go_on::<GUARDED>(context.attack(), context, State::flee())
     }
 
     #[state(entry_action = "enter", exit_action = "exit")]
@@ -41,12 +41,20 @@ impl Brain {
     }
 }
 
-pub fn start(enemy: &mut Enemy) -> StateMachine<Brain> {
+fn go_on<const GUARDED: bool>(is_bored: bool, enemy: &Enemy, next: State) -> Outcome<State> {
+    match is_bored {
+        _ if GUARDED && enemy.is_overheated() => Transition(State::flee()),
+        true => Transition(next),
+        false => Handled,
+    }
+}
+
+pub fn start<const GUARDED: bool>(enemy: &mut Enemy) -> StateMachine<Brain<GUARDED>> {
     let mut brain = Brain.state_machine();
     brain.init_with_context(enemy);
     brain
 }
 
-pub fn tick(brain: &mut StateMachine<Brain>, enemy: &mut Enemy) {
+pub fn tick<const GUARDED: bool>(brain: &mut StateMachine<Brain<GUARDED>>, enemy: &mut Enemy) {
     brain.handle_with_context(&Tick, enemy);
 }
