@@ -47,6 +47,8 @@ pub(crate) struct Snapshot {
     places: Vec<u32>,
     waits: Vec<WaitKey>,
     cleanups: Vec<CleanupId>,
+    /// The order of the first thing to begin after the load.
+    present: u64,
 }
 
 impl Snapshot {
@@ -54,6 +56,10 @@ impl Snapshot {
         let place = self.places.get(handle.index() as usize);
         let task = place.and_then(|&place| self.tasks.get(place as usize));
         task.filter(|task| task.handle == handle).ok_or_else(|| damaged("a coroutine is missing"))
+    }
+
+    fn order_of(&self, age: u64) -> Result<u64, Error> {
+        if age <= OLDEST { Ok(self.present - age) } else { Err(damaged("a wait is too old")) }
     }
 
     /// Reads what [`Saver::wait`] wrote.
@@ -74,7 +80,7 @@ impl Snapshot {
     ) -> Result<CleanupId, Error> {
         let number: u64 = saved.number()?;
         let id = match self.format {
-            1 => OLDEST.checked_sub(number).map(CleanupId),
+            1 => Some(CleanupId(self.order_of(number)?)),
             _ => {
                 self.cleanups[task.cleanups.clone()].get((number as usize).wrapping_sub(1)).copied()
             }

@@ -55,9 +55,10 @@ struct TableReader<'a> {
 
 pub(super) fn read(bytes: &[u8], format: u16) -> Result<(Tables, Snapshot), Error> {
     let mut rest = Reader(bytes);
-    let (mut state, snapshot) =
+    let (state, mut snapshot) =
         (Tables::new(Clock::read(&mut rest)?), Snapshot { format, ..Snapshot::default() });
-    state.tasks.next_order += OLDEST;
+    snapshot.present = state.tasks.next_order + OLDEST;
+
     let mut reader =
         TableReader { whole: bytes, rest, state, snapshot, begun: Vec::new(), frame_age: 0 };
     reader.tables()?;
@@ -277,6 +278,8 @@ impl TableReader<'_> {
         self.state.lanes.frame_order = self.state.tasks.next_order;
         for place in self.oldest_first()? {
             let (age, ref begun) = self.begun[place as usize];
+            self.state.tasks.next_order =
+                self.state.tasks.next_order.max(self.snapshot.order_of(age)?);
             match *begun {
                 Begun::Branch { index, parent } => self.adopt(index, parent)?,
                 Begun::Cleanup(place) => {
@@ -294,6 +297,7 @@ impl TableReader<'_> {
                 self.state.lanes.frame_order = self.state.tasks.next_order;
             }
         }
+        self.state.tasks.next_order = self.state.tasks.next_order.max(self.snapshot.present);
         self.state.events.held = self.events(&events)?;
         self.state.events.woken = self.events(&events)?;
         let placeholder = Body::new(std::future::pending());
