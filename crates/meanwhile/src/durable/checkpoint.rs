@@ -1,19 +1,15 @@
 //! Loops whose journal is emptied at each turn.
 
-use std::cell::RefCell;
-
 use std::panic::Location;
 use std::pin::pin;
-use std::rc::{Rc, Weak};
 use std::task::Poll;
 
-use super::journal::{Cargo, Holds, Journal, Journaled, Op, Origin, stray};
-use super::recorded::{Recorded, Recording};
-use super::snapshot::Saver;
+use super::journal::{Journaled, Op};
+use super::recorded::{Recording, journal};
+use super::steps::{Mark, Part, give_up};
 use super::{Data, DurableCo};
-use crate::durable::encoding::{Reader, Writer};
 use crate::ids::Site;
-use crate::runtime::{Command, Runtime, running};
+use crate::runtime::running;
 use crate::waits::layer::{Layer, poll_fn};
 
 /// How a turn of a [`checkpoint`](DurableCo::checkpoint) ends.
@@ -23,76 +19,6 @@ pub enum Turn<T, R = ()> {
     Again(T),
     /// Leave the loop, with this result.
     Done(R),
-}
-
-/// The turn under way.
-struct Nest {
-    /// The value that it began with.
-    value: RefCell<Writer>,
-    journal: Rc<Journal>,
-    runtime: Weak<Runtime>,
-}
-
-impl Cargo for Nest {
-    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
-        saver.out.bytes(&self.value.borrow().0);
-        self.journal.save(saver)
-    }
-}
-
-impl Nest {
-    /// Ends what the turn leaves behind, as no later journal could make it again.
-    fn end_turn(&self, runtime: &Runtime) {
-        let owner = self.journal.owner.get();
-        for entry in self.journal.open.borrow().iter().rev() {
-            if entry.is_live(&runtime.peek(), owner) {
-                match entry.holds {
-                    Holds::Branch(branch) => runtime.enqueue(Command::Stop(branch)),
-                    Holds::Cleanup(id) => runtime.make_cleanup_due(owner, id),
-                    Holds::Wait { .. } | Holds::Nothing => {}
-                }
-            }
-        }
-    }
-
-    async fn run<T: Data, R>(
-        &self,
-        at: Site,
-        mut value: T,
-        turn: impl AsyncFn(T) -> Turn<T, R>,
-    ) -> R {
-        loop {
-            let mut bytes = self.value.take();
-            bytes.0.clear();
-            if let Err(why) = bytes.value(&value) {
-                self.journal.taint(format!("at {at} {why}"));
-            }
-            self.value.replace(bytes);
-            let body = async {
-                Recording::gate(at).await;
-                turn(value).await
-            };
-            let ending = Journaled::new(self.journal.clone(), body).await;
-            running(at, |runtime| {
-                // The turn's own guards are queued already, and must come after its branches.
-                self.end_turn(runtime);
-                runtime.settle_as_ending(0);
-            });
-            self.journal.clear();
-            match ending {
-                Turn::Again(next) => value = next,
-                Turn::Done(result) => return result,
-            }
-        }
-    }
-}
-
-impl Drop for Nest {
-    fn drop(&mut self) {
-        if let Some(runtime) = self.runtime.upgrade() {
-            self.end_turn(&runtime);
-        }
-    }
 }
 
 impl<W: 'static> DurableCo<W> {
@@ -105,6 +31,8 @@ impl<W: 'static> DurableCo<W> {
     /// Carry all that changes from turn to turn in the value. A load does not run earlier turns again, so
     /// it would lose what they had put in a `Cell`.
     ///
+    /// Inside a [`step`](Self::step), it goes on from its latest value even when that step restarts.
+    ///
     /// If the loop never ends, make it the body's last expression, or bind `let () =` to it, so that its
     /// result has a type.
     #[must_use = "a wait does nothing until it is awaited"]
@@ -114,39 +42,80 @@ impl<W: 'static> DurableCo<W> {
         value: T,
         turn: impl AsyncFn(T) -> Turn<T, R>,
     ) -> impl Future<Output = R> {
-        let at = Location::caller();
-        async move {
-            let (journal, runtime) = (Journal::new(Origin::Part), running(at, Runtime::weak));
-            let nest = Rc::new(Nest { value: RefCell::default(), journal, runtime });
-            let cargo = Rc::downgrade(&nest) as Weak<dyn Cargo>;
-            let (mut wait, restored) =
-                Recorded::begin_with(Op::Checkpoint, at, Some(cargo), |mut saved, source| {
-                    let value = saved.sized().ok().and_then(|bytes| Reader(bytes).only_value());
-                    // A turn has always begun, so it is replayed: a load has no world to run it in.
-                    let value = value.filter(|_| {
-                        nest.journal.load(&mut saved, source).is_ok()
-                            && nest.journal.is_replaying.get()
-                    });
-                    value.unwrap_or_else(|| {
-                        stray(format!("the value of the checkpoint at {at} cannot be read"))
-                    })
-                });
-            let mut must_replay = restored.is_some();
-            let mut turns = pin!(nest.run(at, restored.unwrap_or(value), turn));
-            poll_fn(|cx| {
-                if std::mem::take(&mut must_replay) && turns.as_mut().poll(cx).is_ready() {
-                    stray(format!("the checkpoint at {at} ends before its journal does"));
-                }
-                // The turns have a journal of their own, so only their end concerns the caller's.
-                let poll =
-                    if wait.is_replaying() { Poll::Pending } else { turns.as_mut().poll(cx) };
-                if poll.is_pending() && !wait.is_replaying() && !wait.progress.is_new() {
-                    wait.note_vain_poll();
-                    return Poll::Pending;
-                }
-                wait.poll(|_, _| poll)
-            })
-            .await
+        checkpoint(Location::caller(), value, turn)
+    }
+}
+
+async fn checkpoint<T: Data, R: Data>(
+    at: Site,
+    first: T,
+    turn: impl AsyncFn(T) -> Turn<T, R>,
+) -> R {
+    let outer = running(at, |runtime| journal(runtime, at));
+    let mark = match Mark::of_checkpoint(&outer, at) {
+        Some(None) => {
+            return give_up(&outer, format!("it had no checkpoint where it now comes to {at}"))
+                .await;
+        }
+        mark => mark.flatten(),
+    };
+    let part = Part::new(None, at);
+    let (mut wait, restored) = part.begin(Op::Checkpoint, at, |head, mut saved, source| {
+        // A turn has always begun, so it is replayed: a load has no world to run it in.
+        head.only_value().filter(|_| {
+            part.journal.load(&mut saved, source).is_ok() && part.journal.is_replaying.get()
+        })
+    });
+    let live_mark = mark.as_ref().filter(|_| !wait.is_replaying());
+    let mut earlier_result = live_mark.and_then(|it| it.recall(true));
+    let value = match restored {
+        Some(None) => {
+            return give_up(&outer, format!("the value of the checkpoint at {at} cannot be read"))
+                .await;
+        }
+        Some(Some(value)) => value,
+        None => live_mark.and_then(|it| it.recall(false)).unwrap_or(first),
+    };
+    let mut turns = pin!(async {
+        let result = take_turns(&part, mark.as_ref(), at, value, turn).await;
+        mark.iter().for_each(|mark| mark.finish(&result, &outer));
+        result
+    });
+    poll_fn(|cx| Poll::Ready(part.replay(turns.as_mut(), at, cx))).await;
+    poll_fn(|cx| {
+        wait.poll_part(cx, |cx| {
+            earlier_result.take().map_or_else(|| turns.as_mut().poll(cx), Poll::Ready)
+        })
+    })
+    .await
+}
+
+async fn take_turns<T: Data, R>(
+    part: &Part,
+    mark: Option<&Mark>,
+    at: Site,
+    mut value: T,
+    turn: impl AsyncFn(T) -> Turn<T, R>,
+) -> R {
+    loop {
+        let mut bytes = part.head.take();
+        bytes.0.clear();
+        bytes.value(&value).unwrap_or_else(|why| part.journal.taint(format!("at {at} {why}")));
+        if let Some(mark) = mark {
+            mark.record().bytes = Some(bytes.0.clone());
+            part.journal.ledger.replace(Some(mark.inner()));
+        }
+        part.head.replace(bytes);
+        let body = async {
+            Recording::gate(at).await;
+            turn(value).await
+        };
+        let ending = Journaled::new(part.journal.clone(), body).await;
+        part.end(at);
+        mark.inspect(|mark| mark.record().inner = None);
+        match ending {
+            Turn::Again(next) => value = next,
+            Turn::Done(result) => return result,
         }
     }
 }

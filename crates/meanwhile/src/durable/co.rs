@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::rc::Weak;
 use std::time::Duration;
 
-use super::journal::{Holds, Journal, Journaled, Op, Open, Origin, something_else_was_open};
+use super::journal::{Holds, Journal, Journaled, Op, Open, something_else_was_open};
 use super::recorded::journal;
 
 use super::{Data, Routine};
@@ -130,7 +130,8 @@ impl<W: 'static> DurableCo<W> {
         })
     }
 
-    /// See [`Co::branch`]. One started inside a [`checkpoint`](Self::checkpoint) also ends with that turn.
+    /// See [`Co::branch`]. One started in a [`step`](Self::step) or a turn of a [`checkpoint`](Self::checkpoint)
+    /// also ends with that.
     ///
     /// A branch has a journal of its own. It must hear from its starter through the world or a signal,
     /// and not through a shared `Rc`.
@@ -144,13 +145,16 @@ impl<W: 'static> DurableCo<W> {
             let journal = journal(runtime, at);
             let make =
                 move |journal| Body::new(Journaled::new(journal, async move { body(self).await }));
-            let (ordinal, mut make) = (journal.take_ordinal(at), Some(make));
+            let ordinal = journal.take_ordinal(at);
+            let own = journal.branch();
+            let (strand, mut start) = (own.strand.get(), Some((own, make)));
             let handle = journal.observe(Op::Branch, at, || {
-                let make = make.take().expect("it is called once");
-                Journal::new(Origin::Branch).start(runtime, Placement::Branch, at, make)
+                let (own, make) = start.take().expect("it is called once");
+                own.start(runtime, Placement::Branch, at, make)
             });
-            if let (Some(make), Some(source)) = (make, journal.source()) {
-                source.revive_branch(runtime, handle, at, make);
+            journal.own_ledger().strands.borrow_mut().name(strand, handle);
+            if let (Some((own, make)), Some(source)) = (start, journal.source()) {
+                source.revive_branch(runtime, handle, at, own, make);
             }
             if !journal.is_trial() {
                 journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), cargo: None });
@@ -162,7 +166,9 @@ impl<W: 'static> DurableCo<W> {
     /// See [`Co::stop`].
     #[track_caller]
     pub fn stop(self, handle: Handle) -> bool {
-        self.observe(Op::Stop, || self.0.stop(handle))
+        let was_running = self.observe(Op::Stop, || self.0.stop(handle));
+        self.0.runtime(Journal::current).inspect(|it| it.note_end_of(handle));
+        was_running
     }
 
     /// See [`Co::fire`].

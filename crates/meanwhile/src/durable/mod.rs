@@ -47,13 +47,15 @@ mod routine;
 mod save;
 mod saving;
 mod snapshot;
+mod steps;
 mod store;
+mod updates;
 mod waits;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use check::SaveCheck;
+pub use check::{SaveCheck, UpdateCheck};
 pub use checkpoint::Turn;
 pub use co::DurableCo;
 /// For this project's other crates, whose saves are wrapped alike. It may change in any version.
@@ -63,6 +65,7 @@ pub use encoding::{Error, ErrorKind};
 pub use loading::Restarted;
 pub use routine::Routine;
 pub use save::Save;
+pub use updates::{Migration, Outdated};
 pub use waits::{DurableInterval, DurableSubscription};
 
 /// What a journal can hold: any owned serde value that postcard can encode. That rules out serde's

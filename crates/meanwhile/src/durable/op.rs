@@ -2,7 +2,7 @@
 
 use crate::durable::encoding::codes::Op;
 use crate::runtime::Kind;
-use crate::waits::layer::{Act, Purpose};
+use crate::waits::layer::{Act, Decision, Purpose};
 
 impl Op {
     #[inline(always)]
@@ -11,6 +11,13 @@ impl Op {
             Act::ReadClock => Self::Now,
             Act::TouchWorld => Self::With,
             Act::BeginDetector => Self::Begin,
+        }
+    }
+
+    pub(super) fn of_decision(decision: Decision) -> Self {
+        match decision {
+            Decision::Period => Self::Period,
+            Decision::EndOfText => Self::EndOfText,
         }
     }
 
@@ -38,11 +45,11 @@ impl Op {
 
     /// Can this operation, while it is open, have a wait of this kind, or none?
     pub(super) fn can_hold(self, kind: Option<Kind>) -> bool {
-        let Some(kind) = kind else { return self == Self::Checkpoint };
+        let Some(kind) = kind else { return matches!(self, Self::Checkpoint | Self::Step) };
         // A timer of no length is a wait for the next frame.
         let kinds: &[Kind] = match self {
             Self::Release => &[Kind::Unpause, Kind::NextFrame],
-            Self::NextFrame | Self::Tween => &[Kind::NextFrame],
+            Self::NextFrame | Self::Tween | Self::Step => &[Kind::NextFrame],
             Self::FixedUpdate => &[Kind::FixedUpdate],
             Self::LateUpdate => &[Kind::LateUpdate],
             Self::EndOfFrame => &[Kind::EndOfFrame],

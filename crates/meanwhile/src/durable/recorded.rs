@@ -2,22 +2,29 @@
 
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
-use std::task::{Poll, ready};
+use std::task::{Context, Poll, ready};
 
-use super::journal::{Cargo, Holds, Journal, Moment, Op, Open, something_else_was_open};
+use super::journal::{Arm, Cargo, Holds, Journal, Moment, Op, Open, something_else_was_open};
 use super::loading::Source;
 use super::snapshot::{kind_of, reclaim_wait};
 use super::{Data, DurableCo};
 use crate::durable::encoding::Reader;
 use crate::ids::Site;
 use crate::runtime::{Passage, Runtime, WaitKey, running};
-use crate::waits::layer::{Act, Carries, Layer, Purpose, Step, poll_fn};
+use crate::waits::layer::{Act, Advance, Carries, Decision, Layer, Purpose, poll_fn};
 use crate::waits::ticket::{Progress, Ticket};
-use crate::{Co, Defer};
+use crate::{Co, Defer, Pass};
 
 pub(crate) struct Recording;
 
 impl Layer for Recording {
+    /// Its number in its journal.
+    type Set = Option<u32>;
+
+    #[inline(always)]
+    fn in_arm<R>(set: &mut Option<u32>, arm: usize, poll: impl FnOnce() -> R) -> R {
+        Arm { set: *set.get_or_insert_with(Journal::begin_set), index: arm as u32 }.enter(poll)
+    }
     #[inline]
     fn gate(at: Site) -> impl Future<Output = ()> + Unpin {
         let mut held: Option<Pin<Box<dyn Future<Output = ()>>>> = None;
@@ -60,9 +67,16 @@ impl<T: Data> Carries<T> for Recording {
         }
     }
 
+    fn decide(decision: Decision, at: Site, f: impl FnOnce() -> Option<T>) -> Option<T> {
+        match running(at, Journal::current) {
+            Some(journal) => journal.decide(Op::of_decision(decision), at, f),
+            None => f(),
+        }
+    }
+
     #[inline(always)]
-    fn wait(purpose: Purpose, at: Site, step: impl Step<T>) -> impl Future<Output = T> {
-        recorded(Op::of_wait(purpose), at, step)
+    fn wait(purpose: Purpose, at: Site, advance: impl Advance<T>) -> impl Future<Output = T> {
+        recorded(Op::of_wait(purpose), at, advance)
     }
 }
 
@@ -167,7 +181,7 @@ impl Recorded {
     #[inline(always)]
     pub(super) fn poll<T: Data>(
         &mut self,
-        step: impl FnOnce(&Runtime, &mut Progress) -> Poll<T>,
+        advance: impl FnOnce(&Runtime, &mut Progress) -> Poll<T>,
     ) -> Poll<T> {
         if self.is_replaying() {
             return self.replay();
@@ -179,7 +193,7 @@ impl Recorded {
                 let (key, word) = (self.progress.ticket.key(), self.progress.word);
                 let poll = self.journal.muted(
                     #[inline(always)]
-                    || step(runtime, &mut self.progress),
+                    || advance(runtime, &mut self.progress),
                 );
                 if let Poll::Ready(value) = &poll {
                     self.progress.ticket = Ticket::OVER;
@@ -198,6 +212,41 @@ impl Recorded {
         )
     }
 
+    /// For a wait that stands for a part of the body with a journal of its own, of which only the end
+    /// concerns this one.
+    #[inline(always)]
+    pub(super) fn poll_part<T: Data>(
+        &mut self,
+        cx: &mut Context<'_>,
+        part: impl FnOnce(&mut Context<'_>) -> Poll<T>,
+    ) -> Poll<T> {
+        if self.is_replaying() {
+            return self.replay();
+        }
+        let is_new = self.progress.is_new();
+        let poll = if is_new || self.progress.ticket.poll(cx).is_ready() {
+            part(cx)
+        } else {
+            Poll::Pending
+        };
+        if poll.is_pending() && !is_new {
+            self.note_vain_poll();
+            return Poll::Pending;
+        }
+        self.poll(|_, _| poll)
+    }
+
+    /// Has such a part begin in the next frame.
+    pub(super) fn delay_part(&mut self) {
+        if self.progress.ticket.key().is_marker() {
+            running(self.progress.at, |runtime| {
+                self.progress.ticket =
+                    Ticket::holding(runtime.open_pass_wait(Pass::Update, self.progress.at));
+                self.hold(runtime);
+            });
+        }
+    }
+
     #[inline(never)]
     fn replay<T: Data>(&mut self) -> Poll<T> {
         if !self.was_open
@@ -211,7 +260,7 @@ impl Recorded {
     }
 
     #[inline]
-    pub(super) fn note_vain_poll(&mut self) {
+    fn note_vain_poll(&mut self) {
         self.vain_polls = self.vain_polls().saturating_add(1);
         self.polled_at = Moment::now();
     }
@@ -233,9 +282,9 @@ impl Recorded {
     }
 }
 
-/// Takes `step` in each poll until it gives a value. A replay takes none.
+/// Calls `advance` in each poll until it gives a value. A replay never does.
 #[inline]
-fn recorded<T: Data>(op: Op, at: Site, mut step: impl Step<T>) -> impl Future<Output = T> {
+fn recorded<T: Data>(op: Op, at: Site, mut advance: impl Advance<T>) -> impl Future<Output = T> {
     let mut wait = None;
     poll_fn(
         #[inline(always)]
@@ -243,7 +292,7 @@ fn recorded<T: Data>(op: Op, at: Site, mut step: impl Step<T>) -> impl Future<Ou
             let wait = wait.get_or_insert_with(|| Recorded::begin(op, at));
             wait.poll(
                 #[inline(always)]
-                |runtime, progress| step(runtime, progress, cx),
+                |runtime, progress| advance(runtime, progress, cx),
             )
         },
     )

@@ -17,8 +17,8 @@ use crate::{Handle, Remote, Scheduler, Scope, Slot};
 
 /// The name and version under which a durable body is saved. `A` is its arguments.
 ///
-/// Raise the version whenever the body, or anything that it awaits, changes what it does. Moving code to
-/// another line or file is no change.
+/// Raise the version whenever the body changes what it does outside its [steps](DurableCo::step). Moving
+/// code to another line or file is no change.
 ///
 /// ```
 /// # use meanwhile::Scheduler;
@@ -31,8 +31,8 @@ use crate::{Handle, Remote, Scheduler, Scope, Slot};
 /// assert_eq!(hp, 15);
 /// ```
 pub struct Routine<A = ()> {
-    name: &'static str,
-    version: u32,
+    pub(super) name: &'static str,
+    pub(super) version: u32,
     arguments: PhantomData<fn(A)>,
 }
 
@@ -61,8 +61,11 @@ pub(crate) struct RegisteredRoutine {
 impl<W: 'static> Scheduler<W> {
     /// Makes `body` the routine's, for starts and for loads.
     ///
+    /// Several versions can be registered under one name. A start uses the one in its `Routine`, and a save
+    /// its own.
+    ///
     /// # Panics
-    /// If a routine of this name is registered already.
+    /// If this version of a routine of this name is registered already.
     #[track_caller]
     pub fn register_routine<A: Data + 'static>(
         &mut self,
@@ -76,17 +79,18 @@ impl<W: 'static> Scheduler<W> {
         };
         let mut routines = Store::of(&self.runtime).routines.borrow_mut();
         let Routine { name, version, .. } = routine;
-        if let Some(first) = routines.get(name) {
+        let number = routines.values().map(Vec::len).sum();
+        let versions = routines.entry(name).or_default();
+        if let Some(first) = versions.iter().find(|it| it.version == version) {
             panic!("a routine `{name}` is registered already, at {}", first.at);
         }
         let revive = |this: &RegisteredRoutine, journal, bytes: &[u8]| {
             let arguments = Reader(bytes).only_value::<A>()?;
             Some(this.body.downcast_ref::<Typed<A>>()?.0(arguments, journal))
         };
-        let (at, number, body) =
-            (Location::caller(), routines.len(), Box::new(Typed(Box::new(make))));
-        routines
-            .insert(name, Rc::new(RegisteredRoutine { name, version, at, number, body, revive }));
+        let (at, body) = (Location::caller(), Box::new(Typed(Box::new(make))));
+        versions.push(Rc::new(RegisteredRoutine { name, version, at, number, body, revive }));
+        versions.sort_by_key(|it| it.version);
     }
 
     /// Starts a durable routine in the root scope, as [`start`](Self::start) does a plain body.
@@ -172,10 +176,12 @@ impl<A: Data + 'static> Routine<A> {
         at: Site,
         arguments: A,
     ) -> Handle {
-        let found = Store::of(runtime).routines.borrow().get(self.name).cloned();
-        let Some(routine) =
-            found.filter(|it| it.version == self.version && it.body.is::<Typed<A>>())
-        else {
+        let found = Store::of(runtime)
+            .routines
+            .borrow()
+            .get(self.name)
+            .and_then(|all| all.iter().find(|it| it.version == self.version).cloned());
+        let Some(routine) = found.filter(|it| it.body.is::<Typed<A>>()) else {
             panic!(
                 "{at}: {self:?}, taking `{}`, is not registered: call `register_routine` first",
                 type_name::<A>()

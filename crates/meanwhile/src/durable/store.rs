@@ -9,13 +9,16 @@ use std::rc::{Rc, Weak};
 use super::journal::Journal;
 use super::machines::RegisteredMachine;
 use super::routine::RegisteredRoutine;
+use super::updates::Updates;
 use crate::Handle;
 use crate::ids::Site;
 use crate::runtime::{Extension, Runtime};
 
 #[derive(Default)]
 pub(super) struct Store {
-    pub(super) routines: RefCell<HashMap<&'static str, Rc<RegisteredRoutine>>>,
+    /// The versions of each, oldest first.
+    pub(super) routines: RefCell<HashMap<&'static str, Vec<Rc<RegisteredRoutine>>>>,
+    pub(super) updates: Updates,
     pub(super) machines: RefCell<HashMap<String, Rc<dyn RegisteredMachine>>>,
     /// That of each durable coroutine, by its slot.
     pub(super) journals: RefCell<Vec<Weak<Journal>>>,
@@ -60,6 +63,19 @@ impl Extension for Store {
         if let Some(journal) = Journal::in_charge(runtime) {
             journal.taint("has waited on another crate's future".to_owned());
         }
+    }
+
+    fn before_pass(&self, runtime: &Runtime) {
+        self.updates.mend(runtime);
+    }
+
+    fn steps(&self, coroutine: Handle) -> Vec<String> {
+        let (mut steps, journal) = (
+            Vec::new(),
+            self.journals.borrow().get(coroutine.index() as usize).and_then(Weak::upgrade),
+        );
+        journal.filter(|it| it.owner.get() == coroutine).inspect(|it| it.list_steps(&mut steps));
+        steps
     }
 
     fn join(

@@ -40,6 +40,9 @@ impl Runtime {
             }
         }
         for scope in &mut dump.scopes {
+            if let Some(extension) = self.extension.get() {
+                scope.coroutines.iter_mut().for_each(|it| it.steps = extension.steps(it.handle));
+            }
             scope.name = scope.name.take().or_else(|| state_names.remove(&scope.scope));
         }
         dump
@@ -102,6 +105,7 @@ impl Tables {
             branch_of: extras.and_then(|extras| extras.parent),
             is_on_stack: task.is_on_stack(),
             waits: waits.into_iter().map(dump_wait).collect(),
+            steps: Vec::new(),
             machine: None,
         }
     }

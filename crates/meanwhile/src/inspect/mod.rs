@@ -91,6 +91,8 @@ pub struct CoroutineDump {
     /// In the order they began: one for each arm of a race. With none, and not on the stack, it waits
     /// for another crate's future.
     pub waits: Vec<WaitDump>,
+    /// The steps of a durable body that it is in, each before those inside it.
+    pub steps: Vec<String>,
     /// The machine that it runs, which stands for its waits.
     pub machine: Option<MachineDump>,
 }

@@ -74,6 +74,9 @@ fn write_coroutine(
     if let Some(machine) = &coroutine.machine {
         return write_machine(f, indent, machine);
     }
+    for step in &coroutine.steps {
+        writeln!(f, "{indent}    in step `{step}`")?;
+    }
     if coroutine.is_on_stack {
         writeln!(f, "{indent}    running")?;
     } else if coroutine.waits.is_empty() {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, RawWaker, RawWakerVTable, Waker};
 
 use crate::Handle;
-use crate::runtime::Inbox;
+use crate::runtime::{Inbox, WideArm};
 
 /// What a borrowed waker points at. Other threads may read it through a shared `&Waker`.
 pub(crate) struct Seed<'a> {
@@ -26,6 +26,7 @@ impl Seed<'_> {
     fn note_use(&self) {
         super::with_active(|active| {
             let runtime = active.filter(|it| it.current() == self.task())?;
+            runtime.arms.wide_arm().inspect(WideArm::mark_foreign);
             runtime.extension.get().map(|it| it.note_foreign_wait(runtime))
         });
     }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
 use crate::Handle;
@@ -104,6 +104,7 @@ impl ArmStack {
         Rc::new(WideSet {
             is_flagged: vec![Cell::new(false); len],
             flagged: RefCell::default(),
+            foreign: RefCell::default(),
             outer: RefCell::default(),
             _counted: self.wide_sets.clone(),
         })
@@ -130,6 +131,8 @@ impl ArmStack {
 pub(crate) struct WideSet {
     is_flagged: Vec<Cell<bool>>,
     flagged: RefCell<BinaryHeap<Reverse<u32>>>,
+    /// Arms that have waited on another crate's future, which may be able to end at any resume.
+    pub(crate) foreign: RefCell<BTreeSet<u32>>,
     /// The arm of another wide set that this one is inside.
     pub(crate) outer: RefCell<Option<WideArm>>,
     _counted: Rc<()>,
@@ -157,6 +160,10 @@ pub(crate) struct WideArm {
 }
 
 impl WideArm {
+    pub(crate) fn mark_foreign(&self) {
+        self.set.foreign.borrow_mut().insert(self.index);
+        self.set.outer.borrow().iter().for_each(Self::mark_foreign);
+    }
     /// Has this arm polled at the next resume, and those that it is inside.
     pub(super) fn flag(&self) {
         self.set.flag(self.index);

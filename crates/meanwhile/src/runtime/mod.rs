@@ -87,6 +87,8 @@ pub(crate) struct Runtime {
     pub(crate) ends_on_close: Cell<bool>,
     pub(crate) reports: Reports,
     pub(crate) extension: OnceCell<Box<dyn Extension>>,
+    /// It has asked for a call of [`Extension::before_pass`].
+    pub(crate) extension_has_work: Cell<bool>,
 }
 
 /// A layer above that records what some coroutines do, and so must hear of what goes round it.
@@ -96,6 +98,11 @@ pub(crate) trait Extension: Any {
 
     /// The same, for another crate's future.
     fn note_foreign_wait(&self, runtime: &Runtime);
+
+    fn before_pass(&self, runtime: &Runtime);
+
+    /// The named parts of its body that a coroutine is in.
+    fn steps(&self, coroutine: Handle) -> Vec<String>;
 
     /// What awaiting a handle means in the running coroutine, if not the usual.
     fn join(
@@ -164,6 +171,7 @@ impl Runtime {
             ends_on_close: Cell::new(false),
             reports: Reports::default(),
             extension: OnceCell::new(),
+            extension_has_work: Cell::new(false),
         })
     }
 

@@ -74,6 +74,10 @@ impl Runtime {
     pub(crate) fn run_pass(&self, pass: Pass) {
         #[cfg(feature = "tracing")]
         let _span = tracing::trace_span!(target: "meanwhile", "pass", ?pass).entered();
+        if self.extension_has_work.take() {
+            self.extension.get().inspect(|it| it.before_pass(self));
+            self.settle_fully();
+        }
         {
             let mut state = self.state();
             state.set_pass(Some(pass));

@@ -156,6 +156,7 @@ impl Runtime {
         let (key, tasks) = (self.serving.replace(WaitKey::IDLE), &mut self.state().tasks);
         if tasks.is_open(key) {
             tasks.wait_mut(key.index()).flags |= flag::DUE;
+            tasks.flag_arm(key);
         }
     }
 }

@@ -142,6 +142,11 @@ impl Tables {
             if !halted && std::mem::take(&mut node.has_parked) {
                 self.unpark(index, &mut events);
             }
+            if !halted {
+                self.for_each_wait(index, |state, wait| {
+                    state.tasks.flag_arm(WaitKey::new(wait, state.tasks.wait(wait).order))
+                });
+            }
             self.scopes.tell_members(&mut self.tasks, index);
             if self.scopes[index].follows_real_time {
                 self.retime_later(index);

@@ -103,6 +103,9 @@ pub(crate) mod flag {
     pub(crate) const ATTACHED: u8 = 16;
     /// A repeating wait has been parked, so the pass under way may have gone by without it.
     pub(crate) const PASSED_OVER: u8 = 32;
+    /// It was opened for a future that is yet to be made.
+    #[allow(dead_code, reason = "only some features load")]
+    pub(crate) const UNCLAIMED: u8 = 64;
 }
 
 /// Packed, because one sits in every coroutine's slot.

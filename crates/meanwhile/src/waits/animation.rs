@@ -6,7 +6,7 @@ use std::task::{Poll, ready};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::interval::Beat;
-use super::layer::{Act, Carries, Layer, Plain, Purpose};
+use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose};
 use crate::ids::Site;
 use crate::runtime::{Runtime, running};
 use crate::time::{Nanos, horizon};
@@ -65,13 +65,14 @@ pub(crate) fn typewriter<L: Layer, W: 'static>(
         let text = text.as_ref();
         let mut show =
             |part: &str| L::act(Act::TouchWorld, at, || co.with_at(at, |it| show(it, part)));
-        if period < 1e-9 {
-            return show(text);
+        let ends = |ends: bool| L::decide(Decision::EndOfText, at, || ends.then_some(())).is_some();
+        show(if period < 1e-9 { text } else { "" });
+        if ends(period < 1e-9) {
+            return;
         }
-        show("");
         let (mut beat, mut graphemes, mut shown) =
-            (Beat::new::<L>(period), text.graphemes(true), 0);
-        while shown < text.len() {
+            (Beat::new::<L>(period.max(1e-9)), text.graphemes(true), 0);
+        while !ends(shown == text.len()) {
             let due = beat.tick::<L>(at).await as usize;
             shown += graphemes.by_ref().take(due).map(str::len).sum::<usize>();
             show(&text[..shown]);

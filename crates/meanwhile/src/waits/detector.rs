@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::layer::{Act, Carries, Layer, Plain, Purpose, Step};
+use super::layer::{Act, Advance, Carries, Layer, Plain, Purpose};
 use crate::ids::Site;
 use crate::runtime::{Describe, Kind};
 use crate::{Co, Pass};
@@ -103,11 +103,11 @@ impl<W, D: Detector<W>> Describe for Shared<W, D> {
 
 /// A layer that can wait on a detector of this type.
 pub(crate) trait Keeps<W, D: Detector<W>>: Layer + Carries<Duration> {
-    /// Like [`Carries::wait`], for a step whose state is in `shared`.
+    /// Like [`Carries::wait`], for a wait whose state is in `shared`.
     fn watch(
         at: Site,
         shared: &Rc<Shared<W, D>>,
-        step: impl Step<D::Output>,
+        advance: impl Advance<D::Output>,
     ) -> impl Future<Output = D::Output>;
 }
 
@@ -115,9 +115,9 @@ impl<W, D: Detector<W>> Keeps<W, D> for Plain {
     fn watch(
         at: Site,
         _: &Rc<Shared<W, D>>,
-        step: impl Step<D::Output>,
+        advance: impl Advance<D::Output>,
     ) -> impl Future<Output = D::Output> {
-        Self::wait(Purpose::Wait(Kind::Detector), at, step)
+        Self::wait(Purpose::Wait(Kind::Detector), at, advance)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::panic::Location;
 
-use super::layer::{Act, Layer, Plain, Purpose};
+use super::layer::{Act, Decision, Layer, Plain, Purpose};
 use crate::ids::Site;
 use crate::runtime::{Kind, Runtime, WaitKey, running};
 use crate::time::{Nanos, horizon};
@@ -32,6 +32,9 @@ pub(crate) struct Beat {
     /// In nanoseconds, unrounded, so that a third of a second loses nothing over many ticks.
     period: f64,
     ticks: u64,
+    /// The period in the code. After a game's update it takes over at the next tick.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    asked: Option<f64>,
 }
 
 impl<W: 'static> Co<W> {
@@ -62,7 +65,9 @@ impl Beat {
         let at = Location::caller();
         let origin = L::act(Act::ReadClock, at, || running(at, Runtime::frame_time));
         assert!(period.nanos() > 0, "an interval's period must be above zero");
-        Self { origin, period: period.exact(), ticks: 0 }
+        let asked = Some(period.exact());
+        let period = L::decide(Decision::Period, at, || asked).unwrap_or(period.exact());
+        Self { origin, period, ticks: 0, asked }
     }
 
     pub(crate) async fn tick<L: Layer>(&mut self, at: Site) -> u32 {
@@ -72,21 +77,37 @@ impl Beat {
                 .map(|()| self.due(runtime))
         });
         let due: u32 = due.await;
-        self.ticks = self.ticks.saturating_add(due.into());
+        match L::decide(Decision::Period, at, || self.new_period()) {
+            Some(period) => {
+                (self.origin, self.period, self.ticks) =
+                    (self.next(), period, due.saturating_sub(1).into())
+            }
+            None => self.ticks = self.ticks.saturating_add(due.into()),
+        }
         due
     }
 
-    /// Opens a wait for the next tick.
+    fn new_period(&self) -> Option<f64> {
+        self.asked.filter(|&asked| asked != self.period)
+    }
+
+    /// The deadline of the next tick.
+    fn next(&self) -> Nanos {
+        self.origin.saturating_add((self.ticks.saturating_add(1) as f64 * self.period) as Nanos)
+    }
+
     fn open(&self, runtime: &Runtime, at: Site) -> WaitKey {
-        let next = self
-            .origin
-            .saturating_add((self.ticks.saturating_add(1) as f64 * self.period) as Nanos);
-        runtime.open_timer(Kind::Interval, next.saturating_sub(runtime.frame_time()), at)
+        runtime.open_timer(Kind::Interval, self.next().saturating_sub(runtime.frame_time()), at)
     }
 
     fn due(&self, runtime: &Runtime) -> u32 {
-        let elapsed = horizon(runtime.frame_time()).saturating_sub(self.origin);
-        let reached = (elapsed as f64 / self.period) as u64;
-        reached.saturating_sub(self.ticks).clamp(1, u32::MAX.into()) as u32
+        let periods = |since, period| {
+            (horizon(runtime.frame_time()).saturating_sub(since) as f64 / period) as u64
+        };
+        let due = match self.new_period() {
+            Some(period) => periods(self.next(), period).saturating_add(1),
+            None => periods(self.origin, self.period).saturating_sub(self.ticks),
+        };
+        due.clamp(1, u32::MAX.into()) as u32
     }
 }

@@ -22,6 +22,13 @@ pub(crate) enum Act {
     BeginDetector,
 }
 
+/// Something that a wait decides from its arguments, which a game's update may change.
+#[derive(Clone, Copy)]
+pub(crate) enum Decision {
+    Period,
+    EndOfText,
+}
+
 /// What a wait is for.
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "only some features record")]
@@ -30,15 +37,28 @@ pub(crate) enum Purpose {
     Tween,
 }
 
-pub(crate) trait Step<T>: FnMut(&Runtime, &mut Progress, &Context<'_>) -> Poll<T> {}
+pub(crate) trait Advance<T>:
+    FnMut(&Runtime, &mut Progress, &Context<'_>) -> Poll<T>
+{
+}
 
-impl<T, F: FnMut(&Runtime, &mut Progress, &Context<'_>) -> Poll<T>> Step<T> for F {}
+impl<T, F: FnMut(&Runtime, &mut Progress, &Context<'_>) -> Poll<T>> Advance<T> for F {}
 
-pub(crate) trait Layer: Carries<()> + Carries<u32> + Carries<u64> + 'static {
+pub(crate) trait Layer:
+    Carries<()> + Carries<u32> + Carries<u64> + Carries<f64> + 'static
+{
+    /// What a race or an `all` keeps for [`in_arm`](Self::in_arm).
+    type Set: Default;
+
     /// See [`Gate`].
     fn gate(at: Site) -> impl Future<Output = ()> + Unpin;
 
     fn defer<W: 'static>(co: Co<W>, at: Site, cleanup: impl Fn(&mut W) + 'static) -> Defer;
+
+    #[inline(always)]
+    fn in_arm<R>(_set: &mut Self::Set, _arm: usize, poll: impl FnOnce() -> R) -> R {
+        poll()
+    }
 
     fn note_winner(_runtime: &Runtime, _arm: usize) {}
 }
@@ -47,13 +67,20 @@ pub(crate) trait Layer: Carries<()> + Carries<u32> + Carries<u64> + 'static {
 pub(crate) trait Carries<T> {
     fn act(act: Act, at: Site, f: impl FnOnce() -> T) -> T;
 
-    /// Takes `step` at each poll, until it gives a value.
-    fn wait(purpose: Purpose, at: Site, step: impl Step<T>) -> impl Future<Output = T>;
+    /// It must directly follow an act, or the end of a wait.
+    #[inline(always)]
+    fn decide(_decision: Decision, _at: Site, f: impl FnOnce() -> Option<T>) -> Option<T> {
+        f()
+    }
+
+    /// Calls `advance` at each poll, until it gives a value.
+    fn wait(purpose: Purpose, at: Site, advance: impl Advance<T>) -> impl Future<Output = T>;
 }
 
 pub(crate) struct Plain;
 
 impl Layer for Plain {
+    type Set = ();
     #[inline(always)]
     fn gate(at: Site) -> impl Future<Output = ()> + Unpin {
         Gate::new(at)
@@ -71,7 +98,7 @@ impl<T> Carries<T> for Plain {
     }
 
     #[inline(always)]
-    fn wait(_: Purpose, at: Site, mut step: impl Step<T>) -> impl Future<Output = T> {
+    fn wait(_: Purpose, at: Site, mut advance: impl Advance<T>) -> impl Future<Output = T> {
         let mut progress = Progress::new(at);
         poll_fn(
             #[inline(always)]
@@ -79,7 +106,7 @@ impl<T> Carries<T> for Plain {
                 let poll = running(
                     progress.at,
                     #[inline(always)]
-                    |runtime| step(runtime, &mut progress, cx),
+                    |runtime| advance(runtime, &mut progress, cx),
                 );
                 if poll.is_ready() {
                     progress.ticket = Ticket::OVER;

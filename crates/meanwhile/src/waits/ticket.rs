@@ -63,12 +63,12 @@ impl Drop for Ticket {
     }
 }
 
-/// All that a wait needs to go on. Its logic is a *step*: a function of this, called at each poll.
+/// All that a wait needs to go on. Its logic is a function of this, called at each poll.
 pub(crate) struct Progress {
     /// The line that waits.
     pub(crate) at: Site,
     pub(crate) ticket: Ticket,
-    /// For the step's own use.
+    /// For the wait's own use.
     pub(crate) word: u64,
 }
 
@@ -78,7 +78,7 @@ impl Progress {
         Self { at, ticket: Ticket::holding(WaitKey::UNOPENED), word: 0 }
     }
 
-    /// Is this its first step?
+    /// Is this its first poll?
     #[inline(always)]
     pub(crate) fn is_new(&self) -> bool {
         self.ticket.0 == WaitKey::UNOPENED
@@ -91,7 +91,7 @@ impl Progress {
         runtime.note_poller(key, cx.waker());
     }
 
-    /// The step of a wait that is served once. With nothing to open, it is over.
+    /// The logic of a wait that is served once. With nothing to open, it is over.
     #[inline(always)]
     pub(crate) fn once(
         &mut self,
@@ -108,7 +108,7 @@ impl Progress {
         })
     }
 
-    /// The step of a wait that keeps its place in a lane, and is checked once in each pass. With
+    /// The logic of a wait that keeps its place in a lane, and is checked once in each pass. With
     /// `at_once`, its first check costs no frame.
     #[inline(always)]
     pub(crate) fn turns<T>(

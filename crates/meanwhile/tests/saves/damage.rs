@@ -182,12 +182,12 @@ fn a_journal_that_claims_billions_of_waits_is_given_up_at_once() {
     });
     let save = host.game.save().unwrap();
     // The journal: 10,002 ordinals and "has begun", then the length of its entries.
-    let head = varint(10_002 << 1 | 1);
+    let head = varint(10_002 << 2 | 1);
     let damaged = edited(&save, |body| {
         let at = body.windows(head.len()).position(|it| it == head).unwrap();
         // It loses the entry that says where it was held, so nothing would end the loop.
         let old = at..at + head.len() + 1 + usize::from(body[at + head.len()]);
-        let new = [varint(u64::from(u32::MAX) << 1 | 1), vec![0]].concat();
+        let new = [varint(u64::from(u32::MAX) << 2 | 1), vec![0]].concat();
         let length = body.windows(4).position(|it| it == b"main").unwrap() - 4;
         body[length] = body[length] + new.len() as u8 - old.len() as u8;
         body.splice(old, new);

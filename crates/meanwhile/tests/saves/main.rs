@@ -3,6 +3,7 @@
 mod changes;
 mod check;
 mod checkpoints;
+mod content;
 mod damage;
 mod envelope;
 mod format_1;

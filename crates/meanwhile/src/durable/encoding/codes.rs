@@ -49,6 +49,11 @@ pub(crate) enum Op {
     NotYet = 32,
     /// A resume began a wait before it had anything to record.
     Resume = 33,
+    Step = 34,
+    /// An interval's, as it begins and whenever an update has changed it.
+    Period = 35,
+    /// A typewriter has shown all.
+    EndOfText = 36,
 }
 
 /// A wait's code is its place here. There is room for 64.
@@ -90,6 +95,8 @@ pub(crate) mod holds {
     pub(crate) const WAIT_WITH_WORD: u64 = 1;
     pub(crate) const CLEANUP: u64 = 2;
     pub(crate) const NOTHING: u64 = 3;
+    /// A wait, whose cargo is a step or a turn with its journal.
+    pub(crate) const PART: u64 = 4;
     /// Above them is a bit that says whether an cargo follows.
     pub(crate) const BITS: u32 = 4;
     pub(crate) const BITS_IN_FORMAT_1: u32 = 2;
@@ -128,6 +135,7 @@ flags! {
         HAS_OCCUPANT = 7,
     }
     task_bit { TRANSIENT = 0, BRANCH = 1, HAS_NAME = 2, HAS_CLEANUPS = 3 }
+    record_bit { CHECKPOINT = 0, FINISHED = 1, REACHED = 2, UNDER_WAY = 3, HAS_BYTES = 4, HAS_LEDGER = 5 }
     machine_bit {
         ENDED = 0,
         STIRRED = 1,

@@ -19,17 +19,42 @@ use crate::runtime::{Runtime, running};
 #[derive(Clone, Copy, PartialEq, Default)]
 pub(crate) struct Moment(u32);
 
+/// The innermost arm of a race or an `all` that a body is in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Arm {
+    /// Counts from 1 in each journal, with gaps.
+    pub(crate) set: u32,
+    pub(crate) index: u32,
+}
+
+impl Arm {
+    pub(super) const NONE: Self = Self { set: 0, index: 0 };
+
+    pub(super) fn current() -> Self {
+        CHARGE.with(|charge| charge.arm.get())
+    }
+
+    #[inline(always)]
+    pub(crate) fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        let outer = CHARGE.with(|charge| charge.arm.replace(self));
+        let result = f();
+        CHARGE.with(|charge| charge.arm.set(outer));
+        result
+    }
+}
+
 struct Charge {
     /// That of the innermost durable body being polled. It is always taken back, so needs no destructor.
     journal: ManuallyDrop<Cell<Option<Rc<Journal>>>>,
     moment: Cell<Moment>,
+    arm: Cell<Arm>,
     /// The journal whose body is running code that a replay will skip, which is not recorded.
     muted: Cell<*const Journal>,
 }
 
 thread_local! {
     static CHARGE: Charge = const {
-        Charge { journal: ManuallyDrop::new(Cell::new(None)), moment: Cell::new(Moment(0)), muted: Cell::new(std::ptr::null()) }
+        Charge { journal: ManuallyDrop::new(Cell::new(None)), moment: Cell::new(Moment(0)), arm: Cell::new(Arm::NONE), muted: Cell::new(std::ptr::null()) }
     };
 }
 
@@ -106,22 +131,23 @@ impl Journal {
 
 /// Lends a journal and its moment, and takes them back on return and on unwinding. Meanwhile it holds what
 /// they displaced.
-struct Lent<'a>(&'a mut (Option<Rc<Journal>>, Moment));
+struct Lent<'a>(&'a mut (Option<Rc<Journal>>, Moment), Arm);
 
 impl<'a> Lent<'a> {
     #[inline(always)]
     fn new(loan: &'a mut (Option<Rc<Journal>>, Moment)) -> Self {
-        let mut lent = Self(loan);
+        let mut lent = Self(loan, Arm::NONE);
         lent.swap();
         lent
     }
 
     #[inline(always)]
     fn swap(&mut self) {
-        let (journal, moment) = self.0;
+        let (journal, moment) = &mut *self.0;
         CHARGE.with(|charge| {
             charge.journal.swap(Cell::from_mut(journal));
             *moment = charge.moment.replace(*moment);
+            self.1 = charge.arm.replace(self.1);
         });
     }
 }
@@ -179,14 +205,20 @@ fn begin<F: Future>(
         let Some(journal) = loan.0.as_ref().filter(|it| it.begin(runtime)).cloned() else {
             return false;
         };
-        let _lent = Lent::new(loan);
+        let (_lent, source) = (Lent::new(loan), journal.source());
+        let outer = source.as_ref().map(|it| {
+            it.step.replace(journal.ledger.borrow().clone().filter(|it| it.is_in_step()))
+        });
         loop {
             if body.as_mut().poll(cx).is_ready() {
                 stray("it ends before its journal does".to_owned());
             }
             // Which arm the next entry is for is not known.
             runtime.stir(runtime.current());
-            if !journal.begin_next_resume(Location::caller()) {
+            if source.as_ref().is_some_and(|it| it.has_given_up())
+                || !journal.begin_next_resume(Location::caller())
+            {
+                source.inspect(|it| _ = it.step.replace(outer.flatten()));
                 return true;
             }
         }

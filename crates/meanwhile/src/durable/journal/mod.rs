@@ -6,22 +6,25 @@
 
 mod charge;
 mod entry;
+mod place;
 mod replay;
 mod saved;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-pub(super) use charge::{Journaled, Moment};
+pub(super) use charge::{Arm, Journaled, Moment};
 use entry::Head;
 use replay::Replay;
 pub(super) use replay::{Stray, something_else_was_open, stray};
+pub(super) use saved::SavedJournal;
 
 use super::Data;
 use super::encoding::Writer;
 pub(super) use super::encoding::codes::Op;
 use super::routine::RegisteredRoutine;
 use super::snapshot::Saver;
+use super::steps::Ledger;
 use super::store::Store;
 use crate::ids::Site;
 use crate::raw::Body;
@@ -37,6 +40,11 @@ const NO_OWNER: u32 = u32::MAX;
 /// The part of an open operation that is neither in the entries nor in the scheduler.
 pub(crate) trait Cargo {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String>;
+
+    /// If it is a step or a turn: its journal, and a step's name.
+    fn part(&self) -> Option<(&Journal, Option<&str>)> {
+        None
+    }
 }
 
 /// What an operation that may still be open holds on to.
@@ -99,6 +107,11 @@ pub(crate) struct Journal {
     /// Sorted by ordinal, with stale entries.
     pub(crate) open: RefCell<Vec<Open>>,
     replay: RefCell<Option<Replay>>,
+    /// Where its steps are kept, once it has needed one, and which of the strands there it is.
+    pub(crate) ledger: RefCell<Option<Rc<Ledger>>>,
+    pub(crate) strand: Cell<u32>,
+    /// Each race or `all` that began in an arm of another, with that arm.
+    sets: RefCell<Vec<(u32, Arm)>>,
     /// Why it cannot be saved, as the end of a sentence about its coroutine.
     pub(crate) taint: RefCell<Option<String>>,
 }
@@ -114,6 +127,9 @@ impl Journal {
             last_owner: Cell::new(NO_OWNER),
             open: RefCell::default(),
             replay: RefCell::default(),
+            ledger: RefCell::default(),
+            strand: Cell::new(0),
+            sets: RefCell::default(),
             taint: RefCell::default(),
             has_begun: Cell::new(false),
             is_replaying: Cell::new(false),
@@ -141,6 +157,12 @@ impl Journal {
         self.owner.set(runtime.current());
         self.runtime.set(runtime);
         self.has_begun.set(true);
+        if let Some(ledger) = &*self.ledger.borrow()
+            && self.strand.get() == 0
+            && !self.is_replaying.get()
+        {
+            ledger.rewind();
+        }
         self.is_replaying.get()
     }
 
@@ -148,6 +170,8 @@ impl Journal {
         self.entries.borrow_mut().0.clear();
         self.open.borrow_mut().clear();
         self.taint.take();
+        self.ledger.take();
+        self.sets.borrow_mut().clear();
         self.ordinals.set(0);
         self.last_owner.set(NO_OWNER);
         self.has_begun.set(false);
@@ -223,6 +247,19 @@ impl Journal {
         let value = self.muted(f);
         self.record(op, None, 0, &value, at);
         value
+    }
+
+    /// Records what `f` gives, if anything. Format 1 has no such entries, so its replay adds them.
+    pub(crate) fn decide<T: Data>(
+        &self,
+        op: Op,
+        at: Site,
+        f: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
+        if self.is_replaying.get() && self.source().is_none_or(|it| it.reading.is_none()) {
+            return self.take(op, None, 0, at);
+        }
+        f().inspect(|value| self.record(op, None, 0, value, at))
     }
 
     /// Adds or updates what an operation holds.

@@ -7,6 +7,7 @@ use crate::durable::encoding::codes::{holds, sort};
 use crate::durable::encoding::{Error, Reader, damaged};
 use crate::durable::loading::Source;
 use crate::durable::snapshot::Saver;
+use crate::durable::steps::{Ledger, StepNames};
 
 impl Journal {
     /// Writes what will make its coroutine's body again, and then itself.
@@ -39,13 +40,25 @@ impl Journal {
         if let Some(why) = &*self.taint.borrow() {
             return Err(why.clone());
         }
-        saver.out.number(u64::from(self.ordinals.get()) << 1 | u64::from(self.has_begun.get()));
+        let ledger =
+            self.ledger.borrow().clone().filter(|it| self.strand.get() == 0 && it.stands_alone());
+        saver.out.number(
+            u64::from(self.ordinals.get()) << 2
+                | u64::from(ledger.is_some()) << 1
+                | u64::from(self.has_begun.get()),
+        );
+        if let Some(ledger) = ledger {
+            ledger.write(&mut saver.out)?;
+        }
         saver.out.bytes(&self.entries.borrow().0);
         // Newest first, each as one more than its distance, and then a zero.
         let mut has_stale = false;
         for entry in self.open.borrow().iter().rev() {
             let cargo = entry.cargo.as_ref().and_then(|cargo| cargo.upgrade());
             let (sort, position) = match entry.holds {
+                Holds::Wait { key, .. } if cargo.as_ref().is_some_and(|it| it.part().is_some()) => {
+                    (holds::PART, saver.claim_wait(key))
+                }
                 Holds::Wait { key, word: 0 } => (holds::WAIT, saver.claim_wait(key)),
                 Holds::Wait { key, .. } => (holds::WAIT_WITH_WORD, saver.claim_wait(key)),
                 Holds::Cleanup(id) => (holds::CLEANUP, saver.cleanup_position(id)),
@@ -78,9 +91,12 @@ impl Journal {
 
     /// Reads what [`save`](Self::save) wrote for the coroutine being replayed, from the source's bytes.
     pub(crate) fn load(&self, saved: &mut Reader<'_>, source: &Rc<Source>) -> Result<(), Error> {
-        let head: u64 = saved.number()?;
-        let ordinals = u32::try_from(head >> 1).map_err(|_| damaged("a journal is too long"))?;
-        let (entries, mut open) = (saved.sized()?, Vec::<(Open, _)>::new());
+        let SavedJournal { ordinals, has_begun, ledger, entries } =
+            SavedJournal::read(saved, source.snapshot.format)?;
+        if ledger.is_some() {
+            self.ledger.replace(ledger);
+        }
+        let mut open = Vec::<(Open, _)>::new();
         let is_first_format = source.snapshot.format == 1;
         let sort_bits = if is_first_format { holds::BITS_IN_FORMAT_1 } else { holds::BITS };
         while let head @ 1.. = saved.number::<u64>()? {
@@ -93,18 +109,65 @@ impl Journal {
             let holds = match sort {
                 holds::CLEANUP => Holds::Cleanup(source.snapshot.cleanup(source.task(), saved)?),
                 holds::NOTHING => Holds::Nothing,
-                holds::WAIT | holds::WAIT_WITH_WORD => {
+                holds::WAIT | holds::WAIT_WITH_WORD | holds::PART => {
                     let key = source.snapshot.wait(source.task(), saved)?;
-                    Holds::Wait { key, word: if sort == holds::WAIT { 0 } else { saved.number()? } }
+                    Holds::Wait {
+                        key,
+                        word: if sort == holds::WAIT_WITH_WORD { saved.number()? } else { 0 },
+                    }
                 }
                 _ => return Err(damaged("an open operation is of no known sort")),
             };
             let cargo = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
             open.push((Open { ordinal, holds, cargo: None }, cargo));
         }
-        if head & 1 == 1 {
+        if has_begun {
             self.prepare_replay(source, source.range_of(entries), ordinals, open);
         }
         Ok(())
+    }
+}
+
+/// All of a saved journal but what is open.
+pub(crate) struct SavedJournal<'a> {
+    ordinals: u32,
+    has_begun: bool,
+    pub(crate) ledger: Option<Rc<Ledger>>,
+    entries: &'a [u8],
+}
+
+impl<'a> SavedJournal<'a> {
+    pub(crate) fn read(saved: &mut Reader<'a>, format: u16) -> Result<Self, Error> {
+        let head: u64 = saved.number()?;
+        let (ordinals, has_ledger) =
+            if format == 1 { (head >> 1, false) } else { (head >> 2, head & 2 != 0) };
+        let ordinals = u32::try_from(ordinals).map_err(|_| damaged("a journal is too long"))?;
+        let ledger = has_ledger.then(|| Ledger::read(saved)).transpose()?;
+        Ok(Self { ordinals, has_begun: head & 1 == 1, ledger, entries: saved.sized()? })
+    }
+
+    /// The steps of a journal and of its turns, with no replay.
+    pub(crate) fn steps(saved: Reader<'a>, format: u16) -> Result<StepNames, Error> {
+        let (mut names, mut journals) =
+            (StepNames::default(), Vec::from_iter((format > 1).then_some(saved)));
+        while let Some(mut saved) = journals.pop() {
+            Self::read(&mut saved, format)?.ledger.inspect(|it| it.list(&mut names));
+            while let head @ 1.. = saved.number::<u64>()? {
+                let sort = head & ((1 << holds::BITS) - 1);
+                let numbers = match sort {
+                    holds::NOTHING => 0,
+                    holds::WAIT_WITH_WORD => 2,
+                    _ => 1,
+                };
+                (0..numbers).try_for_each(|_| saved.number::<u64>().map(drop))?;
+                let mut cargo =
+                    Reader(if head >> holds::BITS & 1 == 1 { saved.sized()? } else { &[] });
+                if sort == holds::PART {
+                    cargo.sized()?;
+                    journals.push(cargo);
+                }
+            }
+        }
+        Ok(names)
     }
 }

@@ -4,26 +4,30 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::rc::Rc;
 
+use super::routines::SavedRoutine;
 use super::{Restarted, Source};
 use crate::durable::encoding::codes::sort;
 use crate::durable::encoding::{Error, ErrorKind, ReadNames, Reader, damaged};
 use crate::durable::format_1::{Budget, Reading, Verdict};
-use crate::durable::journal::{Journal, Origin};
-use crate::durable::routine::RegisteredRoutine;
+use crate::durable::journal::{Journal, Origin, SavedJournal};
+use crate::durable::machines::load_machine;
 use crate::durable::snapshot::restart;
 use crate::durable::store::Store;
+use crate::durable::updates::{Facts, Fate, Sort};
 use crate::ids::Site;
 use crate::raw::Body;
 use crate::runtime::{Runtime, WaitKey};
-use crate::{Handle, log};
+use crate::{Handle, Scope, log};
 
 /// A load under way.
 pub(crate) struct Loader<'a> {
     pub(crate) runtime: &'a Runtime,
-    source: Rc<Source>,
+    pub(super) source: Rc<Source>,
     /// `None` if a changed routine fails the load.
     restarted: Option<Vec<Restarted>>,
-    routines: Vec<(Rc<RegisteredRoutine>, u32)>,
+    /// To close once all has been read.
+    pub(crate) doomed_scopes: Vec<Scope>,
+    pub(super) routines: Vec<SavedRoutine>,
     budget: Budget,
     /// Those of machines and their parts.
     pub(crate) names: ReadNames,
@@ -38,63 +42,36 @@ impl Drop for Loader<'_> {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(runtime: &'a Runtime, source: Rc<Source>, restarts: bool) -> Self {
-        let (routines, budget, names) = Default::default();
-        Self { runtime, source, restarted: restarts.then(Vec::new), routines, budget, names }
+        let (routines, budget, names, doomed_scopes) = Default::default();
+        Self {
+            runtime,
+            source,
+            restarted: restarts.then(Vec::new),
+            doomed_scopes,
+            routines,
+            budget,
+            names,
+        }
     }
 
     pub(super) fn revive_all(mut self) -> Result<Vec<Restarted>, Error> {
         let source = self.source.clone();
+        for facts in &source.snapshot.unmended {
+            Store::of(self.runtime).updates.consult(facts.clone())?;
+        }
         for task in source.snapshot.tasks.iter().filter(|task| !task.is_transient) {
             let mut saved = source.payload(task);
             match saved.byte()? {
                 sort::BRANCH | sort::STATE => {}
                 _ if task.is_branch => return Err(damaged("a branch is not one")),
                 sort::ROUTINE => self.revive_routine(task.handle, saved)?,
-                sort::MACHINE => {
-                    let name = &*self.names.read(&mut saved)?;
-                    let blueprint = Store::of(self.runtime).machines.borrow().get(name).cloned();
-                    blueprint.ok_or_else(|| unregistered("machine", name))?.revive(
-                        &mut self,
-                        task.handle,
-                        saved,
-                    )?;
-                }
+                sort::MACHINE => load_machine(&mut self, task.handle, saved)?,
                 _ => return Err(damaged("a coroutine is of no known sort")),
             }
         }
+        self.doomed_scopes.iter().for_each(|&scope| self.runtime.stop_all(scope, true));
         source.snapshot.finish(self.runtime)?;
         Ok(self.restarted.take().unwrap_or_default())
-    }
-
-    fn revive_routine(&mut self, handle: Handle, mut saved: Reader<'_>) -> Result<(), Error> {
-        let place: usize = saved.number()?;
-        if place == self.routines.len() {
-            let name = saved.text()?;
-            let routine = Store::of(self.runtime).routines.borrow().get(name).cloned();
-            self.routines
-                .push((routine.ok_or_else(|| unregistered("routine", name))?, saved.number()?));
-        }
-        let (routine, version) =
-            self.routines.get(place).cloned().ok_or_else(|| damaged("a routine is missing"))?;
-        let (name, arguments) = (routine.name, saved.sized()?);
-        self.claim(handle, routine.at, name.into())?;
-        let make = || {
-            let journal = Journal::new(Origin::Routine(routine.clone(), arguments.to_vec()));
-            let body = (routine.revive)(&routine, journal.clone(), arguments);
-            body.map(|body| (journal, body)).ok_or_else(|| {
-                Error::new(
-                    ErrorKind::Changed,
-                    format!("the saved arguments of routine `{name}` cannot be read"),
-                )
-            })
-        };
-        self.revive(
-            handle,
-            &format_args!("routine `{name}`"),
-            (version, routine.version),
-            saved,
-            make,
-        )
     }
 
     /// Takes charge of a coroutine, and gives it its usual name unless it has another.
@@ -135,45 +112,104 @@ impl<'a> Loader<'a> {
             return Err(damaged("a state's coroutine is not one"));
         }
         self.claim(handle, at, name.to_owned().into())?;
-        self.revive(handle, what, versions, saved, || {
+        let make = || {
             let journal = Journal::new(Origin::State(name.to_owned()));
             Ok((journal.clone(), make(journal)))
-        })
+        };
+        let changes = self.replay(handle, what, versions, saved, make)?;
+        if changes.iter().any(|change| change.step.is_none()) {
+            self.restart(handle, saved, make()?)?;
+        }
+        self.list(changes, false);
+        Ok(())
     }
 
-    /// Replays a body and its branches, or else fails or restarts it.
-    fn revive(
+    /// Replays a body and its branches, and gives what must restart: nothing, some steps, or all of it.
+    pub(super) fn replay(
         &mut self,
         handle: Handle,
         what: &dyn Display,
         (then, now): (u32, u32),
         journal: Reader<'_>,
         make: impl Fn() -> Result<(Rc<Journal>, Body), Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Restarted>, Error> {
+        let versions =
+            |(then, now)| format!("was saved at version {then}, and is now at version {now}");
         let (kind, reason) = if then != now {
-            let why = format!("{what} was saved at version {then}, and is now at version {now}");
-            (ErrorKind::Changed, why)
+            (ErrorKind::Changed, format!("{what} {}", versions((then, now))))
         } else if !self.choose_reading(handle, what, journal, &make)? {
             let why = format!(
                 "{what} was saved in format 1, which does not say which of several waits that began \
                  together had ended"
             );
             (ErrorKind::Ambiguous, why)
-        } else {
-            let Err(why) = self.source.replay_family(self.runtime, handle, make()?, journal)?.0
-            else {
-                return Ok(());
-            };
+        } else if let Err(why) =
+            self.source.replay_family(self.runtime, handle, make()?, journal)?.0
+        {
             (
                 ErrorKind::Changed,
                 format!("{what} no longer does what it did when it was saved: {why}"),
             )
+        } else {
+            let changed = self.source.changed_steps.take().into_iter().map(|step| {
+                let reason = format!("step `{}` of {what} {}", step.name, versions(step.versions));
+                Ok(Restarted {
+                    step: Some(step.name),
+                    ..self.change(handle, Error::new(ErrorKind::Changed, reason))?
+                })
+            });
+            return changed.collect();
         };
-        let Some(restarted) = &mut self.restarted else {
-            return Err(Error::new(kind, reason));
-        };
-        restarted.push(Restarted { handle, reason });
-        let (journal, body) = make()?;
+        Ok(vec![self.change(handle, Error::new(kind, reason))?])
+    }
+
+    /// Gives the error back, unless this load restarts what has changed.
+    pub(crate) fn change(&self, handle: Handle, error: Error) -> Result<Restarted, Error> {
+        match self.restarted {
+            Some(_) => {
+                Ok(Restarted { handle, reason: error.to_string(), step: None, has_ended: false })
+            }
+            None => Err(error),
+        }
+    }
+
+    /// The same for something that is not registered, and so must have been retired.
+    pub(crate) fn retirement(
+        &self,
+        handle: Handle,
+        sort: Sort,
+        name: &str,
+    ) -> Result<Restarted, Error> {
+        if Store::of(self.runtime).updates.has_hook(sort, name) {
+            return self.change(
+                handle,
+                Error::new(ErrorKind::Changed, format!("{sort} `{name}` has been retired")),
+            );
+        }
+        Err(Error::new(
+            ErrorKind::Unregistered,
+            format!("the save has a {sort} `{name}`, which is not registered"),
+        ))
+    }
+
+    pub(crate) fn consult(&self, facts: Facts) -> Result<Fate<Vec<u8>>, Error> {
+        Store::of(self.runtime).updates.consult(facts)
+    }
+
+    pub(crate) fn list(&mut self, changes: Vec<Restarted>, has_ended: bool) {
+        if let Some(restarted) = &mut self.restarted {
+            restarted.extend(changes.into_iter().map(|it| Restarted { has_ended, ..it }));
+        }
+    }
+
+    /// Has a new body begin in the next frame, with the steps of the `saved` journal.
+    pub(super) fn restart(
+        &self,
+        handle: Handle,
+        mut saved: Reader<'_>,
+        (journal, body): (Rc<Journal>, Body),
+    ) -> Result<(), Error> {
+        journal.ledger.replace(SavedJournal::read(&mut saved, self.source.snapshot.format)?.ledger);
         restart(self.runtime, handle, body);
         Store::of(self.runtime).set_journal(handle, Rc::downgrade(&journal));
         Ok(())
@@ -212,11 +248,4 @@ impl<'a> Loader<'a> {
         reading.replace(Reading::declining(declined));
         Ok(true)
     }
-}
-
-fn unregistered(sort: &str, name: &str) -> Error {
-    Error::new(
-        ErrorKind::Unregistered,
-        format!("the save has a {sort} `{name}`, which is not registered"),
-    )
 }

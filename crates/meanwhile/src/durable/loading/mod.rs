@@ -1,6 +1,7 @@
 //! Loading a save: the runtime's tables first, and then a replay for each coroutine's body.
 
 mod loader;
+mod routines;
 mod source;
 
 pub(crate) use loader::Loader;
@@ -9,7 +10,7 @@ pub(crate) use source::Source;
 use super::{Error, Save, snapshot};
 use crate::{Handle, Scheduler};
 
-/// A routine or a state that a load has started afresh.
+/// A routine, a step, a machine or a state that a load has started afresh, or ended.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Restarted {
@@ -17,6 +18,10 @@ pub struct Restarted {
     pub handle: Handle,
     /// Which it is, and why its journal was no good.
     pub reason: String,
+    /// The step, if it alone restarts.
+    pub step: Option<String>,
+    /// Was it retired, or ended by its hook?
+    pub has_ended: bool,
 }
 
 impl<W: 'static> Scheduler<W> {
@@ -41,8 +46,9 @@ impl<W: 'static> Scheduler<W> {
         self.load_with(save, false).map(drop)
     }
 
-    /// Like [`load`](Self::load), but a routine that has changed starts again from its arguments, in the
-    /// next frame. Its branches are gone, and its cleanups do not run. Returns those that do so.
+    /// Like [`load`](Self::load), but what has changed starts again in the next frame: a step from its top, a
+    /// routine from its arguments, and a machine from its default state. Finished steps stay finished. Its
+    /// branches are gone, and its cleanups do not run. Returns all that restarts, or is retired.
     pub fn load_or_restart(&mut self, save: &Save) -> Result<Vec<Restarted>, Error> {
         self.load_with(save, true)
     }

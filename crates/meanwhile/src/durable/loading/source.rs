@@ -9,8 +9,9 @@ use std::rc::Rc;
 use crate::Handle;
 use crate::durable::encoding::{Error, Reader, damaged};
 use crate::durable::format_1::Reading;
-use crate::durable::journal::{Journal, Origin, Stray};
-use crate::durable::snapshot::{SavedTask, Snapshot, set_body};
+use crate::durable::journal::{Journal, Stray};
+use crate::durable::snapshot::{SavedTask, Snapshot, drop_unclaimed_waits, set_body};
+use crate::durable::steps::Ledger;
 use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::panic::message_of;
@@ -26,18 +27,25 @@ pub(crate) struct Source {
     pub(super) branches: RefCell<VecDeque<(Handle, Rc<Journal>, Body)>>,
     /// For a save of format 1: how the journals being replayed are read.
     pub(crate) reading: Option<RefCell<Reading>>,
+    /// The ledger of the step being replayed.
+    pub(crate) step: RefCell<Option<Rc<Ledger>>>,
+    /// Why the replay under way has been given up.
+    failure: RefCell<Option<String>>,
+    /// Those of the coroutine being replayed and its branches.
+    pub(super) changed_steps: RefCell<Vec<ChangedStep>>,
+}
+
+/// A step that was under way at another version.
+pub(super) struct ChangedStep {
+    pub(super) name: String,
+    pub(super) versions: (u32, u32),
 }
 
 impl Source {
     pub(super) fn new(bytes: Vec<u8>, snapshot: Snapshot) -> Rc<Self> {
         let reading = (snapshot.format == 1).then(RefCell::default);
-        Rc::new(Self {
-            bytes,
-            snapshot,
-            task: Cell::default(),
-            branches: RefCell::default(),
-            reading,
-        })
+        let (task, branches, step, failure, changed_steps) = Default::default();
+        Rc::new(Self { bytes, snapshot, task, branches, reading, step, failure, changed_steps })
     }
 
     pub(crate) fn task(&self) -> &SavedTask {
@@ -46,6 +54,22 @@ impl Source {
 
     pub(crate) fn is_trial(&self) -> bool {
         self.reading.as_ref().is_some_and(|reading| reading.borrow().trial.is_some())
+    }
+
+    pub(crate) fn give_up(&self, why: String) {
+        let place =
+            self.step.borrow().as_ref().and_then(|it| Some(format!("in step `{}`, ", it.step()?)));
+        self.failure.borrow_mut().get_or_insert(place.unwrap_or_default() + &why);
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.failure.borrow().is_some()
+    }
+
+    pub(crate) fn restart_step(&self, name: &str, then: u32, now: u32) {
+        self.changed_steps
+            .borrow_mut()
+            .push(ChangedStep { name: name.to_owned(), versions: (then, now) });
     }
 
     pub(crate) fn range_of(&self, part: &[u8]) -> Range<usize> {
@@ -74,6 +98,7 @@ impl Source {
         runtime: &Runtime,
         branch: Handle,
         at: Site,
+        journal: Rc<Journal>,
         make: impl FnOnce(Rc<Journal>) -> Body,
     ) {
         let is_own = {
@@ -96,7 +121,6 @@ impl Source {
             }
         };
         if is_own && is_new() && self.snapshot.task(branch).is_ok_and(|task| !task.is_transient) {
-            let journal = Journal::new(Origin::Branch);
             let body = make(journal.clone());
             self.branches.borrow_mut().push_back((branch, journal, body));
         }
@@ -120,7 +144,7 @@ impl Source {
                 self,
             )?;
             if let Err(why) = self.replay(runtime, handle, &journal, body) {
-                drop(self.branches.take());
+                drop((self.branches.take(), self.changed_steps.take()));
                 return Ok((Err(why), cost));
             }
             next = self.branches.borrow_mut().pop_front();
@@ -141,7 +165,7 @@ impl Source {
                 _ = runtime.with_own_waker(|cx| body.poll(cx));
             }
         };
-        let is_trial = self.is_trial();
+        let (is_trial, changed_before) = (self.is_trial(), self.changed_steps.borrow().len());
         let replayed = runtime.as_coroutine(handle, || {
             catch_unwind(AssertUnwindSafe(move || {
                 if is_trial {
@@ -152,17 +176,31 @@ impl Source {
                 set_body(runtime, handle, body);
             }))
         });
-        replayed.map_err(|payload| match payload.downcast::<Stray>() {
-            Ok(stray) => stray.0,
-            Err(payload) => format!("it panicked: {}", message_of(payload)),
-        })?;
-        let tasks = &runtime.peek().tasks;
-        let mut branches = tasks.extras(handle.index()).into_iter().flat_map(|it| &it.branches);
-        match is_trial
-            || branches.all(|&it| self.snapshot.task(it).is_ok_and(|it| it.is_claimed.get()))
-        {
-            true => Ok(()),
-            false => Err("it no longer starts a branch that was running".to_owned()),
+        if let Err(payload) = replayed {
+            self.give_up(match payload.downcast::<Stray>() {
+                Ok(stray) => stray.0,
+                Err(payload) => format!("it panicked: {}", message_of(payload)),
+            });
         }
+        self.step.take();
+        self.failure.take().map_or(Ok(()), Err)?;
+        let unclaimed: Vec<_> = {
+            let tasks = &runtime.peek().tasks;
+            let branches = tasks.extras(handle.index()).into_iter().flat_map(|it| &it.branches);
+            branches
+                .copied()
+                .filter(|&it| {
+                    !is_trial && self.snapshot.task(it).is_ok_and(|it| !it.is_claimed.get())
+                })
+                .collect()
+        };
+        if self.changed_steps.borrow().len() > changed_before {
+            // They were those steps'.
+            drop_unclaimed_waits(runtime, handle);
+            unclaimed.into_iter().for_each(|branch| _ = runtime.stop(branch));
+        } else if !unclaimed.is_empty() {
+            return Err("it no longer starts a branch that was running".to_owned());
+        }
+        Ok(())
     }
 }

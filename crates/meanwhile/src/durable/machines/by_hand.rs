@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::changed;
+use super::saved_progress::SavedProgress;
 use crate::durable::encoding::codes::MACHINE;
 use crate::durable::encoding::{
     Error, ErrorKind, ReadNames, Reader, Writer, WrittenNames, damaged,
@@ -70,7 +71,7 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
     /// reordered. An event that no transition waits for any more is dropped.
     ///
     /// # Errors
-    /// If `saved` is damaged or another blueprint's, or names a state that has gone or has moved.
+    /// If `saved` is damaged or another blueprint's, or is in a state that has gone or has moved.
     pub fn load(&self, saved: &SavedMachine, subject: S) -> Result<Machine<K, W, S>, Error> {
         let sealed;
         let contents = match saved.0.split_first() {
@@ -97,7 +98,8 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
             return Err(changed(name, clash));
         }
         let machine = Machine::new(self, subject, None);
-        if machine.read_progress(&mut saved, &mut ReadNames::default())? {
+        let progress = SavedProgress::read(&mut saved, &mut ReadNames::default())?;
+        if progress.install(progress.fit(graph)?, &machine) {
             machine.stir();
         }
         if !saved.0.is_empty() {

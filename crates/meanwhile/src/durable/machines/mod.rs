@@ -5,13 +5,16 @@
 
 mod by_hand;
 mod in_scope;
+mod loading;
 mod names;
 mod reading;
+mod saved_progress;
 mod states;
 mod writing;
 
 pub use by_hand::SavedMachine;
 pub(super) use in_scope::{RegisteredMachine, save_machine};
+pub(super) use loading::load_machine;
 pub use states::DurableMachine;
 
 use crate::durable::encoding::{Error, ErrorKind};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use crate::machine::definition::{Action, Edge, Graph, Origin};
+use crate::machine::definition::{Action, Edge, Graph, Index, Origin};
 use crate::machine::state::name_of;
 
 pub(crate) struct Names {
@@ -35,6 +35,30 @@ impl<K, W, S> Graph<K, W, S> {
             Box::new(Names { events, edges, outline: self.outline(), clash })
         });
         names.downcast_ref().expect("nothing else is kept there")
+    }
+
+    /// The state that a save calls `name`.
+    pub(crate) fn state_named(&self, name: &str) -> Option<Index> {
+        let states = || self.nodes[1..].iter();
+        let now = states().position(|it| it.name == name);
+        now.or_else(|| states().position(|it| it.former_names.iter().any(|it| it == name)))
+            .map(|it| it as Index + 1)
+    }
+
+    /// The transition that a save calls `name`.
+    pub(crate) fn edge_named(&self, name: &str) -> Option<Index> {
+        let find =
+            |name: &str| self.names().edges.iter().position(|it| it.as_deref() == Some(name));
+        let renames = self
+            .nodes
+            .iter()
+            .flat_map(|node| node.former_names.iter().map(|old| (old, &node.name)));
+        let renamed = || {
+            renames.fold(name.to_owned(), |name, (old, new)| {
+                name.replace(&format!(" {old} "), &format!(" {new} "))
+            })
+        };
+        find(name).or_else(|| find(&renamed())).map(|it| it as Index)
     }
 
     fn route(&self, edge: &Edge<K, W, S>) -> String {

@@ -1,95 +1,81 @@
-//! Reads a machine's progress, trusting neither the bytes nor that the blueprint is as it was.
+//! Fits a machine's saved progress to its blueprint, which may not be as it was.
 
 use super::changed;
+use super::saved_progress::{Name, SavedEntry, SavedProgress, SavedRequest};
 use crate::Scope;
-use crate::durable::encoding::codes::{action, entry_bit, machine_bit};
-use crate::durable::encoding::{Error, ReadNames, Reader, damaged};
+use crate::durable::encoding::codes::{entry_bit, machine_bit};
+use crate::durable::encoding::{Error, damaged};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
 use crate::machine::running::progress::{Entry, Progress, Request};
-use crate::time::Nanos;
 
-struct ProgressReader<'a, 'b, K, W, S> {
+struct Fitting<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
-    saved: &'a mut Reader<'b>,
-    names: &'a mut ReadNames,
     progress: Progress,
 }
 
-impl<K, W, S> Machine<K, W, S> {
-    /// Returns whether the blueprint has changed, so that the machine must look at its transitions.
-    pub(super) fn read_progress(
-        &self,
-        saved: &mut Reader<'_>,
-        names: &mut ReadNames,
-    ) -> Result<bool, Error> {
-        let graph = self.graph();
-        let has_changed = *names.read(saved)? != graph.names().outline;
-        let (flags, now, delta) =
-            (saved.flags(machine_bit::ALL)?, saved.number()?, saved.number()?);
-        let has = |bit| flags.has(bit);
+impl SavedProgress {
+    /// A lost state is forgotten if it is only remembered.
+    pub(super) fn fit<K, W, S>(&self, graph: &Graph<K, W, S>) -> Result<Progress, Error> {
+        let mut fitting = Fitting { graph, progress: Progress::default() };
+        self.entries.iter().try_for_each(|entry| fitting.entry(entry))?;
+        fitting.check_covers()?;
+        fitting.queues(self)?;
+        let mut progress = fitting.progress;
+        for state in self.history.iter().filter_map(|name| graph.state_named(name)) {
+            let machine = graph.node(state).parent;
+            if graph.node(machine).has_history {
+                progress.forget_history(graph, machine);
+                progress.history.push(state);
+            }
+        }
+        progress.previous =
+            self.previous.as_ref().and_then(|name| graph.state_named(name)).unwrap_or(ROOT);
+        (progress.announced, progress.has_ended) =
+            (progress.innermost(), self.flags.has(machine_bit::ENDED));
+        Ok(progress)
+    }
 
-        let mut reading = ProgressReader { graph, saved, names, progress: Progress::default() };
-        reading.progress.previous = reading.state_or_root()?;
-        (0..reading.saved.count()?).try_for_each(|_| reading.entry(now))?;
-        reading.check_covers()?;
-        if has(machine_bit::HAS_HISTORY) {
-            reading.history()?;
-        }
-        if has(machine_bit::HAS_QUEUES) {
-            reading.queues()?;
-        }
-        let (announced, has_ended) = (reading.progress.innermost(), has(machine_bit::ENDED));
-        *self.progress_mut() = Progress { announced, has_ended, ..reading.progress };
-        self.is_stirred.set(has(machine_bit::STIRRED));
-        self.now.set(now);
-        self.delta.set(delta);
-        Ok(has_changed)
+    /// Returns whether the blueprint has changed, so that the machine must look at its transitions.
+    pub(super) fn install<K, W, S>(&self, progress: Progress, machine: &Machine<K, W, S>) -> bool {
+        *machine.progress_mut() = progress;
+        machine.is_stirred.set(self.flags.has(machine_bit::STIRRED));
+        machine.now.set(self.now);
+        machine.delta.set(self.delta);
+        *self.outline != machine.graph().names().outline
     }
 }
 
-impl<K, W, S> ProgressReader<'_, '_, K, W, S> {
-    fn state_or_root(&mut self) -> Result<Index, Error> {
-        let Some(name) = self.names.optional(self.saved)? else { return Ok(ROOT) };
-        let known = || self.graph.nodes[1..].iter().map(|node| node.name.as_str());
-        let position = known().position(|known| known == &*name);
-        position
-            .map(|position| position as Index + 1)
-            .ok_or_else(|| changed(self.graph.name(), no_such_state(&name, known())))
+impl<K, W, S> Fitting<'_, K, W, S> {
+    fn state(&self, name: &str) -> Result<Index, Error> {
+        let known = self.graph.nodes[1..].iter().map(|node| node.name.as_str());
+        self.graph
+            .state_named(name)
+            .ok_or_else(|| changed(self.graph.name(), no_such_state(name, known)))
     }
 
-    fn state(&mut self) -> Result<Index, Error> {
-        let state = self.state_or_root()?;
-        if state == ROOT { Err(damaged("a state has no name")) } else { Ok(state) }
-    }
-
-    fn entry(&mut self, now: Nanos) -> Result<(), Error> {
-        let (state, flags) = (self.state()?, self.saved.flags(entry_bit::ALL)?);
-        let (node, has) = (self.graph.node(state), |bit| flags.has(bit));
+    fn entry(&mut self, saved: &SavedEntry) -> Result<(), Error> {
+        let state = self.state(&saved.state)?;
+        let (node, has) = (self.graph.node(state), |bit| saved.flags.has(bit));
         if has(entry_bit::IS_MACHINE) != node.is_machine {
             let is = if node.is_machine { "now" } else { "no longer" };
-            let what = format_args!("`{}` is {is} a nested machine", node.name);
-            return Err(changed(self.graph.name(), what));
+            return Err(changed(
+                self.graph.name(),
+                format_args!("`{}` is {is} a nested machine", node.name),
+            ));
         }
         self.check_place(state, has(entry_bit::PUSHED))?;
-        let covered_at = has(entry_bit::COVERED).then(|| self.time_before(now)).transpose()?;
-        let since = self.time_before(covered_at.unwrap_or(now))?;
         let entry = Entry {
-            covered_at,
+            covered_at: saved.covered_at,
             is_ready: has(entry_bit::READY),
             is_launched: has(entry_bit::LAUNCHED) && node.body.is_some(),
-            held: has(entry_bit::HAS_HELD).then(|| self.request()).transpose()?,
-            wish: has(entry_bit::HAS_WISH).then(|| self.request()).transpose()?,
-            ..Entry::new(state, Scope::NONE, since, has(entry_bit::PUSHED))
+            held: saved.held.as_ref().map(|it| self.request(it)).transpose()?,
+            wish: saved.wish.as_ref().map(|it| self.request(it)).transpose()?,
+            ..Entry::new(state, Scope::NONE, saved.since, has(entry_bit::PUSHED))
         };
         self.progress.entries.push(entry);
         Ok(())
-    }
-
-    fn time_before(&mut self, time: Nanos) -> Result<Nanos, Error> {
-        let earlier = time.checked_sub(self.saved.number()?);
-        earlier.ok_or_else(|| damaged("a state is older than its machine"))
     }
 
     /// A state is entered inside the one before it, or else pushed in a machine around that one.
@@ -120,49 +106,30 @@ impl<K, W, S> ProgressReader<'_, '_, K, W, S> {
         changed(self.graph.name(), format_args!("`{name}` is not nested as it was"))
     }
 
-    fn request(&mut self) -> Result<Request, Error> {
-        let bits = self.saved.byte()?;
-        let action = match bits & !action::FORCED {
-            action::TO => Action::To(self.state()?),
-            action::PUSH => Action::Push(self.state()?),
-            action::POP => Action::Pop,
-            action::FINISH => Action::Finish,
-            _ => return Err(damaged("a change is of no known sort")),
+    fn request(&self, saved: &SavedRequest) -> Result<Request, Error> {
+        let action = match &saved.action {
+            Action::To(name) => Action::To(self.state(name)?),
+            Action::Push(name) => Action::Push(self.state(name)?),
+            Action::Pop => Action::Pop,
+            Action::Finish => Action::Finish,
         };
-        let (source, asker) = (self.state_or_root()?, self.state_or_root()?);
+        let state = |name: &Option<Name>| name.as_ref().map_or(Ok(ROOT), |name| self.state(name));
+        let (source, asker) = (state(&saved.source)?, state(&saved.asker)?);
         // The line that asked is not saved, so an error names that of the state.
-        let (forced, at) = (bits & action::FORCED != 0, self.graph.node(asker).at);
-        Ok(Request { action, source, asker, forced, at })
-    }
-
-    fn history(&mut self) -> Result<(), Error> {
-        for _ in 0..self.saved.count()? {
-            let state = self.state()?;
-            let machine = self.graph.node(state).parent;
-            if self.graph.node(machine).has_history {
-                self.progress.forget_history(self.graph, machine);
-                self.progress.history.push(state);
-            }
-        }
-        Ok(())
+        Ok(Request { action, source, asker, forced: saved.forced, at: self.graph.node(asker).at })
     }
 
     /// An event that no transition waits for any more is dropped, as it would be if it were sent now.
-    fn queues(&mut self) -> Result<(), Error> {
-        let known = self.graph.names();
-        for _ in 0..self.saved.count()? {
-            let request = self.request()?;
-            self.progress.requests.push_back(request);
-        }
-        for _ in 0..self.saved.count()? {
-            let name = self.names.read(self.saved)?;
-            let event = known.events.iter().position(|known| *known == *name);
+    fn queues(&mut self, saved: &SavedProgress) -> Result<(), Error> {
+        self.progress.requests =
+            saved.requests.iter().map(|it| self.request(it)).collect::<Result<_, _>>()?;
+        for name in &saved.events {
+            let event = self.graph.names().events.iter().position(|known| **known == **name);
             event.into_iter().for_each(|event| self.progress.events.push(event as Index));
         }
-        for _ in 0..self.saved.count()? {
-            let (name, holder) = (self.names.read(self.saved)?, self.state()?);
-            let edge = known.edges.iter().position(|known| known.as_deref() == Some(&name));
-            let Some(edge) = edge.map(|edge| edge as Index) else { continue };
+        for (name, holder) in &saved.delayed {
+            let holder = self.state(holder)?;
+            let Some(edge) = self.graph.edge_named(name) else { continue };
             let is_new = self.progress.delayed.iter().all(|&(earlier, _)| earlier != edge);
             if !is_new || self.progress.entry(holder).is_none() {
                 return Err(damaged("a delayed transition is out of place"));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::time::Duration;
 
-use crate::durable::journal::{Journal, Journaled, Origin, stray};
+use crate::durable::journal::{Journal, Journaled, Origin};
 use crate::durable::{Data, DurableCo};
 use crate::machine::definition::Index;
 use crate::machine::running::body::BodyEnding;
@@ -65,7 +65,7 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
         DurableCo::<W>::NEW.recorded(f)
     }
 
-    /// Records a state by its name.
+    /// Records a state by its name. One that an update has removed is forgotten.
     #[track_caller]
     fn recorded_state(&self, find: impl FnOnce() -> Index) -> Option<&K> {
         let (graph, mut found) = (self.0.graph(), None);
@@ -73,10 +73,7 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
             let state = *found.insert(find());
             graph.key(state).map(|_| graph.node(state).name.clone())
         })?;
-        let state = found
-            .or_else(|| (1..graph.nodes.len() as Index).find(|&it| graph.node(it).name == name));
-        graph
-            .key(state.unwrap_or_else(|| stray(format!("it saw a state `{name}`, which has gone"))))
+        graph.key(found.or_else(|| graph.state_named(&name))?)
     }
 
     /// See [`Machine::subject`](crate::machine::Machine::subject). It must not change, as it could

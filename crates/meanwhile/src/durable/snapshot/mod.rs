@@ -13,11 +13,14 @@ mod writing;
 use std::cell::Cell;
 use std::ops::Range;
 
-pub(super) use revival::{kind_of, load, order_if_waiting, reclaim_wait, restart, set_body};
+pub(super) use revival::{
+    drop_unclaimed_waits, kind_of, load, order_if_waiting, reclaim_wait, restart, set_body,
+};
 pub(crate) use saver::Saver;
 pub(super) use writing::write;
 
 use super::encoding::{Error, Reader, damaged};
+use super::updates::Facts;
 use crate::Handle;
 use crate::runtime::{CleanupId, WaitKey};
 
@@ -43,6 +46,8 @@ pub(crate) struct Snapshot {
     pub(crate) format: u16,
     /// In the order of the save.
     pub(crate) tasks: Vec<SavedTask>,
+    /// Those whose mending was due.
+    pub(crate) unmended: Vec<Facts>,
     /// Each slot's place in `tasks`.
     places: Vec<u32>,
     waits: Vec<WaitKey>,

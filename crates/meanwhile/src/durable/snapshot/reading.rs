@@ -65,6 +65,12 @@ pub(super) fn read(bytes: &[u8], format: u16) -> Result<(Tables, Snapshot), Erro
     reader.tasks()?;
     reader.queues()?;
     reader.check_supervisors()?;
+    for _ in 0..if format == 1 { 0 } else { reader.rest.count()? } {
+        reader
+            .snapshot
+            .unmended
+            .push(reader.rest.value().ok_or_else(|| damaged("a mending cannot be read"))?);
+    }
     require(reader.rest.0.is_empty(), "it goes on after its end")?;
     Ok((reader.state, reader.snapshot))
 }
@@ -357,7 +363,7 @@ impl Tables {
             _ => self.tasks.open_wait(owner, kind, at),
         };
         let (index, wait) = (key.index(), self.tasks.wait_mut(key.index()));
-        (wait.flags, wait.lane) = (flags, lane);
+        (wait.flags, wait.lane) = (flags | flag::UNCLAIMED, lane);
         self.tasks.wait_mut(index).value =
             value.wrapping_add(if kind.is_timer() { self.timer_origin(index) } else { 0 });
         match kind {

@@ -7,6 +7,7 @@ use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::panic::catch;
 use crate::raw::Body;
+use crate::runtime::wait::{Wait, flag};
 use crate::runtime::{Kind, Pass, Runtime, Tables, WaitKey};
 use crate::waits::ticket::Ticket;
 use crate::{Handle, log, raw};
@@ -19,9 +20,10 @@ pub(crate) fn load<T>(
 ) -> Result<T, Error> {
     let (mut state, snapshot) = reading::read(save.scheduler()?.0, save.0.format())?;
     state.tasks.part_plain_handles_from(&runtime.peek().tasks, save.0.checksum());
-    let journals = &Store::of(runtime).journals;
+    let Store { journals, updates, .. } = Store::of(runtime);
     raw::activate(runtime, None::<&mut ()>, || {
-        let (old, old_journals) = (runtime.replace_state(state), journals.take());
+        let (old, old_journals, old_mends) =
+            (runtime.replace_state(state), journals.take(), updates.due.take());
         let outcome = catch(|| revive(snapshot))
             .unwrap_or_else(|message| Err(damaged(&format!("reading it panicked: {message}"))));
         let mut new = runtime.replace_state(Tables::void());
@@ -30,7 +32,9 @@ pub(crate) fn load<T>(
         let (kept, lost) = if outcome.is_ok() { (new, old) } else { (old, new) };
         if outcome.is_err() {
             journals.replace(old_journals);
+            updates.due.replace(old_mends);
         }
+        runtime.extension_has_work.set(!updates.due.borrow().is_empty());
         // What its futures do as they go must not reach the state that is kept, whose ids are alike.
         discard(lost);
         runtime.replace_state(kept);
@@ -63,14 +67,27 @@ pub(crate) fn restart(runtime: &Runtime, handle: Handle, body: Body) {
     };
     branches.into_iter().for_each(|branch| _ = runtime.stop(branch));
     drop((old, cleanups));
-    let waits: Vec<_> = runtime.peek().tasks.waits_of(index).collect();
-    for wait in waits {
-        let attachment = runtime.state().close_wait(wait);
-        drop(attachment);
-    }
+    drop_waits(runtime, handle, |_| true);
     let mut state = runtime.state();
     let at = state.tasks[index].started_at;
     state.open_in_lane(index, Kind::NextFrame, Pass::Update, at);
+}
+
+/// Closes those of a coroutine's waits that its replay has not come to.
+pub(crate) fn drop_unclaimed_waits(runtime: &Runtime, handle: Handle) {
+    drop_waits(runtime, handle, |wait| wait.has(flag::UNCLAIMED));
+}
+
+fn drop_waits(runtime: &Runtime, handle: Handle, is_dropped: impl Fn(&Wait) -> bool) {
+    let mut state = runtime.state();
+    let waits: Vec<_> = state
+        .tasks
+        .waits_of(handle.index())
+        .filter(|&it| is_dropped(state.tasks.wait(it)))
+        .collect();
+    let attachments: Vec<_> = waits.into_iter().map(|wait| state.close_wait(wait)).collect();
+    drop(state);
+    drop(attachments);
 }
 
 /// The order of a wait that is open and not due.
@@ -87,7 +104,8 @@ pub(crate) fn kind_of(runtime: &Runtime, key: WaitKey) -> Option<Kind> {
 pub(crate) fn reclaim_wait(runtime: &Runtime, key: WaitKey, at: Site) -> Ticket {
     let tasks = &mut runtime.state().tasks;
     if tasks.is_open(key) {
-        tasks.wait_mut(key.index()).at = at;
+        let wait = tasks.wait_mut(key.index());
+        (wait.at, wait.flags) = (at, wait.flags & !flag::UNCLAIMED);
     }
     Ticket::holding(key)
 }

@@ -44,6 +44,7 @@ pub(crate) fn write(runtime: &Runtime, mut out: Writer) -> Result<Writer, Error>
         return Err(runtime.peek().unsavable(plain, IS_PLAIN));
     }
     writing.orders();
+    Store::of(runtime).updates.write(&mut writing.saver.out);
     Ok(writing.saver.out)
 }
 

@@ -11,7 +11,7 @@ use crate::durable::snapshot::Saver;
 use crate::ids::Site;
 use crate::runtime::running;
 use crate::waits::detector::{Keeps, Shared};
-use crate::waits::layer::Step;
+use crate::waits::layer::Advance;
 
 impl<W, D: Data> Cargo for Shared<W, D> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
@@ -23,7 +23,7 @@ impl<W: 'static, D: Detector<W, Output: Data> + Data + 'static> Keeps<W, D> for 
     async fn watch(
         at: Site,
         shared: &Rc<Shared<W, D>>,
-        mut step: impl Step<D::Output>,
+        mut advance: impl Advance<D::Output>,
     ) -> D::Output {
         let cargo = Rc::downgrade(shared) as Weak<dyn Cargo>;
         let (mut wait, restored) =
@@ -36,6 +36,6 @@ impl<W: 'static, D: Detector<W, Output: Data> + Data + 'static> Keeps<W, D> for 
             shared.0.replace(detector);
             running(at, |runtime| runtime.set_subject(wait.progress.ticket.key(), shared.clone()));
         }
-        poll_fn(|cx| wait.poll(|runtime, progress| step(runtime, progress, cx))).await
+        poll_fn(|cx| wait.poll(|runtime, progress| advance(runtime, progress, cx))).await
     }
 }

@@ -7,10 +7,11 @@ use std::panic::Location;
 
 pub use signal::DurableSubscription;
 
+use super::journal::Journal;
 use super::recorded::Recording;
 use super::{Data, DurableCo};
 use crate::ids::Site;
-use crate::runtime::Kind;
+use crate::runtime::{Kind, running};
 use crate::waits::animation::{tween, typewriter};
 use crate::waits::combinators::{all, race, timeout};
 use crate::waits::conditions::{or_end, until, until_next};
@@ -41,7 +42,8 @@ pub(super) async fn join(target: Handle, at: Site) {
     Recording::wait(Purpose::Wait(Kind::Coroutine), at, |runtime, progress, cx| {
         progress.once(runtime, cx, |at| runtime.open_join(target, at))
     })
-    .await
+    .await;
+    running(at, Journal::current).inspect(|it| it.note_end_of(target));
 }
 
 impl<W: 'static> DurableCo<W> {

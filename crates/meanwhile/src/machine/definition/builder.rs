@@ -52,6 +52,7 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
         let hooks = Rc::new(hooks);
         Self {
             name,
+            former_names: Vec::new(),
             at,
             parent,
             stays: hooks.stays(),
@@ -186,6 +187,13 @@ impl<K, W, S> StateOptions<'_, K, W, S> {
     /// holds, except against that state's own transitions and requests.
     pub fn holds(self) -> Self {
         self.0.holds = true;
+        self
+    }
+
+    /// Says that the state has been renamed, so that saves which call it `name` go on loading. That is its
+    /// old key's `Debug` form, or a string's own text.
+    pub fn formerly(self, name: impl Into<String>) -> Self {
+        self.0.former_names.push(name.into());
         self
     }
 }

@@ -32,6 +32,8 @@ pub(crate) type Launch<K, W, S> = fn(BodyEnding<K, W, S>, &Runtime, Scope) -> Ha
 
 pub(crate) struct Node<K, W, S> {
     pub(crate) name: String,
+    /// What older saves may call it.
+    pub(crate) former_names: Vec<String>,
     pub(crate) at: Site,
     pub(crate) parent: Index,
     pub(crate) hooks: Hooks<K, W, S>,

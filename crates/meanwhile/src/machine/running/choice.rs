@@ -76,7 +76,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// A request that a state has held off or returned, once nothing holds it.
-    fn next_waiting(&mut self, look: &mut Look) -> Option<Plan> {
+    pub(super) fn next_waiting(&mut self, look: &mut Look) -> Option<Plan> {
         loop {
             let (request, position, is_held) = {
                 let mut progress = self.machine.progress_mut();

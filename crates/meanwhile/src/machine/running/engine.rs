@@ -94,6 +94,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             let plan = if resumption.is_some() {
                 look.spoil();
                 self.next_declared(&mut fired, &mut look, resumption.take())
+                    .or_else(|| self.next_waiting(&mut look))
             } else {
                 machine.is_stirred.set(false);
                 considered = machine.progress().events.next_serial();

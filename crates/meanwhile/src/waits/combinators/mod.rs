@@ -4,7 +4,6 @@ mod arm;
 mod sets;
 mod wide;
 
-use std::marker::PhantomData;
 use std::panic::Location;
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -79,14 +78,14 @@ impl<W: 'static> Co<W> {
 pub(crate) fn race<L: Layer, A: Arms>(arms: A) -> impl Future<Output = A::Winner> {
     let (at, set) = (Location::caller(), arms.into_set());
     assert!(set.len() > 0, "a race with no arms would never end: check that there is one");
-    gated::<L, _>(at, Race { set, at, map: |winner| winner, layer: PhantomData::<L> })
+    gated::<L, _>(at, Race::<L, _, _> { set, at, map: |winner| winner, layer: L::Set::default() })
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn all<L: Layer, A: Arms>(arms: A) -> impl Future<Output = A::All> {
     let (at, set) = (Location::caller(), arms.into_set());
-    gated::<L, _>(at, All { left: set.len(), set, at })
+    gated::<L, _>(at, All::<L, _> { left: set.len(), set, at, layer: L::Set::default() })
 }
 
 #[inline(always)]
@@ -101,32 +100,39 @@ pub(crate) fn timeout<L: Layer, F: IntoFuture>(
         Winner::First(value) => Some(value),
         Winner::<_, ()>::Second(()) => None,
     };
-    gated::<L, _>(at, Race { set, at, map, layer: PhantomData::<L> })
+    gated::<L, _>(at, Race::<L, _, _> { set, at, map, layer: L::Set::default() })
 }
 
 pin_project! {
-    struct Race<L, S, M> {
+    struct Race<L: Layer, S, M> {
         #[pin]
         set: S,
         at: Site,
         map: M,
-        layer: PhantomData<L>,
+        layer: L::Set,
     }
 }
 
 /// Stops at the first arm that ends.
-struct Racing;
+struct Racing<'a, L: Layer>(&'a mut L::Set);
 
-impl Visitor for Racing {
+impl<L: Layer> Visitor for Racing<'_, L> {
     #[inline(always)]
     fn visit<F: Future>(
         &mut self,
         runtime: &Runtime,
         arm: Pin<&mut Arm<F>>,
-        is_last: bool,
+        index: usize,
+        len: usize,
         cx: &mut Context<'_>,
     ) -> bool {
-        arm.poll_racing(runtime, !is_last, cx).is_ready()
+        L::in_arm(
+            self.0,
+            index,
+            #[inline(always)]
+            || arm.poll_racing(runtime, index + 1 < len, cx),
+        )
+        .is_ready()
     }
 }
 
@@ -139,7 +145,7 @@ impl<L: Layer, S: ArmSet, M: Fn(S::Winner) -> T, T> Future for Race<L, S, M> {
         running(
             this.at,
             #[inline(always)]
-            |runtime| match this.set.as_mut().find(runtime, &mut Racing, cx) {
+            |runtime| match this.set.as_mut().find(runtime, &mut Racing::<L>(this.layer), cx) {
                 Some(winner) => finish::<L, S>(runtime, this.set, winner).map(this.map),
                 None => Poll::Pending,
             },
@@ -166,34 +172,44 @@ fn finish<L: Layer, S: ArmSet>(
 }
 
 pin_project! {
-    struct All<S> {
+    struct All<L: Layer, S> {
         #[pin]
         set: S,
         at: Site,
         left: usize,
+        layer: L::Set,
     }
 }
 
 /// Counts down the arms that have yet to end.
-struct Gathering<'a>(&'a mut usize);
+struct Gathering<'a, L: Layer>(&'a mut usize, &'a mut L::Set);
 
-impl Visitor for Gathering<'_> {
+impl<L: Layer> Visitor for Gathering<'_, L> {
     #[inline(always)]
     fn visit<F: Future>(
         &mut self,
         _: &Runtime,
         arm: Pin<&mut Arm<F>>,
-        _: bool,
+        index: usize,
+        _: usize,
         cx: &mut Context<'_>,
     ) -> bool {
-        if !arm.has_ended() && arm.poll(cx).is_ready() {
+        if !arm.has_ended()
+            && L::in_arm(
+                self.1,
+                index,
+                #[inline(always)]
+                || arm.poll(cx),
+            )
+            .is_ready()
+        {
             *self.0 -= 1;
         }
         false
     }
 }
 
-impl<S: ArmSet> Future for All<S> {
+impl<L: Layer, S: ArmSet> Future for All<L, S> {
     type Output = S::All;
 
     #[inline(always)]
@@ -203,7 +219,7 @@ impl<S: ArmSet> Future for All<S> {
             this.at,
             #[inline(always)]
             |runtime| {
-                this.set.as_mut().find(runtime, &mut Gathering(this.left), cx);
+                this.set.as_mut().find(runtime, &mut Gathering::<L>(this.left, this.layer), cx);
                 match *this.left == 0 && !runtime.is_stopping() {
                     true => Poll::Ready(this.set.take_all()),
                     false => Poll::Pending,

@@ -49,7 +49,8 @@ pub(crate) trait Visitor {
         &mut self,
         runtime: &Runtime,
         arm: Pin<&mut Arm<F>>,
-        is_last: bool,
+        index: usize,
+        len: usize,
         cx: &mut Context<'_>,
     ) -> bool;
 }
@@ -112,7 +113,7 @@ macro_rules! tuple_arms {
                 let (len, this) = (self.len(), self.project());
                 $(if runtime.is_stopping() {
                     return None;
-                } else if visitor.visit(runtime, this.$field, $index + 1 == len, cx) {
+                } else if visitor.visit(runtime, this.$field, $index, len, cx) {
                     return Some($index);
                 })+
                 None
@@ -217,7 +218,7 @@ impl<F: Future, C> ArmSet for Many<F, C> {
         let (len, waker, mut is_stopping) = (arms.len(), cx.waker(), false);
         let mut visit = |index: usize| {
             is_stopping = runtime.is_stopping();
-            is_stopping || visitor.visit(runtime, arms[index].as_mut(), index + 1 == len, cx)
+            is_stopping || visitor.visit(runtime, arms[index].as_mut(), index, len, cx)
         };
         let found = match len {
             ..=NARROW => (0..len).find(|&index| visit(index)),

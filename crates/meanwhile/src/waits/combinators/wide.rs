@@ -53,6 +53,7 @@ impl Wide {
         }
         self.poller = poller;
         self.passed.drain(..).for_each(|arm| self.set.flag(arm));
+        self.set.foreign.borrow().iter().for_each(|&arm| self.set.flag(arm));
         let mut next = 0;
         while let Some(index) = self.set.pop() {
             if index < next {

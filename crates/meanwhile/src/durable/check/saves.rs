@@ -2,14 +2,11 @@
 
 use std::collections::VecDeque;
 use std::fmt::{self, Debug, Display};
-use std::time::Duration;
 
-use super::store::Store;
-use super::{Data, Save};
+use super::{PlayFrame, Register, a_sixtieth};
 use crate::Scheduler;
-
-type Register<'a, W> = Box<dyn Fn(&mut Scheduler<W>) + 'a>;
-type PlayFrame<'a, W> = Box<dyn Fn(&mut Scheduler<W>, &mut W, u64) + 'a>;
+use crate::durable::store::Store;
+use crate::durable::{Data, Save};
 
 /// Tests that a game goes on after a load, from any frame, as if it had never stopped.
 ///
@@ -43,10 +40,7 @@ pub struct SaveCheck<'a, W> {
 impl<'a, W: 'static> SaveCheck<'a, W> {
     /// `register` gives each new scheduler its routines and machines, and starts nothing.
     pub fn new(register: impl Fn(&mut Scheduler<W>) + 'a) -> Self {
-        let play_frame = |scheduler: &mut Scheduler<W>, world: &mut W, _| {
-            scheduler.frame(world, Duration::from_nanos(16_666_667));
-        };
-        Self { register: Box::new(register), play_frame: Box::new(play_frame), look_ahead: 4 }
+        Self { register: Box::new(register), play_frame: Box::new(a_sixtieth), look_ahead: 4 }
     }
 
     /// Replaces the usual sixtieth of a second. `play` gets the frame's number, from 1, applies that

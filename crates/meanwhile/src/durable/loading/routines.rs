@@ -1,0 +1,119 @@
+//! Loading a routine, which may have been changed, migrated or retired.
+
+use std::rc::Rc;
+
+use super::{Loader, Restarted};
+use crate::Handle;
+use crate::durable::encoding::{Error, ErrorKind, Reader, damaged};
+use crate::durable::journal::{Journal, Origin, SavedJournal};
+use crate::durable::routine::RegisteredRoutine;
+use crate::durable::snapshot::restart;
+use crate::durable::store::Store;
+use crate::durable::updates::{Facts, Fate, Sort};
+use crate::raw::Body;
+
+/// A name and a version in a save.
+#[derive(Clone)]
+pub(super) struct SavedRoutine {
+    name: Rc<str>,
+    version: u32,
+    /// That version if it is registered, and otherwise the newest.
+    body: Option<Rc<RegisteredRoutine>>,
+    newest: Option<Rc<RegisteredRoutine>>,
+}
+
+fn make(routine: &Rc<RegisteredRoutine>, arguments: &[u8]) -> Result<(Rc<Journal>, Body), Error> {
+    let journal = Journal::new(Origin::Routine(routine.clone(), arguments.to_vec()));
+    let body = (routine.revive)(routine, journal.clone(), arguments).ok_or_else(|| {
+        Error::new(
+            ErrorKind::Changed,
+            format!("the saved arguments of routine `{}` cannot be read", routine.name),
+        )
+    })?;
+    Ok((journal, body))
+}
+
+impl Loader<'_> {
+    fn read_routine(&mut self, saved: &mut Reader<'_>) -> Result<SavedRoutine, Error> {
+        let place: usize = saved.number()?;
+        if place == self.routines.len() {
+            let (name, version, routines) =
+                (saved.text()?, saved.number()?, Store::of(self.runtime).routines.borrow());
+            let versions = routines.get(name).map_or(&[][..], Vec::as_slice);
+            let body =
+                versions.iter().find(|it| it.version == version).or(versions.last()).cloned();
+            self.routines.push(SavedRoutine {
+                name: name.into(),
+                version,
+                body,
+                newest: versions.last().cloned(),
+            });
+        }
+        self.routines.get(place).cloned().ok_or_else(|| damaged("a routine is missing"))
+    }
+
+    pub(super) fn revive_routine(
+        &mut self,
+        handle: Handle,
+        mut saved: Reader<'_>,
+    ) -> Result<(), Error> {
+        let (routine, arguments) = (self.read_routine(&mut saved)?, saved.sized()?);
+        let changes = self.replay_routine(handle, &routine, arguments, saved)?;
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let restarted_steps: Vec<_> = changes.iter().filter_map(|it| it.step.clone()).collect();
+        let is_whole = restarted_steps.is_empty();
+        let steps = SavedJournal::steps(saved, self.source.snapshot.format)?;
+        let SavedRoutine { name, version, body, newest } = routine;
+        let facts = Facts {
+            sort: Sort::Routine,
+            name: name.to_string(),
+            handle,
+            version,
+            arguments: arguments.to_vec(),
+            steps,
+            restarted_steps,
+        };
+        match (self.consult(facts)?, body.zip(newest)) {
+            (Fate::Keep, Some((body, _))) if is_whole => {
+                self.restart(handle, saved, make(&body, arguments)?)?
+            }
+            (Fate::Keep, Some(_)) => {}
+            (Fate::Restart(arguments), Some((_, newest))) => {
+                self.restart(handle, saved, make(&newest, &arguments)?)?
+            }
+            (Fate::End, _) | (_, None) => {
+                restart(self.runtime, handle, Body::new(async {}));
+                self.runtime.stop(handle);
+                self.list(changes, true);
+                return Ok(());
+            }
+        }
+        self.list(changes, false);
+        Ok(())
+    }
+
+    fn replay_routine(
+        &mut self,
+        handle: Handle,
+        routine: &SavedRoutine,
+        arguments: &[u8],
+        journal: Reader<'_>,
+    ) -> Result<Vec<Restarted>, Error> {
+        let Some(body) = &routine.body else {
+            return Ok(vec![self.retirement(handle, Sort::Routine, &routine.name)?]);
+        };
+        self.claim(handle, body.at, body.name.into())?;
+        let what = format_args!("routine `{}`", body.name);
+        match self.replay(handle, &what, (routine.version, body.version), journal, || {
+            make(body, arguments)
+        }) {
+            // Its hook may have other arguments for it.
+            Err(error) if error.kind() == ErrorKind::Changed => {
+                Ok(vec![self.change(handle, error)?])
+            }
+            changes => changes,
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Hooks for what a game's update has left behind in a save.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::encoding::{Error, ErrorKind, Reader, Writer};
+use super::steps::StepNames;
+use super::store::Store;
+use super::{Data, Routine};
+use crate::ids::Site;
+use crate::machine::{Blueprint, Key};
+use crate::panic::{Cause, catch, message_of};
+use crate::runtime::Runtime;
+use crate::{Handle, Panic, Scheduler, Scope, raw};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+pub(crate) enum Sort {
+    Routine,
+    Machine,
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Routine => "routine",
+            Self::Machine => "machine",
+        })
+    }
+}
+
+/// A saved routine or machine that cannot go on as it was, as a [hook](Scheduler::migrate_routine) sees it.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Outdated(pub(crate) Facts);
+
+/// It is saved while its mending is due.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    pub(crate) sort: Sort,
+    pub(crate) name: String,
+    pub(crate) handle: Handle,
+    pub(crate) version: u32,
+    pub(crate) arguments: Vec<u8>,
+    pub(crate) steps: StepNames,
+    pub(crate) restarted_steps: Vec<String>,
+}
+
+impl Outdated {
+    /// Its coroutine.
+    pub fn handle(&self) -> Handle {
+        self.0.handle
+    }
+
+    /// The version that it was saved at. A machine has none, and gives 0.
+    pub fn version(&self) -> u32 {
+        self.0.version
+    }
+
+    /// Its arguments, or a machine's subject. `None` if they are not a `T`, as far as can be told.
+    pub fn arguments<T: Data>(&self) -> Option<T> {
+        Reader(&self.0.arguments).only_value()
+    }
+
+    /// The names of its finished steps, in the order begun. Those inside a finished step are not known.
+    pub fn finished(&self) -> &[String] {
+        &self.0.steps.finished
+    }
+
+    /// The names of the steps that it was in, each before those inside it, or of a machine's active states.
+    pub fn under_way(&self) -> &[String] {
+        &self.0.steps.under_way
+    }
+
+    /// The steps whose versions have changed, if nothing else has. Otherwise there are none.
+    pub fn restarted_steps(&self) -> &[String] {
+        &self.0.restarted_steps
+    }
+
+    /// Is this among the [`finished`](Self::finished) steps?
+    pub fn has_finished(&self, step: &str) -> bool {
+        self.finished().iter().any(|it| it == step)
+    }
+
+    /// Is this among those [`under_way`](Self::under_way)?
+    pub fn was_in(&self, step: &str) -> bool {
+        self.under_way().iter().any(|it| it == step)
+    }
+}
+
+pub(crate) enum Fate<A> {
+    Keep,
+    Restart(A),
+    End,
+}
+
+/// What a [hook](Scheduler::migrate_routine) wants done with an [`Outdated`] routine or machine.
+#[must_use = "return it from the hook"]
+pub struct Migration<W, A> {
+    fate: Fate<A>,
+    mend: Option<Box<dyn FnOnce(&mut W)>>,
+}
+
+impl<W, A> Migration<W, A> {
+    /// Restarts what has changed, as if there were no hook.
+    pub fn keep() -> Self {
+        Self { fate: Fate::Keep, mend: None }
+    }
+
+    /// Restarts all of it with other arguments, or another subject. Finished steps stay finished.
+    pub fn restart_with(arguments: A) -> Self {
+        Self { fate: Fate::Restart(arguments), mend: None }
+    }
+
+    /// Ends it. Its cleanups do not run.
+    pub fn end() -> Self {
+        Self { fate: Fate::End, mend: None }
+    }
+
+    /// Also has `mend` run once, in the first frame after the load and before any coroutine.
+    pub fn mend(self, mend: impl FnOnce(&mut W) + 'static) -> Self {
+        Self { mend: Some(Box::new(mend)), ..self }
+    }
+}
+
+impl<W, A> fmt::Debug for Migration<W, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Migration").finish_non_exhaustive()
+    }
+}
+
+type Mend = Box<dyn FnOnce()>;
+type Hook = dyn Fn(&Outdated) -> (Result<Fate<Vec<u8>>, String>, Option<Mend>);
+
+/// With the line of its hook.
+pub(crate) struct DueMend(Outdated, Site, Mend);
+
+#[derive(Default)]
+pub(crate) struct Updates {
+    hooks: RefCell<HashMap<(Sort, String), (Site, Rc<Hook>)>>,
+    pub(crate) due: RefCell<Vec<DueMend>>,
+}
+
+impl Updates {
+    #[track_caller]
+    fn add<W: 'static, A: 'static>(
+        &self,
+        sort: Sort,
+        name: &str,
+        write: fn(&mut Writer, &A) -> Result<(), String>,
+        hook: impl Fn(&Outdated) -> Migration<W, A> + 'static,
+    ) {
+        let hook = move |old: &Outdated| {
+            let (Migration { fate, mend }, mut out) = (hook(old), Writer::default());
+            let fate = match fate {
+                Fate::Keep => Ok(Fate::Keep),
+                Fate::Restart(arguments) => {
+                    write(&mut out, &arguments).map(|()| Fate::Restart(out.0))
+                }
+                Fate::End => Ok(Fate::End),
+            };
+            (fate, mend.map(|mend| Box::new(|| _ = raw::lend(mend)) as Mend))
+        };
+        let mut hooks = self.hooks.borrow_mut();
+        if let Some((first, _)) = hooks.get(&(sort, name.to_owned())) {
+            panic!("the {sort} `{name}` has a hook already, at {first}");
+        }
+        hooks.insert((sort, name.to_owned()), (Location::caller(), Rc::new(hook)));
+    }
+
+    pub(crate) fn has_hook(&self, sort: Sort, name: &str) -> bool {
+        self.hooks.borrow().contains_key(&(sort, name.to_owned()))
+    }
+
+    /// Calls its hook, if it has one, and makes its mending due.
+    pub(crate) fn consult(&self, facts: Facts) -> Result<Fate<Vec<u8>>, Error> {
+        let Some((at, hook)) = self.hooks.borrow().get(&(facts.sort, facts.name.clone())).cloned()
+        else {
+            return Ok(Fate::Keep);
+        };
+        let old = Outdated(facts);
+        let failed = |why| {
+            Error::new(
+                ErrorKind::Changed,
+                format!("{at}: the hook of {} `{}` {why}", old.0.sort, old.0.name),
+            )
+        };
+        let (fate, mend) =
+            catch(|| hook(&old)).map_err(|message| failed(format!("panicked: {message}")))?;
+        let fate = fate.map_err(failed)?;
+        self.due.borrow_mut().extend(mend.map(|mend| DueMend(old, at, mend)));
+        Ok(fate)
+    }
+
+    /// A load makes the mendings again, by calling their hooks.
+    pub(crate) fn write(&self, out: &mut Writer) {
+        out.count(self.due.borrow().len());
+        self.due.borrow().iter().for_each(|due| out.value(&due.0.0).expect("it is plain data"));
+    }
+
+    pub(crate) fn mend(&self, runtime: &Runtime) {
+        for DueMend(Outdated(facts), started_at, mend) in self.due.take() {
+            if let Err(payload) = catch_unwind(AssertUnwindSafe(mend)) {
+                let name = Some(format!("the mending of {} `{}`", facts.sort, facts.name).into());
+                let (cause, message) = (Cause::HostPanic, message_of(payload));
+                runtime.reports.keep(Panic {
+                    cause,
+                    message,
+                    name,
+                    started_at,
+                    handle: facts.handle,
+                    scope: Scope::NONE,
+                });
+            }
+        }
+    }
+}
+
+/// # Game updates
+impl<W: 'static> Scheduler<W> {
+    /// Has [`load_or_restart`](Self::load_or_restart) ask `hook` what to do whenever it must restart a routine
+    /// of this name, or one of its steps.
+    ///
+    /// The hook should only decide. If the game is saved before its [mending](Migration::mend) has run, the
+    /// next load calls it again to get that back.
+    ///
+    /// ```
+    /// # use meanwhile::Scheduler;
+    /// # use meanwhile::durable::{Migration, Routine};
+    /// # struct Game { controls_locked: bool }
+    /// # let mut scheduler = Scheduler::<Game>::new();
+    /// const QUEST: Routine<(u32, bool)> = Routine::new("quest", 2);
+    /// scheduler.migrate_routine(QUEST, |old| {
+    ///     let migration = match old.version() {
+    ///         1 => Migration::restart_with((old.arguments().unwrap_or(0), false)),
+    ///         _ => Migration::keep(),
+    ///     };
+    ///     match old.was_in("cutscene") {
+    ///         true => migration.mend(|game: &mut Game| game.controls_locked = false),
+    ///         false => migration,
+    ///     }
+    /// });
+    /// ```
+    ///
+    /// # Panics
+    /// If this name has a hook already.
+    #[track_caller]
+    pub fn migrate_routine<A: Data + 'static>(
+        &mut self,
+        routine: Routine<A>,
+        hook: impl Fn(&Outdated) -> Migration<W, A> + 'static,
+    ) {
+        Store::of(&self.runtime).updates.add(Sort::Routine, routine.name, Writer::value, hook);
+    }
+
+    /// The same for a machine, whose subject stands for the arguments.
+    #[track_caller]
+    pub fn migrate_machine<K: Key, S: Data + 'static>(
+        &mut self,
+        blueprint: &Blueprint<K, W, S>,
+        hook: impl Fn(&Outdated) -> Migration<W, S> + 'static,
+    ) {
+        Store::of(&self.runtime).updates.add(Sort::Machine, blueprint.name(), Writer::value, hook);
+    }
+
+    /// Has [`load_or_restart`](Self::load_or_restart) end the saved routines of a name that the game no longer
+    /// has. Their cleanups do not run, so `mend` is called for each in the first frame after the load.
+    ///
+    /// # Panics
+    /// If this name has a hook already.
+    #[track_caller]
+    pub fn retire_routine(&mut self, name: &str, mend: impl Fn(&mut W, &Outdated) + 'static) {
+        self.retire(Sort::Routine, name, Rc::new(mend));
+    }
+
+    /// The same for the machines of a blueprint. Their states get no `exit`.
+    #[track_caller]
+    pub fn retire_machine(&mut self, name: &str, mend: impl Fn(&mut W, &Outdated) + 'static) {
+        self.retire(Sort::Machine, name, Rc::new(mend));
+    }
+
+    #[track_caller]
+    fn retire(&mut self, sort: Sort, name: &str, mend: Rc<impl Fn(&mut W, &Outdated) + 'static>) {
+        Store::of(&self.runtime).updates.add(
+            sort,
+            name,
+            |_, never: &Infallible| match *never {},
+            move |old| {
+                let (mend, old) = (mend.clone(), old.clone());
+                Migration::end().mend(move |world| mend(world, &old))
+            },
+        );
+    }
+}
