@@ -345,3 +345,22 @@ fn nor_do_events_conditions_pushes_holds_or_history() {
         _ => (),
     });
 }
+
+#[test]
+fn wide_sets_allocate_nothing_in_steady_frames() {
+    let mut game = Game::new();
+    for races in [false, true] {
+        game.start(&mut 0, async move |co| {
+            let arm = async |number: u32| {
+                loop {
+                    co.next_frames(number % 3).await;
+                    co.sleep(f64::from(number % 4) * STEP).await;
+                    co.with(|ended| *ended += 1);
+                }
+            };
+            let arms: Vec<_> = (0..40).map(arm).collect();
+            if races { _ = co.race(arms).await } else { _ = co.all(arms).await }
+        });
+    }
+    assert_steady(game, |_, _| ());
+}

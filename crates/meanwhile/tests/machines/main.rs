@@ -2,6 +2,7 @@
 
 mod boss;
 mod building;
+mod calm;
 mod changing;
 mod coroutines;
 mod declared;
@@ -14,7 +15,10 @@ mod mermaid;
 mod nesting;
 mod panics;
 mod pushing;
+mod queues;
 mod random;
+#[cfg(feature = "serde")]
+mod saving;
 mod support;
 #[cfg(feature = "tracing")]
 mod timeline;

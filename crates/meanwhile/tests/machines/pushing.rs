@@ -147,3 +147,26 @@ fn a_stay_that_pushes_goes_on_after_the_pop() {
     let blueprint = build(|b| states(b, [a, quiet("b").on_stay(|_, _| Next::Pop)]));
     both_ways(&blueprint, |host| host.after(3, "0 +a, 1 a, 1 +b, 2 b, 2 -b, 3 a"));
 }
+
+#[test]
+fn a_hold_beneath_does_not_delay_a_change_that_the_pushed_state_asks_for() {
+    for declares in [false, true] {
+        let blueprint = build(|b| {
+            b.state("swing", busy("swing")).holds();
+            let stun = quiet("stun").on_stay(|_, machine| {
+                machine.change("idle").unwrap();
+                Next::Stay
+            });
+            b.state("stun", stun);
+            b.state("idle", quiet("idle"));
+            b.default("swing");
+            if declares {
+                b.from("stun").to("swing").on("never sent");
+            }
+        });
+        both_ways(&blueprint, |host| {
+            host.change(Next::Push("stun"));
+            host.after(2, "0 +swing, 1 +stun, 1 stun, 1 -stun, 1 -swing, 1 +idle");
+        });
+    }
+}

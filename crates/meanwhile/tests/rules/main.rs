@@ -6,6 +6,8 @@ mod ending;
 mod foreign;
 mod frames;
 mod helpers;
+mod lanes;
+mod layers;
 #[cfg(feature = "tracing")]
 mod logging;
 mod remote;
@@ -13,3 +15,4 @@ mod scopes;
 mod signals;
 mod support;
 mod waiting;
+mod wide;
