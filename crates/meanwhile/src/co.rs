@@ -91,7 +91,7 @@ impl<W: 'static> Co<W> {
     pub(crate) fn time(self) -> FrameTime {
         self.runtime(|runtime| {
             let state = runtime.peek();
-            state.scopes[state.tasks[runtime.current().index()].scope].clock.time(&state.clock)
+            state.time_in(state.tasks[runtime.current().index()].scope)
         })
     }
 
@@ -117,6 +117,16 @@ impl<W: 'static> Co<W> {
     #[track_caller]
     pub fn delta_real(self) -> f32 {
         self.time().delta_real
+    }
+
+    /// Is this coroutine's scope being [skipped](crate::Scheduler::set_skipping)? A body can then leave out
+    /// a sound, or pass a "press any key".
+    #[track_caller]
+    pub fn is_skipping(self) -> bool {
+        self.runtime(|runtime| {
+            let state = runtime.peek();
+            state.scopes[state.tasks[runtime.current().index()].scope].is_in_skip
+        })
     }
 
     /// This coroutine's handle.

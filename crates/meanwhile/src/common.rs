@@ -118,7 +118,35 @@ macro_rules! common_methods {
         #[inline]
         pub fn time(&self, scope: Scope) -> Option<FrameTime> {
             let state = self.runtime.peek();
-            state.scopes.get(scope).map(|node| node.clock.time(&state.clock))
+            state.scopes.find(scope).map(|index| state.time_in(index))
+        }
+
+        /// How long a coroutine has to go until the first of its sleeps, timeouts, ticks and tweens ends, or
+        /// a machine until its next `after`. Each is on its own clock. `None` if it has no timed wait.
+        pub fn time_left(&self, handle: Handle) -> Option<std::time::Duration> {
+            self.runtime.peek().least_time_left(handle).map($crate::time::as_duration)
+        }
+
+        /// Is `scope` being skipped, by itself or with an ancestor?
+        pub fn is_skipping(&self, scope: Scope) -> bool {
+            self.runtime.peek().scopes.get(scope).is_some_and(|node| node.is_in_skip)
+        }
+
+        /// Asks a coroutine to end, and stops it after `grace` if it has not. Returns whether it is running.
+        ///
+        /// The request stays set, and reaches its branches and a machine's states: see
+        /// [`Co::asked_to_stop`]. The grace is in real time, so it runs out even in a pause. Of several, the
+        /// first to run out counts.
+        ///
+        /// # Panics
+        /// If `grace` is NaN. A negative one counts as zero, which ends in the next Update pass.
+        #[track_caller]
+        pub fn stop_gracefully(
+            &$($receiver)? self,
+            handle: Handle,
+            grace: impl $crate::Seconds,
+        ) -> bool {
+            self.runtime.stop_gracefully(handle, grace.nanos())
         }
     };
 }

@@ -35,7 +35,7 @@ impl<W: 'static> Co<W> {
     /// suspends. Only dropping the scheduler skips cleanups, as it has no world to give them.
     #[track_caller]
     pub fn defer(self, cleanup: impl FnOnce(&mut W) + 'static) -> Defer {
-        self.runtime(|runtime| Defer::new(runtime, runtime.add_cleanup(cleanup)))
+        self.runtime(|runtime| Defer::new(runtime, runtime.add_cleanup(|_| cleanup)))
     }
 }
 

@@ -20,7 +20,7 @@
 //!
 //! - A [`Scheduler`] runs coroutines on the game's thread, in the same order on every run.
 //! - A coroutine gets a [`Co`], through which it borrows the world, waits, and starts others.
-//! - A [`Scope`] owns coroutines and time: close it, pause it or slow it.
+//! - A [`Scope`] owns coroutines and time: close it, pause it, slow it or skip it.
 //! - A [`Remote`] does the scheduler's jobs for code that cannot borrow the scheduler.
 //! - [`machine`] has state machines, and a [`Trigger`] runs a body when something comes to pass.
 //! - [`inspect`] says what everything is waiting for, and a [`Harness`] steps a scheduler in tests.
@@ -41,6 +41,7 @@ mod common;
 mod defer;
 #[cfg(feature = "serde")]
 pub mod durable;
+pub mod ease;
 mod generator;
 mod harness;
 mod ids;
@@ -54,6 +55,7 @@ mod runtime;
 
 mod scheduler;
 mod time;
+mod time_guard;
 mod trigger;
 mod waits;
 
@@ -67,6 +69,7 @@ pub use remote::Remote;
 pub use runtime::Pass;
 pub use scheduler::Scheduler;
 pub use time::{FrameTime, Seconds};
+pub use time_guard::TimeGuard;
 pub use trigger::Trigger;
 #[cfg(feature = "threads")]
 pub use waits::background::{Job, JobPanicked, Worker};
@@ -74,5 +77,6 @@ pub use waits::combinators::{Arms, Winner};
 pub use waits::detector::{Detector, WaitTime};
 pub use waits::interval::Interval;
 pub use waits::join::{Task, Unfinished};
+pub use waits::motion::{Lerp, Motion};
 pub use waits::signal::{Signal, Subscription};
 pub use waits::slice::TimeSlice;

@@ -136,6 +136,22 @@ impl<W: 'static> Remote<W> {
         self.change(scope, ScopeChange::FollowsRealTime(follows));
     }
 
+    /// See [`Scheduler::set_follows_fixed_clock`](crate::Scheduler::set_follows_fixed_clock).
+    #[track_caller]
+    pub fn set_follows_fixed_clock(&self, scope: Scope, follows: bool) {
+        self.change(scope, ScopeChange::FollowsFixedClock(follows));
+    }
+
+    /// See [`Scheduler::set_exact_time`](crate::Scheduler::set_exact_time).
+    pub fn set_exact_time(&self, scope: Scope, on: bool) {
+        self.change(scope, ScopeChange::Exact(on));
+    }
+
+    /// See [`Scheduler::set_skipping`](crate::Scheduler::set_skipping).
+    pub fn set_skipping(&self, scope: Scope, on: bool) {
+        self.change(scope, ScopeChange::Skipping(on));
+    }
+
     #[track_caller]
     fn change(&self, scope: Scope, change: ScopeChange) {
         if change.is_valid(scope, Location::caller()) {

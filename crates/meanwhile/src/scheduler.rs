@@ -178,6 +178,29 @@ impl<W: 'static> Scheduler<W> {
         self.change(scope, ScopeChange::FollowsRealTime(follows));
     }
 
+    /// Makes `scope` follow the fixed clock, from now on. Its timers, conditions, tweens and machines are then
+    /// served in Fixed passes, so they fall on the same step at any frame rate. The root refuses.
+    #[track_caller]
+    pub fn set_follows_fixed_clock(&mut self, scope: Scope, follows: bool) {
+        self.change(scope, ScopeChange::FollowsFixedClock(follows));
+    }
+
+    /// Puts `scope` and all beneath it on exact time: code that a sleep, timeout, tick, tween's end or `after`
+    /// resumes runs at that deadline, and its next wait counts from there. So timed effects do not drift,
+    /// and come in the same order at any frame rate.
+    pub fn set_exact_time(&mut self, scope: Scope, on: bool) {
+        self.change(scope, ScopeChange::Exact(on));
+    }
+
+    /// Has `scope` run all of its code and none of its waiting. In each Update pass it runs ahead on exact
+    /// time, with made-up frames of 1/60 s where it needs them, until only conditions, signals and handles
+    /// are left to wait for. Nothing outside it moves, and a pause holds it.
+    ///
+    /// The skip ends with the last coroutine in or beneath the scope, so on an empty one it does nothing.
+    pub fn set_skipping(&mut self, scope: Scope, on: bool) {
+        self.change(scope, ScopeChange::Skipping(on));
+    }
+
     #[track_caller]
     fn change(&mut self, scope: Scope, change: ScopeChange) {
         if change.is_valid(scope, Location::caller()) {

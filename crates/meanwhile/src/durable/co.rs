@@ -10,8 +10,9 @@ use super::recorded::journal;
 use super::{Data, Routine};
 use crate::ids::Site;
 use crate::raw::Body;
-use crate::runtime::{CleanupId, Placement, Runtime};
-use crate::{Co, Defer, Handle, Remote, Scope, Signal};
+use crate::runtime::{CleanupId, Hold, Placement, Runtime};
+use crate::time_guard::{Held, scaling};
+use crate::{Co, Defer, Handle, Remote, Scope, Seconds, Signal, TimeGuard};
 
 /// The [`Co`] of a durable body. It offers what a journal can record, and each method is otherwise the
 /// plain one's.
@@ -95,6 +96,25 @@ impl<W: 'static> DurableCo<W> {
     #[track_caller]
     pub fn delta_real(self) -> f32 {
         self.observe(Op::DeltaReal, || self.0.delta_real())
+    }
+
+    /// See [`Co::is_skipping`].
+    #[track_caller]
+    pub fn is_skipping(self) -> bool {
+        self.observe(Op::IsSkipping, || self.0.is_skipping())
+    }
+
+    /// See [`Co::is_asked_to_stop`].
+    #[track_caller]
+    pub fn is_asked_to_stop(self) -> bool {
+        self.observe(Op::IsAskedToStop, || self.0.is_asked_to_stop())
+    }
+
+    /// See [`Co::stop_gracefully`].
+    #[track_caller]
+    pub fn stop_gracefully(self, handle: Handle, grace: impl Seconds) -> bool {
+        let grace = grace.to_duration();
+        self.recorded(|| self.0.stop_gracefully(handle, grace))
     }
 
     /// See [`Co::handle`].
@@ -186,6 +206,37 @@ impl<W: 'static> DurableCo<W> {
 
     #[track_caller]
     pub(super) fn defer_at(self, at: Site, cleanup: impl Fn(&mut W) + 'static) -> Defer {
+        self.add_cleanup(at, |_, _, _| cleanup)
+    }
+
+    /// See [`Co::pause`]. One made inside a step or a turn is released with that, at the latest.
+    #[track_caller]
+    pub fn pause(self, scope: Scope) -> TimeGuard {
+        self.hold(scope, |_| Hold::Pause)
+    }
+
+    /// See [`Co::scale`].
+    #[track_caller]
+    pub fn scale(self, scope: Scope, scale: f64) -> TimeGuard {
+        self.hold(scope, |at| scaling(scope, scale, at))
+    }
+
+    #[track_caller]
+    fn hold(self, scope: Scope, hold: impl FnOnce(Site) -> Hold) -> TimeGuard {
+        let at = Location::caller();
+        self.recorded(|| self.0.runtime(Runtime::settle_if_able));
+        TimeGuard(self.add_cleanup(at, |runtime, id, is_loading| {
+            Held::new(runtime, scope, id, hold(at), is_loading).into_cleanup()
+        }))
+    }
+
+    /// `make` is called unless a replay finds that the cleanup had run. It is told whether this is one.
+    #[track_caller]
+    fn add_cleanup<F: Fn(&mut W) + 'static>(
+        self,
+        at: Site,
+        make: impl FnOnce(&Runtime, CleanupId, bool) -> F,
+    ) -> Defer {
         self.0.runtime(|runtime: &Runtime| {
             let journal = journal(runtime, at);
             let ordinal = journal.take_ordinal(at);
@@ -193,12 +244,12 @@ impl<W: 'static> DurableCo<W> {
             let id = match journal.reclaim(ordinal, |_, _| ()) {
                 Some((Holds::Cleanup(_), ())) if journal.is_trial() => return spent(),
                 Some((Holds::Cleanup(id), ())) => {
-                    runtime.insert_cleanup(runtime.current(), id, cleanup);
+                    runtime.insert_cleanup(runtime.current(), id, make(runtime, id, true));
                     id
                 }
                 Some(_) => something_else_was_open(at),
                 None if journal.is_replaying.get() => return spent(),
-                None => runtime.add_cleanup(cleanup),
+                None => runtime.add_cleanup(|id| make(runtime, id, false)),
             };
             journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), cargo: None });
             Defer::new(runtime, id)

@@ -39,6 +39,8 @@ impl Op {
             Kind::Coroutine => Self::Join,
             Kind::Signal => Self::Signal,
             Kind::Unpause => Self::Release,
+            Kind::StopRequest => Self::AskedToStop,
+            Kind::Tween => Self::Tween,
             Kind::Closed | Kind::Background => unreachable!("no durable wait is of this kind"),
         }
     }
@@ -49,7 +51,11 @@ impl Op {
         // A timer of no length is a wait for the next frame.
         let kinds: &[Kind] = match self {
             Self::Release => &[Kind::Unpause, Kind::NextFrame],
-            Self::NextFrame | Self::Tween | Self::Step => &[Kind::NextFrame],
+            Self::NextFrame | Self::Step => &[Kind::NextFrame],
+            Self::Tween => {
+                &[Kind::NextFrame, Kind::FixedUpdate, Kind::LateUpdate, Kind::EndOfFrame]
+            }
+            Self::AskedToStop => &[Kind::StopRequest],
             Self::FixedUpdate => &[Kind::FixedUpdate],
             Self::LateUpdate => &[Kind::LateUpdate],
             Self::EndOfFrame => &[Kind::EndOfFrame],

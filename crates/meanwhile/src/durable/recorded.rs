@@ -6,11 +6,11 @@ use std::task::{Context, Poll, ready};
 
 use super::journal::{Arm, Cargo, Holds, Journal, Moment, Op, Open, something_else_was_open};
 use super::loading::Source;
-use super::snapshot::{kind_of, reclaim_wait};
+use super::snapshot::{kind_of, reclaim_wait, restore_tween};
 use super::{Data, DurableCo};
 use crate::durable::encoding::Reader;
 use crate::ids::Site;
-use crate::runtime::{Passage, Runtime, WaitKey, running};
+use crate::runtime::{Kind, Passage, Runtime, WaitKey, running};
 use crate::waits::layer::{Act, Advance, Carries, Decision, Layer, Purpose, poll_fn};
 use crate::waits::ticket::{Progress, Ticket};
 use crate::{Co, Defer, Pass};
@@ -35,11 +35,11 @@ impl Layer for Recording {
                 }
                 held = Some(match running(at, |runtime| ask_passage(runtime, at)) {
                     Passage::Open => return Poll::Ready(()),
-                    Passage::After(key) => {
-                        Box::pin(recorded(Op::Release, at, move |runtime, it, cx| {
-                            it.once(runtime, cx, |_| Some(key))
-                        }))
-                    }
+                    Passage::After(key) => Box::pin(recorded(
+                        Purpose::Wait(Kind::Unpause),
+                        at,
+                        move |runtime, it, cx| it.once(runtime, cx, |_| Some(key)),
+                    )),
                     Passage::Never => Box::pin(std::future::pending()),
                 });
             }
@@ -76,7 +76,7 @@ impl<T: Data> Carries<T> for Recording {
 
     #[inline(always)]
     fn wait(purpose: Purpose, at: Site, advance: impl Advance<T>) -> impl Future<Output = T> {
-        recorded(Op::of_wait(purpose), at, advance)
+        recorded(purpose, at, advance)
     }
 }
 
@@ -111,8 +111,13 @@ pub(super) struct Recorded {
 
 impl Recorded {
     #[inline(never)]
-    pub(super) fn begin(op: Op, at: Site) -> Self {
-        Self::begin_with(op, at, None, |_, _| ()).0
+    fn begin(purpose: Purpose, at: Site) -> Self {
+        let (wait, restored) = Self::begin_with(Op::of_wait(purpose), at, None, |_, _| ());
+        // Its end is not saved, as its length may have changed.
+        if let (Some(()), Purpose::Tween(Some(end))) = (restored, purpose) {
+            running(at, |runtime| restore_tween(runtime, wait.progress.ticket.key(), end));
+        }
+        wait
     }
 
     /// If a replay finds that the wait was open when it was saved, `restore` reads its cargo.
@@ -284,12 +289,16 @@ impl Recorded {
 
 /// Calls `advance` in each poll until it gives a value. A replay never does.
 #[inline]
-fn recorded<T: Data>(op: Op, at: Site, mut advance: impl Advance<T>) -> impl Future<Output = T> {
+fn recorded<T: Data>(
+    purpose: Purpose,
+    at: Site,
+    mut advance: impl Advance<T>,
+) -> impl Future<Output = T> {
     let mut wait = None;
     poll_fn(
         #[inline(always)]
         move |cx| {
-            let wait = wait.get_or_insert_with(|| Recorded::begin(op, at));
+            let wait = wait.get_or_insert_with(|| Recorded::begin(purpose, at));
             wait.poll(
                 #[inline(always)]
                 |runtime, progress| advance(runtime, progress, cx),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{CoroutineDump, DescribeMachine, Dump, Reason, ScopeDump, WaitDump};
 use crate::panic::catch;
 use crate::runtime::{Describe, Kind, Runtime, Tables};
-use crate::time::{NEVER, Nanos};
+use crate::time::{Base, as_duration};
 use crate::{Pass, Scope};
 
 /// What can be filled in only once the state is no longer borrowed, as it runs user code.
@@ -70,13 +70,22 @@ impl Tables {
                 depth: parent.map_or(0, |parent| parent.depth + 1),
                 name: node.name.as_deref().map(str::to_owned),
                 is_paused: node.halted,
-                rate: (inherited * node.scale).min(f64::MAX),
+                rate: (inherited * node.whole_scale()).min(f64::MAX),
                 follows_real_time: node.follows_real_time
                     || parent.is_some_and(|it| it.follows_real_time),
+                follows_fixed_clock: node.clock.base == Base::Fixed,
+                is_exact: node.is_exact,
+                is_skipping: node.is_in_skip,
+                pause_guards: node.pause_guards,
+                guards_scale: node.guards_scale,
                 coroutines: coroutines.collect(),
             });
         }
-        Dump { frame: self.clock.frame, now: Duration::from_nanos(self.clock.game.now), scopes }
+        Dump {
+            frame: self.clock.frame,
+            now: Duration::from_nanos(self.now_in(Scope::ROOT.0.index())),
+            scopes,
+        }
     }
 
     fn dump_coroutine(&self, index: u32, mut later: impl FnMut(Pending)) -> CoroutineDump {
@@ -105,6 +114,10 @@ impl Tables {
             branch_of: extras.and_then(|extras| extras.parent),
             is_on_stack: task.is_on_stack(),
             waits: waits.into_iter().map(dump_wait).collect(),
+            is_asked_to_stop: self.is_asked_to_stop(task.handle),
+            grace_left: self
+                .grace_of(index)
+                .map(|it| as_duration(it.saturating_sub(self.clock.real.now))),
             steps: Vec::new(),
             machine: None,
         }
@@ -112,9 +125,12 @@ impl Tables {
 
     fn reason(&self, index: u32) -> Reason {
         let wait = self.tasks.wait(index);
-        let left = || duration(self.time_left(index));
+        let left = || as_duration(self.time_left(index));
         match wait.kind {
-            Kind::NextFrame | Kind::Closed => Reason::Pass(Pass::Update),
+            Kind::NextFrame | Kind::Tween | Kind::Closed => {
+                Reason::Pass(wait.lane.unwrap_or(Pass::Update))
+            }
+            Kind::StopRequest => Reason::StopRequest,
             Kind::FixedUpdate => Reason::Pass(Pass::Fixed),
             Kind::LateUpdate => Reason::Pass(Pass::Late),
             Kind::EndOfFrame => Reason::Pass(Pass::EndOfFrame),
@@ -131,8 +147,4 @@ impl Tables {
             Kind::Background => Reason::Background,
         }
     }
-}
-
-fn duration(span: Nanos) -> Duration {
-    if span == NEVER { Duration::MAX } else { Duration::from_nanos(span) }
 }

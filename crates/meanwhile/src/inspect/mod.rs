@@ -63,6 +63,16 @@ pub struct ScopeDump {
     pub rate: f64,
     /// Does it follow real time, by itself or through an ancestor?
     pub follows_real_time: bool,
+    /// The same for the fixed clock.
+    pub follows_fixed_clock: bool,
+    /// Is it on exact time, by itself, through an ancestor or through a skip?
+    pub is_exact: bool,
+    /// Is it being skipped, by itself or with an ancestor?
+    pub is_skipping: bool,
+    /// How many guards pause it.
+    pub pause_guards: u32,
+    /// What guards multiply its scale by.
+    pub guards_scale: f64,
     /// Oldest first.
     pub coroutines: Vec<CoroutineDump>,
 }
@@ -91,6 +101,10 @@ pub struct CoroutineDump {
     /// In the order they began: one for each arm of a race. With none, and not on the stack, it waits
     /// for another crate's future.
     pub waits: Vec<WaitDump>,
+    /// Has it been asked to stop gracefully?
+    pub is_asked_to_stop: bool,
+    /// The real time until it is stopped, if it was asked itself.
+    pub grace_left: Option<Duration>,
     /// The steps of a durable body that it is in, each before those inside it.
     pub steps: Vec<String>,
     /// The machine that it runs, which stands for its waits.
@@ -138,6 +152,8 @@ pub enum Reason {
     Unpause,
     /// A closure on a worker thread.
     Background,
+    /// A request to stop gracefully.
+    StopRequest,
 }
 
 /// A machine that runs in a scope.

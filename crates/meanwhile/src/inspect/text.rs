@@ -45,11 +45,24 @@ fn write_scope(f: &mut Formatter<'_>, indent: &str, scope: &ScopeDump) -> fmt::R
     if scope.follows_real_time {
         f.write_str(", on real time")?;
     }
+    if scope.follows_fixed_clock {
+        f.write_str(", on the fixed clock")?;
+    }
+    if scope.is_exact {
+        f.write_str(if scope.is_skipping { ", skipping" } else { ", on exact time" })?;
+    }
     if scope.rate != 1.0 {
         // With fewer digits, a product of scales reads as it would on paper.
         write!(f, ", at {}x", scope.rate as f32)?;
     }
-    writeln!(f, "{}", if scope.is_paused { ", paused" } else { "" })
+    if scope.guards_scale != 1.0 {
+        write!(f, ", scaled {}x by guards", scope.guards_scale as f32)?;
+    }
+    match scope.pause_guards {
+        0 => writeln!(f, "{}", if scope.is_paused { ", paused" } else { "" }),
+        1 => writeln!(f, ", paused by a guard"),
+        guards => writeln!(f, ", paused by {guards} guards"),
+    }
 }
 
 fn write_coroutine(
@@ -67,6 +80,12 @@ fn write_coroutine(
     let kind = if coroutine.machine.is_some() { "machine" } else { "coroutine" };
     let name = coroutine.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
     write!(f, "{indent}  {kind}{name}, started at {}", Line(coroutine.started_at))?;
+    if coroutine.is_asked_to_stop {
+        f.write_str(", asked to stop")?;
+    }
+    if let Some(left) = coroutine.grace_left {
+        write!(f, " with {}", Left(left))?;
+    }
     match coroutine.branch_of {
         Some(parent) => writeln!(f, ", a branch of {}", title(parent))?,
         None => writeln!(f)?,
@@ -138,6 +157,7 @@ impl Display for Reason {
             Self::Coroutine(_) => f.write_str("the end of a coroutine"),
             Self::Unpause => f.write_str("the end of a pause"),
             Self::Background => f.write_str("background work"),
+            Self::StopRequest => f.write_str("a request to stop"),
         }
     }
 }

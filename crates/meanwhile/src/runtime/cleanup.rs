@@ -23,9 +23,12 @@ impl Tasks {
 
 impl Runtime {
     /// Gives the running coroutine a cleanup.
-    pub(crate) fn add_cleanup<W: 'static>(&self, f: impl FnOnce(&mut W) + 'static) -> CleanupId {
+    pub(crate) fn add_cleanup<W: 'static, F: FnOnce(&mut W) + 'static>(
+        &self,
+        make: impl FnOnce(CleanupId) -> F,
+    ) -> CleanupId {
         let id = CleanupId(self.state().tasks.take_order());
-        self.insert_cleanup(self.current(), id, f);
+        self.insert_cleanup(self.current(), id, make(id));
         id
     }
 

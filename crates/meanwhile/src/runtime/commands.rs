@@ -31,6 +31,9 @@ pub(crate) enum ScopeChange {
     Scale(f64),
     Paused(bool),
     FollowsRealTime(bool),
+    FollowsFixedClock(bool),
+    Exact(bool),
+    Skipping(bool),
 }
 
 impl ScopeChange {
@@ -42,6 +45,9 @@ impl ScopeChange {
             )),
             Self::FollowsRealTime(true) if scope == Scope::ROOT => log::warn(format_args!(
                 "{at}: the root scope is the game clock and cannot follow real time: use a child"
+            )),
+            Self::FollowsFixedClock(true) if scope == Scope::ROOT => log::warn(format_args!(
+                "{at}: the root scope is the game clock and cannot follow the fixed clock: use a child"
             )),
             _ => return true,
         }

@@ -9,6 +9,7 @@ use std::task::Waker;
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
 use super::{Runtime, Tables, pending};
+use crate::ids::NIL;
 use crate::panic::ScopeClosed;
 use crate::{Handle, Scope, raw};
 
@@ -201,6 +202,7 @@ impl Runtime {
     fn release_dependants(&self, index: u32) -> Option<Handle> {
         let state = &mut *self.state();
         let parent = state.tasks.extras(index)?.parent;
+        state.forget_grace(state.tasks[index].handle);
         let mut joiners = std::mem::take(&mut state.tasks.extras_mut(index).joiners);
         self.wake(state, joiners.drain(..));
         state.tasks.extras_mut(index).joiners = joiners;
@@ -214,6 +216,12 @@ impl Runtime {
         let scope = state.tasks[handle.index()].scope;
         let frees_slot = state.scopes.unlink(&mut state.tasks.slots, handle);
         state.tasks.free(handle.index());
+        if !state.scopes.skipping.is_empty()
+            && state.scopes[scope].is_in_skip
+            && state.scopes[scope].newest_task == NIL
+        {
+            state.end_spent_skips();
+        }
         if frees_slot {
             let slot = state.scopes.id(scope);
             drop(guard);

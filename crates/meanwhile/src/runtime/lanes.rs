@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::tasks::{Task, Tasks};
-use super::wait::{Kind, Wait, WaitKey};
+use super::wait::{Kind, Wait, WaitKey, flag};
 use super::{Pass, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
@@ -90,7 +90,11 @@ pub(crate) struct Lanes {
     pub(super) epoch: u64,
     /// Waits with at least this `order` began in the current frame, or pass.
     pub(crate) frame_order: u64,
-    pass_order: u64,
+    pub(super) pass_order: u64,
+    /// A skip is checking conditions between its frames.
+    pub(crate) is_between_frames: bool,
+    /// They are a skip's, and may have waits from outside it.
+    pub(super) has_outsiders: bool,
 }
 
 impl Lanes {
@@ -116,7 +120,7 @@ impl Lanes {
         let (wait, owner) = (tasks.wait(index), tasks[tasks.owner(index)].handle);
         let rank = wait.order << 1 | u64::from(wait.kind.repeats());
         let lane = &mut self.lanes[pass as usize];
-        lane.is_out_of_order = true;
+        (lane.is_out_of_order, self.has_outsiders) = (true, true);
         lane.entries.push(Entry { rank, owner, body: None, edition: 0, index });
     }
 
@@ -131,14 +135,36 @@ impl Lanes {
 
     /// Every wait in the lane of `pass` that began before this is [ripe](Self::is_ripe).
     pub(super) fn ripe_before(&self, pass: Pass) -> u64 {
-        if pass == Pass::Update { self.frame_order } else { self.pass_order }
+        match pass {
+            _ if self.is_between_frames => 0,
+            Pass::Update => self.frame_order,
+            _ => self.pass_order,
+        }
     }
 
     /// Did a wait in this pass's lane begin early enough for it?
     #[inline(always)]
     pub(super) fn is_ripe(&self, wait: &Wait) -> bool {
-        let skips_its_frame = || wait.kind.skips_its_frame() && wait.lane == Some(Pass::Update);
-        wait.order < self.frame_order || (wait.order < self.pass_order && !skips_its_frame())
+        let skips_its_frame = || {
+            wait.kind.skips_its_frame()
+                && wait.lane == Some(Pass::Update)
+                && !wait.has(flag::ON_INSTANT)
+        };
+        (wait.order < self.frame_order || (wait.order < self.pass_order && !skips_its_frame()))
+            && (!self.is_between_frames || wait.kind.is_condition())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.entries.len()).sum()
+    }
+
+    /// Moves to other lanes the entries that `goes` picks.
+    pub(super) fn move_to(&mut self, other: &mut Self, goes: impl Fn(&Entry) -> bool) {
+        for (from, to) in self.lanes.iter_mut().zip(&mut other.lanes) {
+            let len = to.entries.len();
+            to.entries.extend(from.entries.extract_if(.., |entry| goes(entry)));
+            to.is_out_of_order |= to.entries.len() != len;
+        }
     }
 
     /// Gives the entries to serve, if there are any. The lane then collects those that begin.
@@ -147,6 +173,8 @@ impl Lanes {
         let lane = &mut self.lanes[pass as usize];
         if take(&mut lane.is_out_of_order) {
             lane.entries.sort_unstable_by_key(Entry::order);
+            // A wait that went to another lane and came back is here twice.
+            lane.entries.dedup_by_key(|entry| entry.order());
         }
         (!lane.entries.is_empty())
             .then(|| std::mem::replace(&mut lane.entries, take(&mut lane.spare)))

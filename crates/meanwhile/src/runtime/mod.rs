@@ -9,12 +9,16 @@ mod cleanup;
 mod commands;
 mod ending;
 mod events;
+mod exact;
+mod grace;
 mod inbox;
 mod lanes;
 mod passes;
+mod pauses;
 mod reports;
 pub(crate) mod scopes;
 mod serving;
+mod skipping;
 mod starting;
 pub(crate) mod storage;
 mod supervisors;
@@ -27,7 +31,7 @@ mod wheel;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -37,6 +41,7 @@ pub(crate) use cleanup::CleanupId;
 pub(crate) use commands::{Command, ScopeChange};
 pub(crate) use inbox::Inbox;
 pub use passes::Pass;
+pub(crate) use pauses::Hold;
 pub(crate) use starting::Placement;
 pub(crate) use storage::push_pruning;
 pub(crate) use tasks::Nature;
@@ -45,11 +50,12 @@ pub(crate) use waiting::Passage;
 
 use crate::ids::{NIL, Site};
 use crate::panic::Cause;
-use crate::time::Clock;
+use crate::time::{Clock, Nanos};
 use crate::{Handle, Panic, raw};
 use arms::ArmStack;
 use commands::Commands;
 use events::Events;
+use exact::Exact;
 use lanes::Lanes;
 use reports::Reports;
 use scopes::Scopes;
@@ -121,6 +127,9 @@ pub(crate) struct Tables {
     pub(crate) lanes: Lanes,
     pub(crate) timers: Timers,
     pub(crate) events: Events,
+    exact: Exact,
+    /// The coroutines that have been asked to stop, by when they will be.
+    graces: BTreeSet<(Nanos, Handle)>,
     pub(crate) commands: Commands,
     spare_handles: Spares<Handle>,
     /// Waits whose futures have outlived their coroutines.
@@ -141,6 +150,8 @@ impl Tables {
             timers: Timers::new(&clock),
             clock,
             events: Events::default(),
+            exact: Exact::default(),
+            graces: BTreeSet::new(),
             commands: Commands::default(),
             spare_handles: Spares::default(),
             orphans: HashMap::new(),

@@ -1,11 +1,12 @@
 //! The order of a pass. [`Runtime::run_pass`] is all of it.
 
+use super::lanes::Entry;
 use super::serving::PassWaker;
 use super::tasks::Status;
 use super::{RUNAWAY_LIMIT, Runtime, Tables, pending};
 use crate::ids::Site;
 use crate::raw;
-use crate::time::{Nanos, horizon};
+use crate::time::{Base, NEVER, Nanos, horizon};
 
 /// How many places ahead of the one that it serves a pass has the processor fetch.
 const AHEAD: usize = 6;
@@ -30,12 +31,12 @@ impl Pass {
 
 impl Tables {
     /// Any wait that a pass is to serve may end early, to win a tie.
-    fn flag_ties(&self, pass: Pass) {
-        let timers = self.timers.due.iter().map(|timer| timer.key);
+    pub(super) fn flag_ties(&self, pass: Pass) {
+        let timers = self.timers.due_keys(pass);
         self.lanes.keys(pass).chain(timers).for_each(|key| self.tasks.flag_arm(key));
     }
 
-    fn set_pass(&mut self, pass: Option<Pass>) {
+    pub(super) fn set_pass(&mut self, pass: Option<Pass>) {
         self.lanes.set_pass(pass, self.tasks.next_order);
     }
 }
@@ -86,20 +87,34 @@ impl Runtime {
                 state.events.hold_woken();
                 self.collect_foreign_wakes(&mut state);
             }
-            if self.arms.has_wide_sets() {
-                state.flag_ties(pass);
+            if pass == Pass::Fixed && state.scopes.has_own_clocks {
+                let Tables { timers, tasks, scopes, clock, .. } = &mut *state;
+                timers.advance(tasks, scopes, clock, Base::Fixed);
             }
         }
         raw::with_waker(&self.inbox, |seed, cx| {
             let waker = &mut PassWaker { seed, cx };
             self.lane_reached.set(0);
+            if self.arms.has_wide_sets() {
+                self.peek().flag_ties(pass);
+            }
             self.catch_up(waker);
+            if pass <= Pass::Update && self.peek().scopes.has_own_clocks {
+                self.serve_exact_time(pass, waker);
+            }
             self.serve_lane(pass, waker);
-            self.lane_reached.set(u64::MAX);
+            if pass <= Pass::Update {
+                self.serve_timers(pass, waker);
+                self.serve_held_events(pass, waker);
+            }
             if pass == Pass::Update {
-                self.serve_timers(waker);
-                self.serve_held_events(waker);
                 self.serve_foreign_wakes(waker);
+                while self.stop_overdue() {
+                    self.catch_up(waker);
+                }
+                if !self.peek().scopes.skipping.is_empty() {
+                    self.run_skips(waker);
+                }
             }
         });
         let mut state = self.state();
@@ -109,7 +124,7 @@ impl Runtime {
 
     /// Does what the last resume left behind: its commands, and the events that it caused.
     #[inline(always)]
-    fn catch_up(&self, waker: &mut PassWaker<'_, '_>) {
+    pub(super) fn catch_up(&self, waker: &mut PassWaker<'_, '_>) {
         if self.pending.get() != 0 {
             self.serve_woken(waker);
         }
@@ -125,9 +140,31 @@ impl Runtime {
         self.set_pending(pending::WOKEN | pending::STOPPED, false);
     }
 
+    fn serve_exact_time(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
+        self.state().exact.stalled.clear();
+        let bases =
+            [Base::Fixed, Base::Game, Base::Real].into_iter().filter(|it| it.pass() == pass);
+        if bases.map(|base| self.serve_deadlines(base, NEVER, waker)).sum::<usize>() > 0 {
+            // What has begun at those deadlines began before this frame's time.
+            let tables = &mut *self.state();
+            tables.lanes.pass_order = tables.tasks.next_order;
+            if self.arms.has_wide_sets() {
+                tables.flag_ties(pass);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn serve_lane(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
+        let entries = self.state().lanes.take(pass);
+        if let Some(entries) = entries {
+            self.serve_entries(pass, entries, waker);
+        }
+        self.lane_reached.set(u64::MAX);
+    }
+
     #[inline(never)]
-    fn serve_lane(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
-        let Some(mut entries) = self.state().lanes.take(pass) else { return };
+    fn serve_entries(&self, pass: Pass, mut entries: Vec<Entry>, waker: &mut PassWaker<'_, '_>) {
         let (ripe_before, mut kept) = (self.peek().lanes.ripe_before(pass), 0);
         let lane = &mut entries[..];
         for next in 0..lane.len() {
@@ -148,18 +185,18 @@ impl Runtime {
         self.state().lanes.give_back(pass, entries);
     }
 
-    fn serve_timers(&self, waker: &mut PassWaker<'_, '_>) {
-        let due = self.state().timers.take_due();
+    fn serve_timers(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
+        let Some(due) = self.state().timers.take_due(pass) else { return };
         let mut untied = due.iter().peekable();
         for (place, timer) in due.iter().enumerate() {
-            let (base, deadline) = timer.moment();
+            let (is_real, deadline) = timer.moment();
             let mut state = self.state();
-            state.timers.serving = Some((base, deadline));
+            state.timers.serving = Some((is_real, deadline));
             due.get(place + 2 * AHEAD)
                 .inspect(|far| raw::prefetch(state.tasks.wait(far.key.index())));
             due.get(place + AHEAD).inspect(|near| state.tasks.prefetch_body(near.key));
             while self.arms.has_wide_sets()
-                && let Some(tied) = untied.next_if(|it| it.moment() <= (base, horizon(deadline)))
+                && let Some(tied) = untied.next_if(|it| it.moment() <= (is_real, horizon(deadline)))
             {
                 state.tasks.flag_arm(tied.key);
             }
@@ -167,12 +204,25 @@ impl Runtime {
             self.serve(timer.key, waker);
             self.catch_up(waker);
         }
-        self.state().timers.give_back(due);
+        self.state().timers.give_back(pass, due);
     }
 
-    fn serve_held_events(&self, waker: &mut PassWaker<'_, '_>) {
-        loop {
-            let Some(key) = self.state().events.held.pop_front() else { break };
+    /// Those of scopes on the fixed clock are for the Fixed pass.
+    fn serve_held_events(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
+        let count = self.peek().events.held.len();
+        for _ in 0..count {
+            let mut state = self.state();
+            let Some(key) = state.events.held.pop_front().filter(|&key| state.tasks.is_open(key))
+            else {
+                continue;
+            };
+            if state.scopes[state.tasks[state.tasks.owner(key.index())].scope].clock.base.pass()
+                != pass
+            {
+                state.events.held.push_back(key);
+                continue;
+            }
+            drop(state);
             self.serve(key, waker);
             self.catch_up(waker);
         }

@@ -1,9 +1,11 @@
 //! The tree of scopes, and the list of coroutines in each.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
+use super::CleanupId;
 use super::storage::Slab;
 use super::tasks::{Slots, Status, Task, Tasks, UNLINKED};
 use crate::ids::NIL;
@@ -27,6 +29,18 @@ pub(crate) struct ScopeNode {
     pub(crate) scale: f64,
     pub(crate) paused: bool,
     pub(crate) follows_real_time: bool,
+    pub(crate) follows_fixed_clock: bool,
+    pub(crate) exact: bool,
+    pub(crate) skipping: bool,
+
+    // What guards add to that.
+    pub(crate) pause_guards: u32,
+    pub(crate) guards_scale: f64,
+
+    /// This scope or an ancestor is skipping.
+    pub(crate) is_in_skip: bool,
+    /// The same, or one is on exact time.
+    pub(crate) is_exact: bool,
     pub(crate) clock: ScopeClock,
     pub(crate) needs_retiming: bool,
     /// This scope or an ancestor is paused.
@@ -42,6 +56,13 @@ pub(crate) struct ScopeNode {
 }
 
 impl ScopeNode {
+    pub(crate) fn is_paused_itself(&self) -> bool {
+        self.paused || self.pause_guards > 0
+    }
+
+    pub(crate) fn whole_scale(&self) -> f64 {
+        (self.scale * self.guards_scale).min(f64::MAX)
+    }
     #[inline(always)]
     fn needs_care(&self) -> bool {
         self.halted || self.supervisor != Handle::NONE
@@ -62,6 +83,13 @@ impl Default for ScopeNode {
             scale: 1.0,
             paused: false,
             follows_real_time: false,
+            follows_fixed_clock: false,
+            exact: false,
+            skipping: false,
+            pause_guards: 0,
+            guards_scale: 1.0,
+            is_in_skip: false,
+            is_exact: false,
             clock: ScopeClock::root(),
             needs_retiming: false,
             halted: false,
@@ -76,9 +104,13 @@ impl Default for ScopeNode {
 pub(crate) struct Scopes {
     pub(crate) nodes: Slab<ScopeNode>,
 
-    /// Some scope has had another time than the root's.
+    /// Some scope has had another time than the game clock's.
     pub(crate) has_own_clocks: bool,
     pub(crate) to_retime: Vec<Scope>,
+    pub(crate) skipping: BTreeSet<Scope>,
+    /// The one that is running ahead right now.
+    pub(crate) ahead: Option<u32>,
+    pub(crate) scale_guards: BTreeMap<(Scope, CleanupId), f64>,
     /// Working space for walks over scopes, and over waits.
     pub(crate) walk: Vec<u32>,
     pub(crate) waits: Vec<u32>,
@@ -97,6 +129,9 @@ impl Scopes {
 
             has_own_clocks: false,
             to_retime: Vec::new(),
+            skipping: BTreeSet::new(),
+            ahead: None,
+            scale_guards: BTreeMap::new(),
             walk: Vec::new(),
             waits: Vec::new(),
         }
@@ -146,7 +181,16 @@ impl Scopes {
     /// Opens the scope at `index` as the newest child of the one at `parent`.
     #[inline]
     pub(crate) fn adopt(&mut self, parent: u32, index: u32) {
-        let ScopeNode { depth, clock, halted, supervisor, newest_child: older, .. } = self[parent];
+        let ScopeNode {
+            depth,
+            clock,
+            halted,
+            supervisor,
+            is_in_skip,
+            is_exact,
+            newest_child: older,
+            ..
+        } = self[parent];
         let depth = depth + 1;
         self[index] = ScopeNode {
             open: true,
@@ -156,6 +200,8 @@ impl Scopes {
             clock,
             halted,
             supervisor,
+            is_in_skip,
+            is_exact,
             ..ScopeNode::default()
         };
         self[parent].newest_child = index;
@@ -172,6 +218,20 @@ impl Scopes {
     /// Newest first.
     pub(crate) fn members(&self, tasks: &Tasks, index: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(link(self[index].newest_task), |&task| link(tasks[task].older))
+    }
+
+    /// A scope and all beneath it, each before its children.
+    pub(crate) fn subtree(&self, top: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(top), move |&index| {
+            let mut upwards = std::iter::successors(Some(index), |&it| Some(self[it].parent))
+                .take_while(|&it| it != top);
+            link(self[index].newest_child).or_else(|| upwards.find_map(|it| link(self[it].older)))
+        })
+    }
+
+    /// A scope and those that it is in, inside out.
+    pub(crate) fn lineage(&self, index: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(index), |&it| link(self[it].parent))
     }
 
     /// Lists the coroutines in a subtree in the reverse of the order in which they should end, and

@@ -63,7 +63,10 @@ impl Runtime {
     fn look_up(&self, entry: &mut Entry) -> Result<Body, bool> {
         {
             let state = self.peek();
-            let wait = state.tasks.find_wait(entry.key()).ok_or(false)?;
+            let wait = state.tasks.find_wait(entry.key());
+            let wait = wait
+                .filter(|it| it.lane == state.lanes.pass && !it.has(flag::PARKED))
+                .ok_or(false)?;
             if !state.lanes.is_ripe(wait) || (entry.repeats() && wait.value == state.lanes.epoch) {
                 return Err(true);
             }
@@ -71,7 +74,7 @@ impl Runtime {
         let (_, body) = self.admit(entry.key()).ok_or(false)?;
         if entry.repeats() {
             let tasks = &mut self.state().tasks;
-            tasks.wait_mut(entry.index).flags &= !flag::PASSED_OVER;
+            tasks.wait_mut(entry.index).flags &= !(flag::PASSED_OVER | flag::DUE);
             entry.trust_again(tasks);
         }
         Ok(body)
@@ -81,8 +84,11 @@ impl Runtime {
     #[inline(always)]
     fn admit(&self, key: WaitKey) -> Option<(Handle, Body)> {
         let mut state = self.state();
-        let is_attached = state.tasks.find_wait(key)?.has(flag::ATTACHED);
-        let owner = state.tasks.owner(key.index());
+        let flags = state.tasks.find_wait(key)?.flags;
+        let (is_attached, owner) = (flags & flag::ATTACHED != 0, state.tasks.owner(key.index()));
+        if state.is_off_the_frame() {
+            state.enter_instant(owner, flags & flag::ON_INSTANT != 0);
+        }
         if is_attached || state.tasks[owner].needs_care {
             drop(state);
             self.take_care(key)?;
@@ -157,6 +163,7 @@ impl Runtime {
         if tasks.is_open(key) {
             tasks.wait_mut(key.index()).flags |= flag::DUE;
             tasks.flag_arm(key);
+            tasks[tasks.owner(key.index())].revise();
         }
     }
 }

@@ -44,7 +44,9 @@ impl Tables {
 
     pub(crate) fn adopt(&mut self, parent: Handle, branch: Handle) {
         let order = self.tasks.take_order();
+        let is_asked = self.tasks.extras_mut(parent.index()).is_asked_to_stop;
         let extras = self.tasks.extras_mut(branch.index());
+        extras.is_asked_to_stop |= is_asked;
         (extras.parent, extras.branched) = (Some(parent), order);
         let mut branches = std::mem::take(&mut self.tasks.extras_mut(parent.index()).branches);
         push_pruning(&mut branches, branch, |&branch| self.tasks.exists(branch));
@@ -193,6 +195,7 @@ impl Runtime {
         if state.spent(handle.index()).lineage >= RUNAWAY_LIMIT {
             let at = state.tasks[handle.index()].started_at;
             state.open_in_lane(handle.index(), Kind::NextFrame, Pass::Update, at);
+            state.stall(handle.index());
             drop(state);
             return self.reports.warn_of_runaway(at, "coroutines each started the next");
         }
@@ -259,7 +262,10 @@ impl Runtime {
             self.stop_serving();
         }
         let nesting = self.arms.enter_coroutine();
+        let is_off_the_frame = self.peek().is_off_the_frame();
+        let was_on_instant = is_off_the_frame.then(|| self.state().pass_instant_on(handle.index()));
         self.poll_as(handle, self.current(), || self.with_own_waker(|cx| body().poll(cx)));
+        was_on_instant.into_iter().for_each(|it| self.state().leave_instant(it));
         self.arms.leave(nesting);
     }
 

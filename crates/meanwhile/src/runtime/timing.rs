@@ -1,42 +1,59 @@
-//! How time reaches waits: the advance of the clocks, scales and pauses.
+//! How time reaches waits: the advance of the clocks, and each scope's clock.
 
 use super::scopes::ROOT;
-use super::wait::{Kind, Wait, WaitKey, flag};
+use super::wait::{Kind, flag};
 use super::{Runtime, ScopeChange, Tables, pending, push_pruning};
-use crate::Scope;
 use crate::time::{Base, NEVER, Nanos};
+use crate::{Handle, Scope};
 
 impl Tables {
     /// Begins a frame. Without `game_delta`, it is the real one, capped and then scaled.
     pub(crate) fn advance(&mut self, real_delta: Nanos, game_delta: Option<Nanos>) {
         if !self.scopes.to_retime.is_empty() {
-            self.retime_scopes();
+            self.retime_scopes(|_| true);
         }
         let root = &self.scopes[ROOT];
         let game_delta = match game_delta {
-            _ if root.paused => 0,
+            _ if root.halted => 0,
             Some(exact) => exact,
-            None => self.clock.game_delta(real_delta, root.scale),
+            None => self.clock.game_delta(real_delta, root.whole_scale()),
         };
         self.clock.advance(real_delta, game_delta);
         self.lanes.frame_order = self.tasks.next_order;
         self.events.hold_woken();
-        self.timers.advance(&mut self.tasks, &self.scopes, &self.clock);
+        for base in [Base::Game, Base::Real] {
+            self.timers.advance(&mut self.tasks, &self.scopes, &self.clock, base);
+        }
     }
 
-    /// How long a timer has left, on its own clock.
+    /// The reading of a wait's own clock.
+    pub(crate) fn now_for(&self, kind: Kind, owner: u32) -> Nanos {
+        let scope = self.tasks[owner].scope;
+        match kind {
+            Kind::SleepReal => self.clock.hand(self.scopes[scope].clock.real_base()).now,
+            _ => self.now_in(scope),
+        }
+    }
+
+    /// How long a wait with a deadline has left, on its own clock.
     pub(crate) fn time_left(&self, index: u32) -> Nanos {
-        let wait = self.tasks.wait(index);
-        let now = match wait.kind {
-            _ if wait.has(flag::DUE) => return 0,
-            _ if wait.value == NEVER => return NEVER,
-            Kind::SleepReal => self.clock.real.now,
-            _ => self.scopes[self.tasks[self.tasks.owner(index)].scope].clock.now(&self.clock),
-        };
-        wait.value.saturating_sub(now)
+        match self.tasks.wait(index) {
+            wait if wait.has(flag::DUE) => 0,
+            wait if wait.value == NEVER => NEVER,
+            wait => wait.value.saturating_sub(self.now_for(wait.kind, self.tasks.owner(index))),
+        }
     }
 
-    fn retime_later(&mut self, index: u32) {
+    /// The least of those of a coroutine's waits.
+    pub(crate) fn least_time_left(&self, handle: Handle) -> Option<Nanos> {
+        let waits = self.tasks.is_running(handle).then(|| self.tasks.waits_of(handle.index()))?;
+        waits
+            .filter(|&it| self.tasks.wait(it).kind.has_deadline())
+            .map(|it| self.time_left(it))
+            .min()
+    }
+
+    pub(super) fn retime_later(&mut self, index: u32) {
         // The root's scale and pause act on the game clock itself.
         if index != ROOT && !std::mem::replace(&mut self.scopes[index].needs_retiming, true) {
             let mut list = std::mem::take(&mut self.scopes.to_retime);
@@ -45,49 +62,113 @@ impl Tables {
         }
     }
 
-    fn retime_scopes(&mut self) {
+    /// Applies the changes that are waiting, in the scopes whose clocks `is_due` picks.
+    pub(super) fn retime_scopes(&mut self, is_due: impl Fn(Base) -> bool) {
         let mut list = std::mem::take(&mut self.scopes.to_retime);
-        let mut walk = std::mem::take(&mut self.scopes.walk);
         list.retain(|&scope| self.scopes.get(scope).is_some());
         // Ancestors first, so that no subtree is walked twice.
         list.sort_unstable_by_key(|scope| self.scopes[scope.0.index()].depth);
-        for scope in list.drain(..) {
-            walk.push(scope.0.index());
-            while let Some(index) = walk.pop() {
-                if self.retime(index) {
-                    walk.extend(self.scopes.children(index));
-                }
+        list.retain(|scope| {
+            let is_due = is_due(self.scopes[scope.0.index()].clock.base);
+            if is_due {
+                self.retime_subtree(scope.0.index());
+            }
+            !is_due
+        });
+        self.scopes.to_retime = list;
+    }
+
+    pub(super) fn retime_subtree(&mut self, top: u32) {
+        let mut walk = std::mem::take(&mut self.scopes.walk);
+        walk.push(top);
+        while let Some(index) = walk.pop() {
+            if self.retime(index) {
+                walk.extend(self.scopes.children(index));
             }
         }
-        (self.scopes.to_retime, self.scopes.walk) = (list, walk);
+        self.scopes.walk = walk;
+    }
+
+    /// The clock that a scope's settings ask for, and its rate.
+    fn wanted_clock(&self, index: u32) -> (Base, f64) {
+        let node = &self.scopes[index];
+        if self.scopes.ahead == Some(index) {
+            return (Base::Skip, 1.0);
+        }
+        if index == ROOT {
+            return (Base::Game, 1.0);
+        }
+        let (parent, scale, is_paused) =
+            (self.scopes[node.parent].clock, node.whole_scale(), node.is_paused_itself());
+        let (base, rate, stands) = match parent.base {
+            Base::Skip => {
+                (Base::Skip, parent.rate * if scale == 0.0 { 1.0 } else { scale }, is_paused)
+            }
+            _ if node.follows_fixed_clock => (Base::Fixed, parent.rate * scale, is_paused),
+            _ if node.follows_real_time => (Base::Real, scale, node.halted),
+            base => (base, parent.rate * scale, is_paused),
+        };
+        (base, if stands { 0.0 } else { rate.min(f64::MAX) })
     }
 
     /// Brings a scope's clock in line with its settings. Returns whether that changed it.
     fn retime(&mut self, index: u32) -> bool {
-        let parent = self.scopes[self.scopes[index].parent].clock;
-        let node = &mut self.scopes[index];
+        let ((base, rate), node) = (self.wanted_clock(index), &mut self.scopes[index]);
+        let before = node.clock.base;
         node.needs_retiming = false;
-        let (base, rate, stands) = match node.follows_real_time {
-            true => (Base::Real, node.scale, node.halted),
-            false => (parent.base, (parent.rate * node.scale).min(f64::MAX), node.paused),
-        };
-        let rate = if stands { 0.0 } else { rate };
-        if (base, rate) == (node.clock.base, node.clock.rate) {
+        if (base, rate) == (before, node.clock.rate) {
             return false;
         }
         node.clock.retime(&self.clock, base, rate);
         self.scopes.has_own_clocks = true;
-        self.for_each_wait(index, |state, index| {
-            let wait = state.tasks.wait(index);
-            if wait.kind.is_timer() && !wait.has(flag::DUE) {
-                state.timers.unfile(&mut state.tasks, index);
-                state.timers.file(&mut state.tasks, &state.scopes, index);
-            }
-        });
+        if base != before {
+            self.for_each_wait(index, |tables, wait| tables.change_base(wait, before, base));
+        }
+        self.refile(index);
         true
     }
 
-    fn for_each_wait(&mut self, scope: u32, mut f: impl FnMut(&mut Self, u32)) {
+    fn change_base(&mut self, index: u32, from: Base, to: Base) {
+        let wait = self.tasks.wait_mut(index);
+        if from == Base::Skip
+            && wait.kind == Kind::SleepReal
+            && wait.value != NEVER
+            && !wait.has(flag::DUE)
+        {
+            wait.value = wait.value.saturating_sub(self.clock.skip.now - self.clock.real.now);
+        }
+        // A detector may have chosen the Fixed pass itself.
+        let is_bound = wait.kind == Kind::Detector && from == Base::Fixed;
+        if wait.kind.follows_the_clock()
+            && wait.lane == Some(from.pass())
+            && from.pass() != to.pass()
+            && !is_bound
+        {
+            wait.lane = Some(to.pass());
+            if !wait.has(flag::PARKED) {
+                self.lanes.put_back(&self.tasks, index, to.pass());
+            }
+            self.tasks[self.tasks.owner(index)].revise();
+        }
+    }
+
+    /// Files a scope's deadlines anew.
+    pub(super) fn refile(&mut self, scope: u32) {
+        self.for_each_wait(scope, |tables, index| {
+            let wait = tables.tasks.wait(index);
+            if wait.kind.has_deadline() && !wait.has(flag::DUE | flag::PARKED) {
+                tables.timers.unfile(&mut tables.tasks, index);
+                tables.file(index);
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn file(&mut self, wait: u32) {
+        self.timers.file(&mut self.tasks, &self.scopes, &self.clock, wait);
+    }
+
+    pub(super) fn for_each_wait(&mut self, scope: u32, mut f: impl FnMut(&mut Self, u32)) {
         let mut waits = std::mem::take(&mut self.scopes.waits);
         let members = self.scopes.members(&self.tasks, scope);
         waits.extend(members.flat_map(|task| self.tasks.waits_of(task)));
@@ -95,90 +176,62 @@ impl Tables {
         self.scopes.waits = waits;
     }
 
-    /// Takes a wait out of circulation until its scope is no longer halted.
-    pub(crate) fn park(&mut self, index: u32) {
-        self.tasks.wait_mut(index).flags |= flag::PARKED;
-        let scope = self.tasks[self.tasks.owner(index)].scope;
-        self.scopes[scope].has_parked = true;
-    }
-
-    /// Requeues what was passed over in a scope, and lists the events among it.
-    fn unpark(&mut self, scope: u32, events: &mut Vec<(u64, WaitKey)>) {
-        for index in self.scopes.members(&self.tasks, scope) {
-            if self.tasks[index].woken {
-                self.events.foreign.push(self.tasks[index].handle);
-            }
+    /// It applies at once, so that no frame's end comes into what follows.
+    fn set_follows_fixed_clock(&mut self, index: u32, follows: bool) {
+        let is_new = self
+            .scopes
+            .children(index)
+            .chain(self.scopes.members(&self.tasks, index))
+            .next()
+            .is_none();
+        let node = &mut self.scopes[index];
+        if !std::mem::replace(&mut node.follows_fixed_clock, follows)
+            && follows
+            && is_new
+            && node.clock.base == Base::Game
+        {
+            node.clock.set(&self.clock, node.clock.fixed_now(&self.clock));
         }
-        self.for_each_wait(scope, |state, index| {
-            let wait = state.tasks.wait_mut(index);
-            if !wait.has(flag::PARKED) {
-                return;
-            }
-            wait.flags = wait.flags & !flag::PARKED | flag::PASSED_OVER;
-            match *wait {
-                Wait { lane: Some(pass), .. } => state.lanes.put_back(&state.tasks, index, pass),
-                Wait { kind, .. } if kind.is_timer() => state.timers.put_back(&state.tasks, index),
-                Wait { order, .. } => events.push((order, WaitKey::new(index, order))),
-            }
-        });
-    }
-
-    fn set_paused(&mut self, top: u32, paused: bool) {
-        if std::mem::replace(&mut self.scopes[top].paused, paused) == paused {
-            return;
-        }
-
-        self.retime_later(top);
-        let mut events = Vec::new();
-        let mut walk = std::mem::take(&mut self.scopes.walk);
-        walk.push(top);
-        while let Some(index) = walk.pop() {
-            let above = index != ROOT && self.scopes[self.scopes[index].parent].halted;
-            let node = &mut self.scopes[index];
-            let halted = above || node.paused;
-            if std::mem::replace(&mut node.halted, halted) == halted {
-                continue;
-            }
-            if !halted && std::mem::take(&mut node.has_parked) {
-                self.unpark(index, &mut events);
-            }
-            if !halted {
-                self.for_each_wait(index, |state, wait| {
-                    state.tasks.flag_arm(WaitKey::new(wait, state.tasks.wait(wait).order))
-                });
-            }
-            self.scopes.tell_members(&mut self.tasks, index);
-            if self.scopes[index].follows_real_time {
-                self.retime_later(index);
-            }
-            walk.extend(self.scopes.children(index));
-        }
-        self.scopes.walk = walk;
-        events.sort_unstable();
-        self.events.woken.extend(events.into_iter().map(|(_, key)| key));
+        self.retime_subtree(index);
     }
 }
 
 impl Runtime {
     /// Applies a change at once. It runs no user code.
     pub(crate) fn change_scope(&self, scope: Scope, change: ScopeChange) {
+        self.edit_scope(scope, |tables, index| {
+            let node = &mut tables.scopes[index];
+            match change {
+                ScopeChange::Scale(scale) => {
+                    node.scale = scale;
+                    tables.retime_later(index);
+                }
+                ScopeChange::FollowsRealTime(follows) => {
+                    node.follows_real_time = follows;
+                    tables.retime_later(index);
+                }
+                ScopeChange::FollowsFixedClock(follows) => {
+                    tables.set_follows_fixed_clock(index, follows)
+                }
+                ScopeChange::Paused(paused) => {
+                    tables.edit_pauses(index, |node| node.paused = paused)
+                }
+                ScopeChange::Exact(exact) => {
+                    node.exact = exact;
+                    tables.spread_exactness(index);
+                }
+                ScopeChange::Skipping(skipping) => tables.set_skipping(index, skipping),
+            }
+        });
+    }
+
+    pub(crate) fn edit_scope(&self, scope: Scope, edit: impl FnOnce(&mut Tables, u32)) {
         // The served wait's turn must not be taken in a pause.
         self.stop_serving();
         let mut state = self.state();
-        let Some(index) = state.scopes.find(scope) else { return };
-        match change {
-            ScopeChange::Scale(scale) => {
-                state.scopes[index].scale = scale;
-                state.retime_later(index);
-            }
-            ScopeChange::FollowsRealTime(follows) => {
-                state.scopes[index].follows_real_time = follows;
-                state.retime_later(index);
-            }
-            ScopeChange::Paused(paused) => {
-                state.set_paused(index, paused);
-                self.set_pending(pending::WOKEN, !state.events.woken.is_empty());
-            }
+        if let Some(index) = state.scopes.find(scope) {
+            edit(&mut state, index);
+            self.set_pending(pending::WOKEN, !state.events.woken.is_empty());
         }
     }
 }

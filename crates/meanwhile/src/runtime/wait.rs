@@ -9,6 +9,7 @@ use std::task::Waker;
 
 use super::{Pass, WideArm};
 use crate::ids::{NIL, Site};
+use crate::time::Base;
 
 /// What a wait is for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,7 +22,8 @@ pub(crate) enum Kind {
     FixedUpdate,
     LateUpdate,
     EndOfFrame,
-
+    /// On exact time its end is a deadline too.
+    Tween,
     // Given a turn by every pass of one kind, until the future closes them.
     Until,
     UntilNext,
@@ -38,6 +40,7 @@ pub(crate) enum Kind {
     Coroutine,
     Signal,
     Unpause,
+    StopRequest,
 
     /// Never served: it says what a foreign wake will be for.
     #[allow(dead_code, reason = "only some features make one")]
@@ -63,21 +66,37 @@ impl Kind {
             Self::FixedUpdate => Some(Pass::Fixed),
             Self::LateUpdate => Some(Pass::Late),
             Self::EndOfFrame => Some(Pass::EndOfFrame),
-            Self::NextFrame | Self::Until | Self::UntilNext | Self::Frames | Self::Detector => {
-                Some(Pass::Update)
-            }
+            Self::NextFrame
+            | Self::Tween
+            | Self::Until
+            | Self::UntilNext
+            | Self::Frames
+            | Self::Detector => Some(Pass::Update),
             _ => None,
         }
     }
 
     /// Must it sit out the whole frame in which it began, and not only the pass?
     pub(crate) fn skips_its_frame(self) -> bool {
-        matches!(self, Self::NextFrame | Self::UntilNext | Self::Frames)
+        matches!(self, Self::NextFrame | Self::Tween | Self::UntilNext | Self::Frames)
     }
 
     #[inline(always)]
     pub(crate) fn repeats(self) -> bool {
         matches!(self, Self::Until | Self::UntilNext | Self::Frames | Self::Detector)
+    }
+
+    pub(crate) fn is_condition(self) -> bool {
+        matches!(self, Self::Until | Self::UntilNext | Self::Detector)
+    }
+
+    /// Is it served in Fixed passes, in a scope on the fixed clock?
+    pub(crate) fn follows_the_clock(self) -> bool {
+        self.is_condition() || self == Self::Tween
+    }
+
+    pub(crate) fn has_deadline(self) -> bool {
+        self.is_timer() || self == Self::Tween
     }
 
     /// Would its future take its being closed for the real thing? Others look again.
@@ -97,8 +116,8 @@ pub(crate) mod flag {
     /// Its time came while its scope was paused. It is in no queue until that ends.
     pub(crate) const PARKED: u8 = 2;
     pub(crate) const IN_WHEEL: u8 = 4;
-    /// The timer is, or was last, in the real clock's wheel.
-    pub(crate) const REAL: u8 = 8;
+    /// An event has come, or a wait has begun, at the [instant](crate::runtime::exact) being served.
+    pub(crate) const ON_INSTANT: u8 = 8;
     /// It has an [`Attachment`](super::Attachment).
     pub(crate) const ATTACHED: u8 = 16;
     /// A repeating wait has been parked, so the pass under way may have gone by without it.
@@ -106,6 +125,8 @@ pub(crate) mod flag {
     /// It was opened for a future that is yet to be made.
     #[allow(dead_code, reason = "only some features load")]
     pub(crate) const UNCLAIMED: u8 = 64;
+    /// A condition that does work in each frame too, as a machine's `stay` does.
+    pub(crate) const WANTS_FRAMES: u8 = 128;
 }
 
 /// Packed, because one sits in every coroutine's slot.
@@ -114,7 +135,7 @@ pub(crate) mod flag {
 pub(crate) struct Wait {
     /// Counts up over all of a scheduler's waits: the order in which they began.
     pub(crate) order: u64,
-    /// A timer's deadline: in its scope's time, and once due in the root's. For a repeating wait, the
+    /// A timer's deadline: in its scope's time, and in the root's once it is marked due. For a repeating wait, the
     /// last pass that gave it a turn out of order. For an event, whatever identifies it.
     pub(crate) value: u64,
     pub(crate) at: Site,
@@ -126,13 +147,25 @@ pub(crate) struct Wait {
     pub(crate) flags: u8,
     /// The pass that serves it, unless it is a timer or an event.
     pub(crate) lane: Option<Pass>,
+    /// The clock by which a timer was last filed.
+    pub(crate) base: Base,
 }
 
 impl Default for Wait {
     fn default() -> Self {
         let at = Location::caller();
         let kind = Kind::Closed;
-        Self { order: 0, value: 0, at, previous: NIL, next: NIL, kind, flags: 0, lane: None }
+        Self {
+            order: 0,
+            value: 0,
+            at,
+            previous: NIL,
+            next: NIL,
+            kind,
+            flags: 0,
+            lane: None,
+            base: Base::Game,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::Handle;
 use crate::ids::Site;
 use crate::raw;
 use crate::time::clock::Hand;
-use crate::time::{Nanos, ScopeClock, horizon};
+use crate::time::{Base, Nanos, horizon};
 
 /// Whether a coroutine may go through a wait that could end at once.
 pub(crate) enum Passage {
@@ -44,18 +44,34 @@ impl Tables {
         self.tasks.close_wait(index)
     }
 
-    /// That of a coroutine's scope, unless all scopes keep the root's time.
+    /// The time in a coroutine's scope, even during a fixed step.
     #[inline(always)]
-    fn clock_of(&self, task: u32) -> Option<&ScopeClock> {
-        self.scopes.has_own_clocks.then(|| &self.scopes[self.tasks[task].scope].clock)
+    fn now_of(&self, task: u32) -> Nanos {
+        if self.scopes.has_own_clocks {
+            self.now_in(self.tasks[task].scope)
+        } else {
+            self.clock.game.now
+        }
+    }
+
+    /// The pass in which a coroutine's conditions and tweens are served, unless they choose one.
+    #[inline(always)]
+    fn usual_pass(&self, task: u32) -> Pass {
+        if self.scopes.has_own_clocks {
+            self.scopes[self.tasks[task].scope].clock.base.pass()
+        } else {
+            Pass::Update
+        }
     }
 
     /// Will the current pass serve this wait later on, at what counts as the same moment? It has come as far
     /// in its lane as `reached`.
     #[inline(always)]
-    fn is_tied(&self, wait: &Wait, reached: u64) -> bool {
+    fn is_tied(&self, wait: &Wait, owner: u32, reached: u64) -> bool {
         let lanes = &self.lanes;
         match wait.lane {
+            // A deadline on exact time comes before the frame.
+            _ if self.exact.is_serving() => self.ties_with_instant(wait, owner),
             Some(lane) => {
                 let is_owed = || {
                     (wait.order > reached || wait.has(flag::PASSED_OVER))
@@ -65,10 +81,10 @@ impl Tables {
                     && lanes.pass == Some(lane)
                     && lanes.is_ripe(wait)
             }
-            None if !wait.has(flag::DUE) || lanes.pass != Some(Pass::Update) => false,
+            None if !wait.has(flag::DUE) || lanes.pass != Some(wait.base.pass()) => false,
             // Between timers on one clock the earlier deadline wins, whatever the frame rate.
-            None => self.timers.serving.is_none_or(|(base, deadline)| {
-                base != wait.base() || wait.value <= horizon(deadline)
+            None => self.timers.serving.is_none_or(|(is_real, deadline)| {
+                is_real != (wait.base == Base::Real) || wait.value <= horizon(deadline)
             }),
         }
     }
@@ -82,22 +98,28 @@ impl Runtime {
             && self.peek().tasks.status(self.current()) != Status::Live
     }
 
-    /// The current frame's time in the running coroutine's scope, even during a fixed step.
+    /// The time in the running coroutine's scope, even during a fixed step.
     #[inline(always)]
     pub(crate) fn frame_time(&self) -> Nanos {
+        self.peek().now_of(self.current().index())
+    }
+
+    /// Is the running coroutine on exact time?
+    pub(crate) fn is_exact(&self) -> bool {
         let state = self.peek();
-        state
-            .clock_of(self.current().index())
-            .map_or(state.clock.game.now, |it| it.now(&state.clock))
+        state.scopes.has_own_clocks
+            && state.scopes[state.tasks[self.current().index()].scope].is_exact
     }
 
     /// The same, and what this frame added to it.
     #[inline(always)]
     pub(crate) fn frame_hand(&self) -> Hand {
         let state = self.peek();
-        let own =
-            |it: &ScopeClock| Hand { now: it.now(&state.clock), delta: it.delta(&state.clock) };
-        state.clock_of(self.current().index()).map_or(state.clock.game, own)
+        if !state.scopes.has_own_clocks {
+            return state.clock.game;
+        }
+        let scope = state.tasks[self.current().index()].scope;
+        Hand { now: state.now_in(scope), delta: state.scopes[scope].clock.delta(&state.clock) }
     }
 
     /// Has every arm of a coroutine polled at its next resume, which no wait accounts for.
@@ -134,6 +156,7 @@ impl Runtime {
             return Passage::Open;
         }
         let key = state.open_in_lane(owner, Kind::NextFrame, Pass::Update, at);
+        state.stall(owner);
         drop(state);
         self.reports.warn_of_runaway(at, "waits in one coroutine");
         Passage::After(key)
@@ -147,38 +170,70 @@ impl Runtime {
 
     /// Opens a wait that gets a turn in every `pass`.
     pub(crate) fn open_repeating(&self, kind: Kind, pass: Pass, at: Site) -> WaitKey {
-        self.state().open_in_lane(self.current().index(), kind, pass, at)
+        let (owner, mut state) = (self.current().index(), self.state());
+        let pass = if pass == Pass::Update && kind.follows_the_clock() {
+            state.usual_pass(owner)
+        } else {
+            pass
+        };
+        state.open_in_lane(owner, kind, pass, at)
     }
 
-    /// Opens a timer that runs for `span` from the current frame's time.
+    /// Opens a wait for a tween's next frame, or on exact time for its end if that comes first.
+    #[inline(always)]
+    pub(crate) fn open_tween(&self, end: Nanos, at: Site) -> WaitKey {
+        let (owner, state) = (self.current().index(), &mut *self.state());
+        let key = state.open_in_lane(owner, Kind::Tween, state.usual_pass(owner), at);
+        state.tasks.wait_mut(key.index()).value = end;
+        if state.scopes.has_own_clocks {
+            state.file_tween(key.index());
+        }
+        key
+    }
+
+    /// Says whether a condition does work in each frame too.
+    pub(crate) fn set_wants_frames(&self, key: WaitKey, wants: bool) {
+        let tasks = &mut self.state().tasks;
+        if tasks.is_open(key) {
+            let wait = tasks.wait_mut(key.index());
+            wait.flags =
+                wait.flags & !flag::WANTS_FRAMES | if wants { flag::WANTS_FRAMES } else { 0 };
+        }
+    }
+
+    /// Opens a timer that runs for `span` from now.
     pub(crate) fn open_timer(&self, kind: Kind, span: Nanos, at: Site) -> WaitKey {
-        let owner = self.current().index();
-        let state = &mut *self.state();
-        if span == 0 {
+        let (owner, state) = (self.current().index(), &mut *self.state());
+        // On a finer clock than the frames', a late tick need not wait for one.
+        let is_finer = || {
+            state.usual_pass(owner) == Pass::Fixed
+                || state.scopes[state.tasks[owner].scope].is_exact
+        };
+        if span == 0 && !(kind == Kind::Interval && is_finer()) {
             return state.open_in_lane(owner, Kind::NextFrame, Pass::Update, at);
         }
-        let now = match kind {
-            Kind::SleepReal => state.clock.real.now,
-            _ => state.clock_of(owner).map_or(state.clock.game.now, |it| it.now(&state.clock)),
-        };
+        let now =
+            if kind == Kind::SleepReal { state.now_for(kind, owner) } else { state.now_of(owner) };
         let key = state.tasks.open_wait(owner, kind, at);
         state.tasks.wait_mut(key.index()).value = now.saturating_add(span);
-        state.timers.file(&mut state.tasks, &state.scopes, key.index());
+        state.file(key.index());
         key
     }
 
     /// Opens a wait that ends when its key is given to [`wake`](Self::wake).
     pub(crate) fn open_event(&self, kind: Kind, at: Site) -> WaitKey {
-        self.state().tasks.open_wait(self.current().index(), kind, at)
+        let state = &mut *self.state();
+        let key = state.tasks.open_wait(self.current().index(), kind, at);
+        state.tasks.wait_mut(key.index()).flags = state.exact.flag();
+        key
     }
 
     /// Opens a wait for the end of `target`, unless that has come.
     pub(crate) fn open_join(&self, target: Handle, at: Site) -> Option<WaitKey> {
-        let tasks = &mut self.state().tasks;
-        if !tasks.exists(target) {
+        if !self.peek().tasks.exists(target) {
             return None;
         }
-        let key = tasks.open_wait(self.current().index(), Kind::Coroutine, at);
+        let (key, tasks) = (self.open_event(Kind::Coroutine, at), &mut self.state().tasks);
         tasks.wait_mut(key.index()).value = target.index().into();
         let mut joiners = std::mem::take(&mut tasks.extras_mut(target.index()).joiners);
         push_pruning(&mut joiners, key, |&key| tasks.is_open(key));
@@ -197,6 +252,7 @@ impl Runtime {
     pub(crate) fn wake(&self, state: &mut Tables, keys: impl IntoIterator<Item = WaitKey>) {
         for key in keys {
             if state.events.wake(&mut state.tasks, key) {
+                state.stamp_event(key);
                 self.set_pending(pending::WOKEN, true);
             }
         }
@@ -255,7 +311,8 @@ impl Runtime {
 
     #[inline(always)]
     fn wins_tie(&self, state: &Tables, wait: &Wait) -> bool {
-        self.arms.wins_ties() && state.is_tied(wait, self.lane_reached.get())
+        self.arms.wins_ties()
+            && state.is_tied(wait, self.current().index(), self.lane_reached.get())
     }
 
     /// For a wait that is served once, and is not being served: is it over?
@@ -284,6 +341,10 @@ impl Runtime {
             false => self.wins_tie(&state, wait),
         };
         if ends_now && !state.scopes[state.tasks[self.current().index()].scope].halted {
+            if !is_event && state.exact.is_serving() {
+                let deadline = wait.value;
+                state.move_instant(deadline, self.current().index());
+            }
             let attachment = state.close_wait(key.index());
             drop(state);
             drop(attachment);

@@ -20,6 +20,7 @@ pub(crate) struct Clock {
     pub(crate) game: Hand,
     /// Follows `game` in whole steps.
     pub(crate) fixed: Hand,
+    pub(crate) skip: Hand,
     /// From the start of a fixed step to the end of its pass.
     pub(crate) in_fixed_step: bool,
     pub(crate) steps_this_frame: u16,
@@ -34,6 +35,7 @@ impl Clock {
             real: Hand::default(),
             game: Hand::default(),
             fixed: Hand::default(),
+            skip: Hand::default(),
             in_fixed_step: false,
             steps_this_frame: 0,
             fixed_step: 20_000_000,
@@ -46,6 +48,8 @@ impl Clock {
         match base {
             Base::Game => self.game,
             Base::Real => self.real,
+            Base::Fixed => self.fixed,
+            Base::Skip => self.skip,
         }
     }
 

@@ -16,6 +16,9 @@ pub(crate) type Nanos = u64;
 /// The deadline that is never reached.
 pub(crate) const NEVER: Nanos = Nanos::MAX;
 
+/// 511 of the 584 years that a clock can count.
+pub(crate) const LATE: Nanos = NEVER - NEVER / 8;
+
 /// A deadline nearer than this is reached, so that a host's rounding of its step costs no frame.
 const TOLERANCE: Nanos = 10_000;
 
@@ -37,8 +40,6 @@ fn scaled(span: Nanos, rate: f64) -> Nanos {
 /// no further than `LATE`, and leaves the rest for when the rate is an ordinary one again.
 #[inline]
 fn gain(now: Nanos, span: Nanos, rate: f64) -> Nanos {
-    /// 511 of the 584 years that a clock can count.
-    const LATE: Nanos = NEVER - NEVER / 8;
     const HASTY: f64 = 1000.0;
     let gain = scaled(span, rate);
     if rate > HASTY { gain.min(LATE.saturating_sub(now)) } else { gain }
@@ -47,6 +48,10 @@ fn gain(now: Nanos, span: Nanos, rate: f64) -> Nanos {
 #[inline]
 pub(crate) fn as_seconds(span: Nanos) -> f32 {
     (span as f64 * 1e-9) as f32
+}
+
+pub(crate) fn as_duration(span: Nanos) -> Duration {
+    if span == NEVER { Duration::MAX } else { Duration::from_nanos(span) }
 }
 
 /// The clocks as one scope sees them. During a fixed step, `now` and `delta` are the fixed clock's.

@@ -7,6 +7,9 @@ use super::{Clock, FrameTime, NEVER, Nanos, as_seconds, gain, horizon, scaled};
 pub(crate) enum Base {
     Game,
     Real,
+    Fixed,
+    /// It moves only while a scope is being skipped, and only that scope follows it.
+    Skip,
 }
 
 /// A moment, as the root and as the scope read it.
@@ -19,7 +22,7 @@ pub(crate) struct Anchor {
 impl Anchor {
     #[inline]
     fn local_at(self, root: Nanos, rate: f64) -> Nanos {
-        self.local.saturating_add(gain(self.local, root - self.root, rate))
+        self.local.saturating_add(gain(self.local, root.saturating_sub(self.root), rate))
     }
 }
 
@@ -44,13 +47,18 @@ impl ScopeClock {
         self.frame.local_at(clock.hand(self.base).now, self.rate)
     }
 
+    /// Its reading when its base read `root`.
+    pub(crate) fn reading_at(&self, root: Nanos) -> Nanos {
+        self.frame.local_at(root, self.rate)
+    }
+
     pub(crate) fn delta(&self, clock: &Clock) -> Nanos {
         scaled(clock.hand(self.base).delta, self.rate)
     }
 
     #[inline]
     pub(crate) fn time(&self, clock: &Clock) -> FrameTime {
-        let (hand, anchor) = match clock.in_fixed_step {
+        let (hand, anchor) = match clock.in_fixed_step && self.base < Base::Fixed {
             true => (clock.fixed, self.fixed),
             false => (clock.hand(self.base), self.frame),
         };
@@ -59,14 +67,30 @@ impl ScopeClock {
             now: Duration::from_nanos(anchor.local_at(hand.now, self.rate)),
             delta: as_seconds(scaled(hand.delta, self.rate)),
             now_real: Duration::from_nanos(clock.real.now),
-            delta_real: as_seconds(clock.real.delta),
+            delta_real: as_seconds(clock.hand(self.real_base()).delta),
             is_fixed_step: clock.in_fixed_step,
         }
     }
 
+    /// The clock that stands for real time here.
+    #[inline]
+    pub(crate) fn real_base(&self) -> Base {
+        if self.base == Base::Skip { Base::Skip } else { Base::Real }
+    }
+
+    pub(crate) fn set(&mut self, clock: &Clock, now: Nanos) {
+        self.frame = Anchor { root: clock.hand(self.base).now, local: now };
+    }
+
+    /// The time of the last fixed step, which does not depend on the frame rate.
+    pub(crate) fn fixed_now(&self, clock: &Clock) -> Nanos {
+        self.fixed.local_at(clock.fixed.now, self.rate)
+    }
+
     /// Goes on from the present reading at another rate.
     pub(crate) fn retime(&mut self, clock: &Clock, base: Base, rate: f64) {
-        let fixed_now = self.fixed.local_at(clock.fixed.now, self.rate);
+        let skipped = if self.base == Base::Skip { self.now(clock) - self.frame.local } else { 0 };
+        let fixed_now = self.fixed_now(clock).saturating_add(skipped);
         self.frame = Anchor { root: clock.hand(base).now, local: self.now(clock) };
         self.fixed = Anchor { root: clock.fixed.now, local: fixed_now };
         (self.base, self.rate) = (base, rate);

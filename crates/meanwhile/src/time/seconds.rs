@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{NEVER, Nanos};
+use super::{NEVER, Nanos, as_duration};
 
 /// A span of time: seconds as `f32`, `f64` or `i32`, or a [`Duration`].
 ///
@@ -14,10 +14,7 @@ pub trait Seconds: Span + Copy + 'static {
     /// The span as the scheduler counts it, with `Duration::MAX` for one that never ends.
     #[track_caller]
     fn to_duration(self) -> Duration {
-        match self.nanos() {
-            NEVER => Duration::MAX,
-            nanos => Duration::from_nanos(nanos),
-        }
+        as_duration(self.nanos())
     }
 }
 

@@ -6,45 +6,73 @@ use std::task::{Poll, ready};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::interval::Beat;
-use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose};
+use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose, gated};
 use crate::ids::Site;
 use crate::runtime::{Runtime, running};
 use crate::time::{Nanos, horizon};
 use crate::{Co, Pass, Seconds};
 
-/// The share of a tween that has passed, before easing, or `None` once it is over.
+/// The share of `span` that `elapsed` is.
 #[inline(always)]
-fn share_of(span: Nanos, elapsed: Nanos) -> Option<f32> {
+pub(super) fn share_of(span: Nanos, elapsed: Nanos) -> f32 {
     // A signed number takes the processor half as long to convert.
     let float = |time: Nanos| time.min(i64::MAX as Nanos) as i64 as f64;
-    (horizon(elapsed) < span).then(|| (float(elapsed) / float(span)) as f32)
+    (float(elapsed) / float(span)) as f32
 }
 
 #[inline(always)]
-pub(crate) async fn tween<L: Layer, W: 'static>(
+pub(crate) fn tween<L: Layer, W: 'static>(
     co: Co<W>,
     at: Site,
     span: Nanos,
     ease: impl Fn(f32) -> f32,
     mut apply: impl FnMut(&mut W, f32),
+) -> impl Future<Output = ()> {
+    gated::<L, _>(
+        at,
+        animate::<L>(
+            at,
+            span,
+            None,
+            #[inline(always)]
+            move |at, span, elapsed| {
+                let share = elapsed.map_or(1.0, |elapsed| ease(share_of(span, elapsed)));
+                co.with_at(at, |world| apply(world, share));
+            },
+        ),
+    )
+}
+
+/// Calls `show` now and in each frame with `span` and the time that has passed, and last with `None`.
+#[inline(always)]
+pub(super) async fn animate<L: Layer>(
+    at: Site,
+    span: Nanos,
+    pass: Option<Pass>,
+    mut show: impl FnMut(Site, Nanos, Option<Nanos>),
 ) {
-    L::gate(at).await;
     let began: Nanos = L::act(Act::ReadClock, at, || running(at, Runtime::frame_time));
     <L as Carries<()>>::wait(
-        Purpose::Tween,
+        Purpose::Tween(pass.is_none().then(|| began.saturating_add(span))),
         at,
         #[inline(always)]
         move |runtime, progress, cx| {
             if !progress.is_new() {
                 ready!(progress.ticket.poll_in(runtime, cx));
             }
-            let share = share_of(span, runtime.frame_time().saturating_sub(began)).map(&ease);
-            co.with_at(progress.at, |world| apply(world, share.unwrap_or(1.0)));
-            if share.is_none() {
+            let (at, elapsed) = (progress.at, runtime.frame_time().saturating_sub(began));
+            // On exact time it is served at its end, and so never ends a hair early.
+            let is_over = horizon(elapsed) >= span && (elapsed >= span || !runtime.is_exact());
+            show(at, span, (!is_over).then_some(elapsed));
+            if is_over {
                 return Poll::Ready(());
             }
             // A wait for each frame, so that it takes its turn where a loop of `next_frame` would.
-            progress.open(runtime, runtime.open_pass_wait(Pass::Update, progress.at), cx);
+            let key = match pass {
+                None => runtime.open_tween(began.saturating_add(span), at),
+                Some(pass) => runtime.open_pass_wait(pass, at),
+            };
+            progress.open(runtime, key, cx);
             Poll::Pending
         },
     )

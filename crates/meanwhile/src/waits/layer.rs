@@ -12,6 +12,7 @@ use super::gate::Gate;
 use super::ticket::{Progress, Ticket};
 use crate::ids::Site;
 use crate::runtime::{Kind, Runtime, running};
+use crate::time::Nanos;
 use crate::{Co, Defer};
 
 /// Something that a wait does at once.
@@ -34,7 +35,8 @@ pub(crate) enum Decision {
 #[allow(dead_code, reason = "only some features record")]
 pub(crate) enum Purpose {
     Wait(Kind),
-    Tween,
+    /// With the time of its end, unless it has chosen a pass.
+    Tween(Option<Nanos>),
 }
 
 pub(crate) trait Advance<T>:

@@ -12,6 +12,8 @@ pub(crate) mod gate;
 pub(crate) mod interval;
 pub(crate) mod join;
 pub(crate) mod layer;
+pub(crate) mod motion;
 pub(crate) mod signal;
 pub(crate) mod slice;
+pub(crate) mod stopping;
 pub(crate) mod ticket;

@@ -54,10 +54,13 @@ pub(crate) enum Op {
     Period = 35,
     /// A typewriter has shown all.
     EndOfText = 36,
+    IsSkipping = 37,
+    IsAskedToStop = 38,
+    AskedToStop = 39,
 }
 
-/// A wait's code is its place here. There is room for 64.
-pub(crate) const WAIT_KINDS: [Kind; 15] = [
+/// A wait's code is its place here. There is room for 64. A tween's is the first.
+pub(crate) const WAIT_KINDS: [Kind; 16] = [
     Kind::NextFrame,
     Kind::FixedUpdate,
     Kind::LateUpdate,
@@ -73,6 +76,7 @@ pub(crate) const WAIT_KINDS: [Kind; 15] = [
     Kind::Coroutine,
     Kind::Signal,
     Kind::Unpause,
+    Kind::StopRequest,
 ];
 
 /// How many bits a wait's code takes, below its flags.
@@ -123,7 +127,7 @@ macro_rules! flags {
 
 flags! {
     scheduler_bit { IS_OPEN = 0 }
-    wait_bit { DUE = 0, PARKED = 1, REAL = 2, HAS_LANE = 3 }
+    wait_bit { DUE = 0, PARKED = 1, REAL = 2, HAS_LANE = 3, FIXED = 4 }
     scope_bit {
         PAUSED = 0,
         FOLLOWS_REAL_TIME = 1,
@@ -133,8 +137,20 @@ flags! {
         HAS_NAME = 5,
         HAS_SUPERVISOR = 6,
         HAS_OCCUPANT = 7,
+        FOLLOWS_FIXED_CLOCK = 8,
+        EXACT = 9,
+        SKIPPING = 10,
+        PAUSED_BY_GUARDS = 11,
+        SCALED_BY_GUARDS = 12,
     }
-    task_bit { TRANSIENT = 0, BRANCH = 1, HAS_NAME = 2, HAS_CLEANUPS = 3 }
+    task_bit {
+        TRANSIENT = 0,
+        BRANCH = 1,
+        HAS_NAME = 2,
+        HAS_CLEANUPS = 3,
+        ASKED_TO_STOP = 4,
+        HAS_GRACE = 5,
+    }
     record_bit { CHECKPOINT = 0, FINISHED = 1, REACHED = 2, UNDER_WAY = 3, HAS_BYTES = 4, HAS_LEDGER = 5 }
     machine_bit {
         ENDED = 0,

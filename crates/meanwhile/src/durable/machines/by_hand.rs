@@ -47,7 +47,10 @@ impl<K, W, S> Machine<K, W, S> {
         let (graph, progress) = (self.graph(), self.progress());
         let obstacle = if self.rest.link.is_some() {
             Some("it runs in a scope: use `register_machine`, and save the scheduler")
-        } else if self.rest.entering.get() != ROOT || progress.announced != progress.innermost() {
+        } else if self.rest.entering.get() != ROOT
+            || self.rest.is_exiting.get()
+            || progress.announced != progress.innermost()
+        {
             Some("it is halfway through a transition: save it between ticks")
         } else {
             graph.names().clash.as_deref()

@@ -223,7 +223,12 @@ impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
             link.doorbell.set(doorbell);
         }
         let has_begun = saved.flags.has(driver_bit::HAS_BEGUN);
-        if Some(machine.now.get()) > link.now() || has_begun != machine.current().is_some() {
+        let stays = !machine.graph().node(machine.progress().innermost()).stayers.is_empty();
+        runtime.set_wants_frames(saved.waits[1], stays);
+        // A deadline on exact time may be a hair ahead of the frame.
+        let is_ahead =
+            !runtime.peek().scopes.has_own_clocks && Some(machine.now.get()) > link.now();
+        if is_ahead || has_begun != machine.current().is_some() {
             return Err(damaged("a machine is out of step with its scheduler"));
         }
         if has_begun {

@@ -122,6 +122,13 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
         self.recorded(|| self.0.ready());
     }
 
+    /// See [`MachineHandle::asked_to_leave`].
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    pub fn asked_to_leave(&self) -> impl Future<Output = ()> {
+        DurableCo::<W>::NEW.until(|world| self.0.is_asked_to_leave(world))
+    }
+
     /// See [`Machine::send`](crate::machine::Machine::send).
     #[track_caller]
     pub fn send(&self, event: impl PartialEq + fmt::Debug + 'static) -> bool {

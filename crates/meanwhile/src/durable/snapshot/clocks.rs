@@ -25,6 +25,7 @@ impl Clock {
             real,
             game,
             fixed,
+            skip: Hand::default(),
             in_fixed_step: saved.byte()? != 0,
             steps_this_frame: 0,
             fixed_step,
@@ -44,8 +45,14 @@ impl ScopeClock {
     }
 
     pub(crate) fn read(saved: &mut Reader<'_>, clock: &Clock) -> Result<Self, Error> {
-        let (base, rate) =
-            (if saved.byte()? == 0 { Base::Game } else { Base::Real }, saved.float()?);
+        let (base, rate) = (
+            match saved.byte()? {
+                0 => Base::Game,
+                2 => Base::Fixed,
+                _ => Base::Real,
+            },
+            saved.float()?,
+        );
         let mut anchor =
             || Ok::<_, Error>(Anchor { root: saved.number()?, local: saved.number()? });
         let (frame, fixed) = (anchor()?, anchor()?);

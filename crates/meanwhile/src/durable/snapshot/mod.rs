@@ -14,15 +14,16 @@ use std::cell::Cell;
 use std::ops::Range;
 
 pub(super) use revival::{
-    drop_unclaimed_waits, kind_of, load, order_if_waiting, reclaim_wait, restart, set_body,
+    drop_unclaimed_waits, kind_of, load, order_if_waiting, reclaim_wait, restart, restore_tween,
+    set_body,
 };
 pub(crate) use saver::Saver;
 pub(super) use writing::write;
 
 use super::encoding::{Error, Reader, damaged};
 use super::updates::Facts;
-use crate::Handle;
 use crate::runtime::{CleanupId, WaitKey};
+use crate::{Handle, Scope};
 
 /// Format 1 says how many things have begun since each did. No such age is beyond this.
 const OLDEST: u64 = 1 << 56;
@@ -52,6 +53,9 @@ pub(crate) struct Snapshot {
     places: Vec<u32>,
     waits: Vec<WaitKey>,
     cleanups: Vec<CleanupId>,
+    /// The scopes that guards had paused. They stay so until the replays have brought those back.
+    paused_by_guards: Vec<Scope>,
+    scaled_by_guards: Vec<Scope>,
     /// The order of the first thing to begin after the load.
     present: u64,
 }

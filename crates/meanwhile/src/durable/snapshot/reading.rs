@@ -14,9 +14,9 @@ use crate::ids::NIL;
 use crate::raw::Body;
 use crate::runtime::scopes::{ROOT, ScopeNode};
 use crate::runtime::tasks::Status;
-use crate::runtime::wait::{Kind, WaitKey, flag};
+use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
 use crate::runtime::{CleanupId, Pass, Tables};
-use crate::time::{Clock, ScopeClock};
+use crate::time::{Base, Clock, ScopeClock};
 use crate::waits::signal::Untyped;
 use crate::{Handle, Scope};
 
@@ -35,10 +35,7 @@ enum Begun {
     Wait {
         place: usize,
         owner: u32,
-        kind: Kind,
-        lane: Option<Pass>,
-        flags: u8,
-        value: u64,
+        wait: Wait,
     },
 }
 
@@ -140,28 +137,46 @@ impl TableReader<'_> {
     fn scope(&mut self, index: u32) -> Result<(), Error> {
         let flags = Flags::new(self.wide_flags()?, scope_bit::ALL)?;
         let has = |bit| flags.has(bit);
-        let scale = if has(scope_bit::IS_SCALED) { self.rest.float()? } else { 1.0 };
-        require(scale.is_finite() && scale >= 0.0, "a scale is out of range")?;
+        let mut scale = |bit| {
+            let scale = if has(bit) { self.rest.float()? } else { 1.0 };
+            require(scale.is_finite() && scale >= 0.0, "a scale is out of range").map(|()| scale)
+        };
+        let (scale, guards_scale) =
+            (scale(scope_bit::IS_SCALED)?, scale(scope_bit::SCALED_BY_GUARDS)?);
         let clock = has(scope_bit::HAS_OWN_CLOCK)
             .then(|| ScopeClock::read(&mut self.rest, &self.state.clock))
             .transpose()?;
         let name = has(scope_bit::HAS_NAME).then(|| self.rest.text()).transpose()?;
         let supervisor = has(scope_bit::HAS_SUPERVISOR).then(|| self.handle()).transpose()?;
         let occupant = has(scope_bit::HAS_OCCUPANT).then(|| self.handle()).transpose()?;
-        let is_plain = clock.is_none() && supervisor.is_none() && !has(scope_bit::NEEDS_RETIMING);
+        let is_plain = clock.is_none_or(|it| (it.base, it.rate) == (Base::Game, 1.0))
+            && supervisor.is_none()
+            && !has(scope_bit::NEEDS_RETIMING);
         require(index != ROOT || is_plain, "the root has a clock of its own")?;
 
         let scopes = &mut self.state.scopes;
 
-        scopes.has_own_clocks |= clock.is_some();
+        scopes.has_own_clocks |= clock.is_some() || has(scope_bit::EXACT | scope_bit::SKIPPING);
+        let id = scopes.id(index);
+        scopes.skipping.extend(has(scope_bit::SKIPPING).then_some(id));
+        self.snapshot.paused_by_guards.extend(has(scope_bit::PAUSED_BY_GUARDS).then_some(id));
+        self.snapshot.scaled_by_guards.extend(has(scope_bit::SCALED_BY_GUARDS).then_some(id));
 
         if has(scope_bit::NEEDS_RETIMING) {
             scopes.to_retime.push(scopes.id(index));
         }
         let node = &mut scopes[index];
         (node.scale, node.name) = (scale, name.map(|name| name.to_owned().into()));
-        (node.paused, node.halted) =
-            (has(scope_bit::PAUSED), node.halted || has(scope_bit::PAUSED));
+        (node.paused, node.halted) = (
+            has(scope_bit::PAUSED),
+            node.halted || has(scope_bit::PAUSED | scope_bit::PAUSED_BY_GUARDS),
+        );
+        (node.pause_guards, node.guards_scale) =
+            (has(scope_bit::PAUSED_BY_GUARDS).into(), guards_scale);
+        (node.exact, node.skipping) = (has(scope_bit::EXACT), has(scope_bit::SKIPPING));
+        node.is_in_skip |= node.skipping;
+        node.is_exact |= node.exact || node.skipping;
+        node.follows_fixed_clock = has(scope_bit::FOLLOWS_FIXED_CLOCK);
         node.follows_real_time = has(scope_bit::FOLLOWS_REAL_TIME);
         node.needs_retiming = has(scope_bit::NEEDS_RETIMING);
         node.clock = clock.unwrap_or(node.clock);
@@ -190,6 +205,12 @@ impl TableReader<'_> {
             let flags = self.rest.flags(task_bit::ALL)?;
             let (is_transient, is_branch) =
                 (flags.has(task_bit::TRANSIENT), flags.has(task_bit::BRANCH));
+            if flags.has(task_bit::ASKED_TO_STOP) {
+                self.state.tasks.extras_mut(index).is_asked_to_stop = true;
+            }
+            if flags.has(task_bit::HAS_GRACE) {
+                self.state.set_grace(handle, self.rest.number()?);
+            }
             if is_branch {
                 let (parent, age) = (self.handle()?.index(), self.age()?);
                 self.begun.push((age, Begun::Branch { index, parent }));
@@ -235,17 +256,21 @@ impl TableReader<'_> {
         let (is_due, is_parked) = (has(wait_bit::DUE), has(wait_bit::PARKED));
         let is_possible = match kind.lane() {
             Some(_) => !is_due || kind.repeats(),
-            None => is_due || !(is_parked || kind == Kind::Unpause),
+            None => is_due || kind.is_timer() || !(is_parked || kind == Kind::Unpause),
         };
         let is_halted = self.state.scopes[self.state.tasks[owner].scope].halted;
         require(is_possible && (is_halted || !is_parked), "a wait is in no possible state")?;
-        let flags = bit(flag::DUE, is_due)
-            | bit(flag::PARKED, is_parked)
-            | bit(flag::REAL, has(wait_bit::REAL));
+        let flags = bit(flag::DUE, is_due) | bit(flag::PARKED, is_parked);
+        let base = match (has(wait_bit::REAL), has(wait_bit::FIXED)) {
+            (true, _) => Base::Real,
+            (_, true) => Base::Fixed,
+            _ => Base::Game,
+        };
         let mut lane = kind.lane();
         if has(wait_bit::HAS_LANE) {
-            let named =
-                Pass::ALL.get(usize::from(self.rest.byte()?)).filter(|_| kind == Kind::Detector);
+            let named = Pass::ALL
+                .get(usize::from(self.rest.byte()?))
+                .filter(|_| kind.lane() == Some(Pass::Update));
             lane = Some(*named.ok_or_else(|| damaged("a wait is for no pass"))?);
         }
         let value = match kind {
@@ -255,7 +280,8 @@ impl TableReader<'_> {
         };
         let place = self.snapshot.waits.len();
         self.snapshot.waits.push(WaitKey::NONE);
-        self.begun.push((age, Begun::Wait { place, owner, kind, lane, flags, value }));
+        let wait = Wait { kind, lane, flags, base, value, ..Wait::default() };
+        self.begun.push((age, Begun::Wait { place, owner, wait }));
         Ok(())
     }
 
@@ -291,10 +317,10 @@ impl TableReader<'_> {
                 Begun::Cleanup(place) => {
                     self.snapshot.cleanups[place] = CleanupId(self.state.tasks.take_order())
                 }
-                Begun::Wait { place, owner, kind, lane, flags, value } => {
-                    let key = self.state.reopen(owner, kind, lane, flags, value);
+                Begun::Wait { place, owner, wait: wait @ Wait { kind, lane, flags, .. } } => {
+                    let key = self.state.reopen(owner, wait);
                     self.snapshot.waits[place] = key;
-                    if flags & !flag::REAL == flag::DUE && lane.is_none() && !kind.is_timer() {
+                    if flags == flag::DUE && lane.is_none() && !kind.is_timer() {
                         events.insert(age, key);
                     }
                 }
@@ -348,14 +374,7 @@ impl TableReader<'_> {
 }
 
 impl Tables {
-    fn reopen(
-        &mut self,
-        owner: u32,
-        kind: Kind,
-        lane: Option<Pass>,
-        flags: u8,
-        value: u64,
-    ) -> WaitKey {
+    fn reopen(&mut self, owner: u32, Wait { kind, lane, flags, base, value, .. }: Wait) -> WaitKey {
         let (at, is_parked, is_due) =
             (std::panic::Location::caller(), flags & flag::PARKED != 0, flags & flag::DUE != 0);
         let key = match lane {
@@ -363,13 +382,13 @@ impl Tables {
             _ => self.tasks.open_wait(owner, kind, at),
         };
         let (index, wait) = (key.index(), self.tasks.wait_mut(key.index()));
-        (wait.flags, wait.lane) = (flags | flag::UNCLAIMED, lane);
+        (wait.flags, wait.lane, wait.base) = (flags | flag::UNCLAIMED, lane, base);
         self.tasks.wait_mut(index).value =
             value.wrapping_add(if kind.is_timer() { self.timer_origin(index) } else { 0 });
         match kind {
             _ if is_parked => self.park(index),
             _ if kind.is_timer() && is_due => self.timers.put_back(&self.tasks, index),
-            _ if kind.is_timer() => self.timers.file(&mut self.tasks, &self.scopes, index),
+            _ if kind.is_timer() => self.file(index),
             Kind::Coroutine if !is_due => self.tasks.extras_mut(value as u32).joiners.push(key),
             _ => {}
         }

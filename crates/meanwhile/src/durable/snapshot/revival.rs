@@ -9,6 +9,7 @@ use crate::panic::catch;
 use crate::raw::Body;
 use crate::runtime::wait::{Wait, flag};
 use crate::runtime::{Kind, Pass, Runtime, Tables, WaitKey};
+use crate::time::Nanos;
 use crate::waits::ticket::Ticket;
 use crate::{Handle, log, raw};
 
@@ -110,6 +111,17 @@ pub(crate) fn reclaim_wait(runtime: &Runtime, key: WaitKey, at: Site) -> Ticket 
     Ticket::holding(key)
 }
 
+pub(crate) fn restore_tween(runtime: &Runtime, key: WaitKey, end: Nanos) {
+    let tables = &mut *runtime.state();
+    if tables.tasks.is_open(key) {
+        let wait = tables.tasks.wait_mut(key.index());
+        (wait.kind, wait.value) = (Kind::Tween, end);
+        if !wait.has(flag::PARKED) {
+            tables.file(key.index());
+        }
+    }
+}
+
 impl Snapshot {
     /// Ends the transient coroutines, and checks that every other has its body.
     pub(crate) fn finish(&self, runtime: &Runtime) -> Result<(), Error> {
@@ -129,6 +141,16 @@ impl Snapshot {
                 .filter(|it| it.is_transient)
                 .for_each(|it| _ = runtime.stop(it.handle));
         }
+        for &scope in &self.paused_by_guards {
+            runtime.edit_scope(scope, |tables, index| {
+                tables.edit_pauses(index, |it| it.pause_guards -= 1)
+            });
+        }
+        let scaled: Vec<_> = runtime.peek().scopes.scale_guards.keys().map(|it| it.0).collect();
+        for &scope in scaled.iter().chain(&self.scaled_by_guards) {
+            runtime.edit_scope(scope, Tables::rescale);
+        }
+        runtime.state().end_spent_skips();
         let tasks = &runtime.peek().tasks;
         match self.tasks.iter().all(|task| task.is_claimed.get() || !tasks.exists(task.handle)) {
             true => Ok(()),

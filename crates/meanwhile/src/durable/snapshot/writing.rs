@@ -11,6 +11,7 @@ use crate::ids::{NIL, PLAIN};
 use crate::runtime::scopes::ROOT;
 use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
 use crate::runtime::{Runtime, Tables};
+use crate::time::{Base, ScopeClock};
 
 const IS_PLAIN: &str = "is a plain one: make it durable, stop it, or mark it transient";
 
@@ -90,6 +91,7 @@ impl TableWriter<'_> {
         let cleanups =
             extras.filter(|it| usual_name.is_some() && it.machine.is_none()).map(|it| &it.cleanups);
         let cleanups = cleanups.filter(|it| !it.is_empty());
+        let grace = extras.and_then(|it| it.grace);
         out.number(index);
         out.number(bit(
             task.scope + 1,
@@ -99,8 +101,11 @@ impl TableWriter<'_> {
             bit(task_bit::TRANSIENT, usual_name.is_none())
                 | bit(task_bit::BRANCH, parent.is_some())
                 | bit(task_bit::HAS_NAME, name.is_some())
-                | bit(task_bit::HAS_CLEANUPS, cleanups.is_some()),
+                | bit(task_bit::HAS_CLEANUPS, cleanups.is_some())
+                | bit(task_bit::ASKED_TO_STOP, extras.is_some_and(|it| it.is_asked_to_stop))
+                | bit(task_bit::HAS_GRACE, grace.is_some()),
         );
+        grace.into_iter().for_each(|deadline| out.number(deadline));
         if let Some((parent, branched)) = parent {
             out.number(parent.index());
             note(branched);
@@ -185,9 +190,11 @@ impl Tables {
         let wait = self.tasks.wait(index);
         let lane = wait.lane.filter(|_| wait.lane != wait.kind.lane());
         let is_due = wait.has(flag::DUE) || awaits_plain(wait);
+        let base = (is_due && wait.kind.is_timer()).then_some(wait.base);
         let flags = bit(wait_bit::DUE, is_due)
             | bit(wait_bit::PARKED, wait.has(flag::PARKED))
-            | bit(wait_bit::REAL, is_due && wait.has(flag::REAL))
+            | bit(wait_bit::REAL, base == Some(Base::Real))
+            | bit(wait_bit::FIXED, base == Some(Base::Fixed))
             | bit(wait_bit::HAS_LANE, lane.is_some());
         let code = WAIT_KINDS.iter().position(|&kind| kind == wait.kind).unwrap_or(0);
         out.number(flags << WAIT_KIND_BITS | code as u64);
@@ -241,7 +248,7 @@ impl Tables {
             out.number(index);
             out.number(node.parent);
         }
-        let has_own_clock = parent.is_some_and(|parent| parent.clock != node.clock);
+        let has_own_clock = parent.map_or(ScopeClock::root(), |parent| parent.clock) != node.clock;
         let has_supervisor = parent.is_some_and(|parent| parent.supervisor != node.supervisor);
         let has_occupant = self.tasks.exists(node.occupant) && node.occupant.index() & PLAIN == 0;
         out.number(
@@ -252,11 +259,17 @@ impl Tables {
                 | bit(scope_bit::HAS_OWN_CLOCK, has_own_clock)
                 | bit(scope_bit::HAS_NAME, node.name.is_some())
                 | bit(scope_bit::HAS_SUPERVISOR, has_supervisor)
-                | bit(scope_bit::HAS_OCCUPANT, has_occupant),
+                | bit(scope_bit::HAS_OCCUPANT, has_occupant)
+                | bit(scope_bit::FOLLOWS_FIXED_CLOCK, node.follows_fixed_clock)
+                | bit(scope_bit::EXACT, node.exact)
+                | bit(scope_bit::SKIPPING, node.skipping)
+                | bit(scope_bit::PAUSED_BY_GUARDS, node.pause_guards > 0)
+                | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0),
         );
-        if node.scale != 1.0 {
-            out.float(node.scale);
-        }
+        [node.scale, node.guards_scale]
+            .into_iter()
+            .filter(|&it| it != 1.0)
+            .for_each(|it| out.float(it));
         if has_own_clock {
             node.clock.write(out);
         }

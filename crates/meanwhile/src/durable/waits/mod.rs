@@ -19,7 +19,9 @@ use crate::waits::detector::detect;
 use crate::waits::frames::{next_frames, next_pass, timer};
 use crate::waits::interval::Beat;
 use crate::waits::layer::{Carries, Layer, Purpose};
-use crate::{Arms, Detector, Handle, Pass, Seconds};
+use crate::waits::motion::tween_to;
+use crate::waits::stopping::asked_to_stop;
+use crate::{Arms, Detector, Handle, Lerp, Motion, Pass, Seconds};
 
 /// The durable [`Interval`](crate::Interval). Each tick is an entry in the journal, so keep a long
 /// beat as the value of a [`checkpoint`](DurableCo::checkpoint).
@@ -175,6 +177,25 @@ impl<W: 'static> DurableCo<W> {
         apply: impl Fn(&mut W, f32),
     ) -> impl Future<Output = ()> {
         tween::<Recording, _>(self.0, Location::caller(), time.nanos(), ease, apply)
+    }
+
+    /// See [`Co::tween_to`](crate::Co::tween_to). The value that it starts from is recorded.
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    pub fn tween_to<T: Lerp + Data>(
+        self,
+        place: impl Fn(&mut W) -> &mut T + 'static,
+        target: T,
+        motion: impl Into<Motion>,
+    ) -> impl Future<Output = ()> {
+        tween_to::<Recording, _, _>(self.0, Location::caller(), place, target, motion.into())
+    }
+
+    /// See [`Co::asked_to_stop`](crate::Co::asked_to_stop).
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    pub fn asked_to_stop(self) -> impl Future<Output = ()> {
+        asked_to_stop::<Recording>(Location::caller())
     }
 
     /// See [`Co::typewriter`](crate::Co::typewriter).

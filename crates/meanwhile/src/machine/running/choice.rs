@@ -26,13 +26,20 @@ pub(crate) struct Resumption {
 
 impl<K, W, S> Edge<K, W, S> {
     /// The state that it leaves, given that it applies.
-    fn source(&self, graph: &Graph<K, W, S>, progress: &Progress) -> Index {
+    pub(crate) fn source(&self, graph: &Graph<K, W, S>, progress: &Progress) -> Index {
         match self.origin {
             Origin::State(source) => source,
             Origin::Any { .. } => {
                 graph.child_towards(self.terms.owner, progress.innermost()).unwrap_or(ROOT)
             }
         }
+    }
+
+    /// Is it from any state, to one that is on the path already and is not to be entered again?
+    pub(crate) fn is_in_vain(&self, progress: &Progress) -> bool {
+        matches!(self.origin, Origin::Any { .. })
+            && !self.terms.reenters
+            && self.action.target().is_some_and(|it| progress.is_on_path(it))
     }
 
     /// When its time comes, if it has yet to.

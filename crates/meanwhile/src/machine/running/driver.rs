@@ -75,7 +75,7 @@ impl Link {
     pub(crate) fn now(&self) -> Option<Nanos> {
         let runtime = self.runtime.upgrade()?;
         let state = runtime.peek();
-        Some(state.scopes.get(self.scope)?.clock.now(&state.clock))
+        Some(state.now_in(state.scopes.find(self.scope)?))
     }
 
     /// Is the running coroutine directly in `scope`?
@@ -106,6 +106,17 @@ impl<K, W, S> MachineHandle<K, W, S> {
     /// cleanups come after the exits.
     pub fn handle(&self) -> Handle {
         self.link().driver.get()
+    }
+
+    /// Waits until something [wants the state to leave](Machine::is_asked_to_leave), as a condition would. For
+    /// the body of a state that holds, which can then wind down and be ready.
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    pub fn asked_to_leave(&self) -> impl Future<Output = ()>
+    where
+        W: 'static,
+    {
+        Co::<W>::NEW.until(|world| self.is_asked_to_leave(world))
     }
 
     /// The machine's own scope, through which it can be paused or slowed. It closes when the machine
@@ -247,7 +258,7 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
         if is_first {
             machine.introduce(runtime, runtime.current());
             runtime.name(runtime.current(), machine.graph().name().to_owned().into());
-            runtime.add_cleanup(machine.exits());
+            runtime.add_cleanup(|_| machine.exits());
         }
         Poll::Ready((driving.turn.key(), is_first))
     }
@@ -287,7 +298,8 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
                 let keeps_waits = this.turn.is_some() && runtime.is_serving(WaitKey::IDLE);
                 let machine = &this.machine;
                 let hand = runtime.frame_hand();
-                machine.now.set(hand.now);
+                // On exact time, it may have been polled at the frame's time before a deadline.
+                machine.now.set(hand.now.max(machine.now.get()));
                 machine.delta.set(hand.delta);
                 let mut engine =
                     Engine::new(machine, InScope { runtime, machine, has_cycled: false });
@@ -296,7 +308,7 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
                 } else {
                     engine.settle()
                 }
-                if has_turn {
+                if has_turn && !runtime.peek().lanes.is_between_frames {
                     engine.stay();
                 }
                 if keeps_waits && !engine.has_looked && machine.calm.is_unbroken() {

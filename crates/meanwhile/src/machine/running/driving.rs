@@ -80,8 +80,13 @@ impl Driving {
             let turn = polls.then(|| runtime.open_repeating(Kind::Until, Pass::Update, at));
             self.turn = turn.map_or(Ticket::OVER, ticket);
         }
+        runtime.set_wants_frames(
+            self.turn.key(),
+            !graph.node(progress.innermost()).stayers.is_empty(),
+        );
         if deadline != self.deadline || !is_open(&self.timer) {
-            let timer = deadline.map(|due| runtime.open_timer(Kind::Timeout, due - now, at));
+            let timer = deadline
+                .map(|due| runtime.open_timer(Kind::Timeout, due - runtime.frame_time(), at));
             (self.timer, self.deadline) = (timer.map_or(Ticket::OVER, ticket), deadline);
         }
         if has_cycled {

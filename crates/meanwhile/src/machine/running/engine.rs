@@ -220,7 +220,9 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             let last = machine.progress().entries[keep..].last().map(|it| (it.state, it.scope));
             let Some((state, scope)) = last else { break };
             self.host.close(scope);
+            machine.rest.is_exiting.set(true);
             self.call_hook(state, "exit", |world| graph.node(state).hooks.exit(world, machine));
+            machine.rest.is_exiting.set(false);
             machine.progress_mut().remove_last(graph);
         }
     }

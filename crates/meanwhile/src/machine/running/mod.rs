@@ -76,6 +76,7 @@ pub(crate) struct Rest<K, W, S> {
     progress: RefCell<Progress>,
     /// The state whose `enter` is running, or else [`ROOT`].
     pub(crate) entering: Cell<Index>,
+    pub(crate) is_exiting: Cell<bool>,
     pub(crate) link: Option<Link>,
 }
 
@@ -90,7 +91,13 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
             now: Cell::new(0),
             delta: Cell::new(0),
             subject,
-            rest: Box::new(Rest { observers, progress, entering: Cell::new(ROOT), link }),
+            rest: Box::new(Rest {
+                observers,
+                progress,
+                entering: Cell::new(ROOT),
+                is_exiting: Cell::new(false),
+                link,
+            }),
         }
     }
 }
@@ -132,7 +139,7 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     fn now(&self) -> Nanos {
-        self.rest.link.as_ref().and_then(Link::now).unwrap_or(self.now.get())
+        self.rest.link.as_ref().and_then(Link::now).unwrap_or(0).max(self.now.get())
     }
 
     pub(crate) fn stir(&self) {
@@ -195,6 +202,37 @@ impl<K, W, S> Machine<K, W, S> {
         if !std::mem::replace(&mut self.progress_mut().entries[position].is_ready, true) {
             self.stir();
         }
+    }
+
+    /// Is a change, an event, a time or a condition waiting for the innermost state that holds to be
+    /// [ready](Self::ready)? It calls the conditions of the transitions that would leave it.
+    pub fn is_asked_to_leave(&self, world: &mut W) -> bool {
+        let (graph, now) = (self.graph(), self.now());
+        let edges: Vec<_> = {
+            let progress = self.progress();
+            let holder = graph.lineage(self.acting()).find(|&it| graph.node(it).holds);
+            let Some(position) = holder.and_then(|it| progress.position(it)) else { return false };
+            let leaves = |action, source| {
+                progress.plan(graph, action, source).is_some_and(|it| it.keep <= position)
+            };
+            let mut held = progress.entries.iter().flat_map(|it| [it.held, it.wish]).flatten();
+            if held.any(|it| leaves(it.action, it.source)) {
+                return true;
+            }
+            let would_leave = |&index: &Index| {
+                let edge = graph.edge(index);
+                let has_come =
+                    edge.terms.event.is_none() || progress.delayed.iter().any(|it| it.0 == index);
+                has_come
+                    && !edge.is_in_vain(&progress)
+                    && edge.deadline(graph, &progress, now).is_none()
+                    && leaves(edge.action, edge.source(graph, &progress))
+            };
+            graph.node(progress.innermost()).edges.iter().copied().filter(would_leave).collect()
+        };
+        edges.into_iter().map(|it| &graph.edge(it).terms).any(|terms| {
+            terms.guard.iter().chain(&terms.more_guards).all(|guard| guard(world, self))
+        })
     }
 
     /// Queues an event, and returns whether any transition of the blueprint names it.

@@ -126,6 +126,9 @@ pub(crate) struct Extras {
     /// A save may leave it out.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) is_transient: bool,
+    pub(crate) is_asked_to_stop: bool,
+    /// When it will be stopped, on the real clock.
+    pub(crate) grace: Option<u64>,
     /// Whose branch this is. A parent keeps its slot until its branches have gone.
     pub(crate) parent: Option<Handle>,
     /// When it became one, as a wait's `order` is counted.

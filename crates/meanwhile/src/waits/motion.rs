@@ -1,0 +1,224 @@
+//! Tweens that move a value to a target.
+
+use std::fmt;
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::animation::{animate, share_of};
+use super::layer::{Act, Carries, Layer, Plain};
+use crate::ids::Site;
+use crate::time::{NEVER, Nanos, as_duration};
+use crate::{Co, Pass, Seconds};
+
+/// A value that [`Co::tween_to`] can move: a number, an array or tuple of such values, or a type of yours.
+///
+/// ```
+/// # use meanwhile::Lerp;
+/// #[derive(Clone)]
+/// struct Camera { position: [f32; 2], zoom: f32 }
+///
+/// impl Lerp for Camera {
+///     fn lerp(&self, to: &Self, share: f32) -> Self {
+///         Self { position: self.position.lerp(&to.position, share), zoom: Lerp::lerp(&self.zoom, &to.zoom, share) }
+///     }
+/// }
+/// ```
+pub trait Lerp: Clone + 'static {
+    /// The value that is `share` of the way to `to`. Some curves go below 0 or above 1.
+    #[must_use]
+    fn lerp(&self, to: &Self, share: f32) -> Self;
+}
+
+impl Lerp for f32 {
+    #[inline]
+    fn lerp(&self, to: &Self, share: f32) -> Self {
+        self + (to - self) * share
+    }
+}
+
+impl Lerp for f64 {
+    #[inline]
+    fn lerp(&self, to: &Self, share: f32) -> Self {
+        self + (to - self) * Self::from(share)
+    }
+}
+
+macro_rules! lerp_integers {
+    ($($type:ty),*) => {$(
+        /// To the nearest whole number that the type can hold.
+        impl Lerp for $type {
+            fn lerp(&self, to: &Self, share: f32) -> Self {
+                let moved = ((*to as i128 - *self as i128) as f64 * f64::from(share)).round();
+                let sum = (*self as i128).saturating_add(moved as i128);
+                sum.clamp(Self::MIN as i128, Self::MAX as i128) as Self
+            }
+        }
+    )*};
+}
+
+lerp_integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+impl<T: Lerp, const N: usize> Lerp for [T; N] {
+    fn lerp(&self, to: &Self, share: f32) -> Self {
+        std::array::from_fn(|it| self[it].lerp(&to[it], share))
+    }
+}
+
+impl<A: Lerp, B: Lerp> Lerp for (A, B) {
+    fn lerp(&self, to: &Self, share: f32) -> Self {
+        (self.0.lerp(&to.0, share), self.1.lerp(&to.1, share))
+    }
+}
+
+impl<A: Lerp, B: Lerp, C: Lerp> Lerp for (A, B, C) {
+    fn lerp(&self, to: &Self, share: f32) -> Self {
+        (self.0.lerp(&to.0, share), self.1.lerp(&to.1, share), self.2.lerp(&to.2, share))
+    }
+}
+
+/// How [`Co::tween_to`] gets to its target. A span of time converts to a plain one.
+#[derive(Clone)]
+#[must_use = "give it to `tween_to`"]
+pub struct Motion {
+    /// Of one way.
+    span: Nanos,
+    ease: Option<Rc<dyn Fn(f32) -> f32>>,
+    /// `None` for ever.
+    times: Option<u32>,
+    comes_back: bool,
+    pass: Option<Pass>,
+    lands: bool,
+}
+
+impl Motion {
+    /// Goes there once in `time`, at an even pace.
+    ///
+    /// # Panics
+    /// If `time` is NaN.
+    #[track_caller]
+    pub fn over(time: impl Seconds) -> Self {
+        Self {
+            span: time.nanos(),
+            ease: None,
+            times: Some(1),
+            comes_back: false,
+            pass: None,
+            lands: false,
+        }
+    }
+
+    /// Follows a curve: one of [`ease`](crate::ease), or any closure.
+    pub fn ease(self, curve: impl Fn(f32) -> f32 + 'static) -> Self {
+        Self { ease: Some(Rc::new(curve)), ..self }
+    }
+
+    /// Plays this many times in all, each from the start. Zero leaves the value as it is.
+    pub fn times(self, times: u32) -> Self {
+        Self { times: Some(times), ..self }
+    }
+
+    /// Plays until it is abandoned.
+    pub fn for_ever(self) -> Self {
+        Self { times: None, ..self }
+    }
+
+    /// Each time goes there and then back along the same curve, which takes twice as long.
+    pub fn and_back(self) -> Self {
+        Self { comes_back: true, ..self }
+    }
+
+    /// Moves the value in this pass. It then ends in such a pass, even on exact time.
+    pub fn in_pass(self, pass: Pass) -> Self {
+        Self { pass: Some(pass), ..self }
+    }
+
+    /// If it is abandoned, puts the value where it would have ended, as a cleanup would.
+    pub fn landing(self) -> Self {
+        Self { lands: true, ..self }
+    }
+
+    fn whole_span(&self) -> Nanos {
+        let ways = 1 + u64::from(self.comes_back);
+        self.times.map_or(NEVER, |times| self.span.saturating_mul(ways * u64::from(times)))
+    }
+
+    /// `None` is the end.
+    fn value<T: Lerp>(&self, from: &T, to: &T, elapsed: Option<Nanos>) -> T {
+        let share = match elapsed.filter(|_| self.span > 0) {
+            Some(elapsed) if self.comes_back && elapsed / self.span % 2 == 1 => {
+                1.0 - share_of(self.span, elapsed % self.span)
+            }
+            Some(elapsed) => share_of(self.span, elapsed % self.span),
+            None => f32::from(!self.comes_back),
+        };
+        // Rounding must not keep it off either end.
+        match self.ease.as_ref().map_or(share, |ease| ease(share)) {
+            0.0 => from.clone(),
+            1.0 => to.clone(),
+            share => from.lerp(to, share),
+        }
+    }
+}
+
+impl<T: Seconds> From<T> for Motion {
+    #[track_caller]
+    fn from(time: T) -> Self {
+        Self::over(time)
+    }
+}
+
+impl fmt::Debug for Motion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Motion").field("over", &as_duration(self.span)).finish_non_exhaustive()
+    }
+}
+
+pub(crate) async fn tween_to<L: Layer + Carries<T>, W: 'static, T: Lerp>(
+    co: Co<W>,
+    at: Site,
+    place: impl Fn(&mut W) -> &mut T + 'static,
+    to: T,
+    motion: Motion,
+) {
+    L::gate(at).await;
+    if motion.times == Some(0) {
+        return;
+    }
+    let from: T = L::act(Act::TouchWorld, at, || co.with_at(at, |world| place(world).clone()));
+    let (span, pass, lands) = (motion.whole_span(), motion.pass, motion.lands);
+    let put =
+        Rc::new(move |world: &mut W, elapsed| *place(world) = motion.value(&from, &to, elapsed));
+    let landing =
+        lands.then(|| put.clone()).map(|put| L::defer(co, at, move |world| put(world, None)));
+    animate::<L>(at, span, pass, |at, _, elapsed| co.with_at(at, |world| put(world, elapsed)))
+        .await;
+    landing.into_iter().for_each(crate::Defer::dismiss);
+}
+
+impl<W: 'static> Co<W> {
+    /// Moves the value at `place` from what it is now to `target`. `motion` is a span of time, or a [`Motion`].
+    /// It ends on the curve's own last value, which for all of [`ease`](crate::ease) is exactly the target.
+    ///
+    /// ```
+    /// # use meanwhile::{Motion, Scheduler, ease};
+    /// struct Door { angle: f32 }
+    ///
+    /// let (mut scheduler, mut door) = (Scheduler::<Door>::new(), Door { angle: 10.0 });
+    /// scheduler.start(&mut door, async |co| {
+    ///     co.tween_to(|door| &mut door.angle, 90.0, 0.25).await;
+    ///     co.tween_to(|door| &mut door.angle, 50.0, Motion::over(0.5).ease(ease::in_quad)).await;
+    /// });
+    /// (0..2).for_each(|_| scheduler.frame(&mut door, 0.25));
+    /// assert_eq!(door.angle, 80.0);
+    /// ```
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    pub fn tween_to<T: Lerp>(
+        self,
+        place: impl Fn(&mut W) -> &mut T + 'static,
+        target: T,
+        motion: impl Into<Motion>,
+    ) -> impl Future<Output = ()> {
+        tween_to::<Plain, _, _>(self, Location::caller(), place, target, motion.into())
+    }
+}
