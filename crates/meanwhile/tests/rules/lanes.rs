@@ -244,3 +244,25 @@ fn a_dump_changes_no_byte_of_a_save() {
     };
     assert!(save_with(|scheduler| drop(scheduler.dump())) == save_with(|_| ()));
 }
+
+#[test]
+fn a_turn_that_a_pause_cut_short_is_not_given_on_top_of_the_next() {
+    let mut host = Host::new();
+    let scope = host.scope();
+    host.start_in(scope, async move |co| {
+        let pause = async {
+            co.end_of_frame().await;
+            // It wins the tie in the resume that was meant for the condition.
+            co.next_frame().await;
+            co.with(|world| world.remote.set_paused(scope, true));
+            loop {
+                co.late_update().await;
+            }
+        };
+        co.race((pause, watch(co, "check"))).await;
+    });
+    host.frames_by_pass(3);
+    host.scheduler.set_paused(scope, false);
+    host.frames_by_pass(2);
+    host.expect("1/Update check, 4/Update check, 5/Update check");
+}
