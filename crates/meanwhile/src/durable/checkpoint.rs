@@ -102,7 +102,7 @@ async fn take_turns<T: Data, R>(
         bytes.0.clear();
         bytes.value(&value).unwrap_or_else(|why| part.journal.taint(format!("at {at} {why}")));
         if let Some(mark) = mark {
-            mark.record().bytes = Some(bytes.0.clone());
+            mark.record().bytes = Some(bytes.0[..].into());
             part.journal.ledger.replace(Some(mark.inner()));
         }
         part.head.replace(bytes);

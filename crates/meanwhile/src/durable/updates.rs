@@ -1,7 +1,7 @@
 //! Hooks for what a game's update has left behind in a save.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
@@ -47,7 +47,7 @@ pub(crate) struct Facts {
     pub(crate) version: u32,
     pub(crate) arguments: Vec<u8>,
     pub(crate) steps: StepNames,
-    pub(crate) restarted_steps: Vec<String>,
+    pub(crate) interrupted: Vec<Rc<str>>,
 }
 
 impl Outdated {
@@ -66,29 +66,30 @@ impl Outdated {
         Reader(&self.0.arguments).only_value()
     }
 
-    /// The names of its finished steps, in the order begun. Those inside a finished step are not known.
-    pub fn finished(&self) -> &[String] {
-        &self.0.steps.finished
+    /// The names of its finished steps. Those inside a finished step are not known.
+    pub fn finished(&self) -> impl Iterator<Item = &str> {
+        self.0.steps.finished.iter().map(|it| &**it)
     }
 
-    /// The names of the steps that it was in, each before those inside it, or of a machine's active states.
-    pub fn under_way(&self) -> &[String] {
-        &self.0.steps.under_way
+    /// The names of the steps that it was in, each before those inside it. A machine's active states come first.
+    pub fn under_way(&self) -> impl Iterator<Item = &str> {
+        self.0.steps.under_way.iter().map(|it| &**it)
     }
 
-    /// The steps whose versions have changed, if nothing else has. Otherwise there are none.
-    pub fn restarted_steps(&self) -> &[String] {
-        &self.0.restarted_steps
+    /// Those of [`under_way`](Self::under_way) that cannot go on, and whose cleanups will never run. The others go
+    /// on if the hook answers [`keep`](Migration::keep).
+    pub fn interrupted(&self) -> impl Iterator<Item = &str> {
+        self.0.interrupted.iter().map(|it| &**it)
     }
 
     /// Is this among the [`finished`](Self::finished) steps?
     pub fn has_finished(&self, step: &str) -> bool {
-        self.finished().iter().any(|it| it == step)
+        self.finished().any(|it| it == step)
     }
 
-    /// Is this among those [`under_way`](Self::under_way)?
-    pub fn was_in(&self, step: &str) -> bool {
-        self.under_way().iter().any(|it| it == step)
+    /// Is this among those [`interrupted`](Self::interrupted)?
+    pub fn was_interrupted(&self, step: &str) -> bool {
+        self.interrupted().any(|it| it == step)
     }
 }
 
@@ -142,6 +143,7 @@ pub(crate) struct DueMend(Outdated, Site, Mend);
 #[derive(Default)]
 pub(crate) struct Updates {
     hooks: RefCell<HashMap<(Sort, String), (Site, Rc<Hook>)>>,
+    retired: RefCell<HashSet<(Sort, String)>>,
     pub(crate) due: RefCell<Vec<DueMend>>,
 }
 
@@ -174,6 +176,10 @@ impl Updates {
 
     pub(crate) fn has_hook(&self, sort: Sort, name: &str) -> bool {
         self.hooks.borrow().contains_key(&(sort, name.to_owned()))
+    }
+
+    pub(crate) fn is_retired(&self, sort: Sort, name: &str) -> bool {
+        self.retired.borrow().contains(&(sort, name.to_owned()))
     }
 
     /// Calls its hook, if it has one, and makes its mending due.
@@ -223,7 +229,7 @@ impl Updates {
 /// # Game updates
 impl<W: 'static> Scheduler<W> {
     /// Has [`load_or_restart`](Self::load_or_restart) ask `hook` what to do whenever it must restart a routine
-    /// of this name, or one of its steps.
+    /// of this name, or one of its steps. Give the routine's newest version, which is what new arguments go to.
     ///
     /// The hook should only decide. If the game is saved before its [mending](Migration::mend) has run, the
     /// next load calls it again to get that back.
@@ -239,7 +245,7 @@ impl<W: 'static> Scheduler<W> {
     ///         1 => Migration::restart_with((old.arguments().unwrap_or(0), false)),
     ///         _ => Migration::keep(),
     ///     };
-    ///     match old.was_in("cutscene") {
+    ///     match old.was_interrupted("cutscene") {
     ///         true => migration.mend(|game: &mut Game| game.controls_locked = false),
     ///         false => migration,
     ///     }
@@ -257,7 +263,8 @@ impl<W: 'static> Scheduler<W> {
         Store::of(&self.runtime).updates.add(Sort::Routine, routine.name, Writer::value, hook);
     }
 
-    /// The same for a machine, whose subject stands for the arguments.
+    /// The same for a machine, whose subject stands for the arguments. It is also asked when only the body of a
+    /// durable state restarts, or a step in one.
     #[track_caller]
     pub fn migrate_machine<K: Key, S: Data + 'static>(
         &mut self,
@@ -285,6 +292,7 @@ impl<W: 'static> Scheduler<W> {
 
     #[track_caller]
     fn retire(&mut self, sort: Sort, name: &str, mend: Rc<impl Fn(&mut W, &Outdated) + 'static>) {
+        Store::of(&self.runtime).updates.retired.borrow_mut().insert((sort, name.to_owned()));
         Store::of(&self.runtime).updates.add(
             sort,
             name,

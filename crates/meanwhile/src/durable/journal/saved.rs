@@ -36,6 +36,7 @@ impl Journal {
             Origin::Branch | Origin::Part => None,
         }
     }
+
     pub(crate) fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         if let Some(why) = &*self.taint.borrow() {
             return Err(why.clone());
@@ -94,6 +95,9 @@ impl Journal {
         let SavedJournal { ordinals, has_begun, ledger, entries } =
             SavedJournal::read(saved, source.snapshot.format)?;
         if ledger.is_some() {
+            if self.strand.get() != 0 {
+                return Err(damaged("a branch has steps of its own"));
+            }
             self.ledger.replace(ledger);
         }
         let mut open = Vec::<(Open, _)>::new();
@@ -146,12 +150,15 @@ impl<'a> SavedJournal<'a> {
         Ok(Self { ordinals, has_begun: head & 1 == 1, ledger, entries: saved.sized()? })
     }
 
-    /// The steps of a journal and of its turns, with no replay.
-    pub(crate) fn steps(saved: Reader<'a>, format: u16) -> Result<StepNames, Error> {
-        let (mut names, mut journals) =
-            (StepNames::default(), Vec::from_iter((format > 1).then_some(saved)));
+    /// Lists the steps of a journal and of its turns, with no replay.
+    pub(crate) fn list_steps(
+        saved: Reader<'a>,
+        format: u16,
+        names: &mut StepNames,
+    ) -> Result<(), Error> {
+        let mut journals = Vec::from_iter((format > 1).then_some(saved));
         while let Some(mut saved) = journals.pop() {
-            Self::read(&mut saved, format)?.ledger.inspect(|it| it.list(&mut names));
+            Self::read(&mut saved, format)?.ledger.inspect(|it| it.list(names));
             while let head @ 1.. = saved.number::<u64>()? {
                 let sort = head & ((1 << holds::BITS) - 1);
                 let numbers = match sort {
@@ -168,6 +175,6 @@ impl<'a> SavedJournal<'a> {
                 }
             }
         }
-        Ok(names)
+        Ok(())
     }
 }

@@ -1,19 +1,21 @@
 //! Gives each coroutine that has been read its body.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::rc::Rc;
 
 use super::routines::SavedRoutine;
-use super::{Restarted, Source};
+use super::source::ChangedStep;
+use super::{Changes, Restarted, Source};
 use crate::durable::encoding::codes::sort;
 use crate::durable::encoding::{Error, ErrorKind, ReadNames, Reader, damaged};
 use crate::durable::format_1::{Budget, Reading, Verdict};
 use crate::durable::journal::{Journal, Origin, SavedJournal};
 use crate::durable::machines::load_machine;
 use crate::durable::snapshot::restart;
+use crate::durable::steps::Interrupted;
 use crate::durable::store::Store;
-use crate::durable::updates::{Facts, Fate, Sort};
 use crate::ids::Site;
 use crate::raw::Body;
 use crate::runtime::{Runtime, WaitKey};
@@ -24,7 +26,9 @@ pub(crate) struct Loader<'a> {
     pub(crate) runtime: &'a Runtime,
     pub(super) source: Rc<Source>,
     /// `None` if a changed routine fails the load.
-    restarted: Option<Vec<Restarted>>,
+    pub(super) restarted: Option<Vec<Restarted>>,
+    /// Those whose mendings were due in the save.
+    pub(super) regained: HashSet<Handle>,
     /// To close once all has been read.
     pub(crate) doomed_scopes: Vec<Scope>,
     pub(super) routines: Vec<SavedRoutine>,
@@ -42,11 +46,12 @@ impl Drop for Loader<'_> {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(runtime: &'a Runtime, source: Rc<Source>, restarts: bool) -> Self {
-        let (routines, budget, names, doomed_scopes) = Default::default();
+        let (routines, budget, names, doomed_scopes, regained) = Default::default();
         Self {
             runtime,
             source,
             restarted: restarts.then(Vec::new),
+            regained,
             doomed_scopes,
             routines,
             budget,
@@ -56,9 +61,7 @@ impl<'a> Loader<'a> {
 
     pub(super) fn revive_all(mut self) -> Result<Vec<Restarted>, Error> {
         let source = self.source.clone();
-        for facts in &source.snapshot.unmended {
-            Store::of(self.runtime).updates.consult(facts.clone())?;
-        }
+        self.regain_mendings()?;
         for task in source.snapshot.tasks.iter().filter(|task| !task.is_transient) {
             let mut saved = source.payload(task);
             match saved.byte()? {
@@ -104,7 +107,7 @@ impl<'a> Loader<'a> {
         what: &dyn Display,
         versions: (u32, u32),
         make: impl Fn(Rc<Journal>) -> Body,
-    ) -> Result<(), Error> {
+    ) -> Result<Changes, Error> {
         let source = self.source.clone();
         let task = source.snapshot.task(handle)?;
         let mut saved = source.payload(task);
@@ -116,12 +119,11 @@ impl<'a> Loader<'a> {
             let journal = Journal::new(Origin::State(name.to_owned()));
             Ok((journal.clone(), make(journal)))
         };
-        let changes = self.replay(handle, what, versions, saved, make)?;
-        if changes.iter().any(|change| change.step.is_none()) {
-            self.restart(handle, saved, make()?)?;
+        let mut changes = self.replay(handle, what, versions, saved, make)?;
+        if changes.is_whole() {
+            self.restart(handle, saved, make()?, &mut changes)?;
         }
-        self.list(changes, false);
-        Ok(())
+        Ok(changes)
     }
 
     /// Replays a body and its branches, and gives what must restart: nothing, some steps, or all of it.
@@ -132,7 +134,7 @@ impl<'a> Loader<'a> {
         (then, now): (u32, u32),
         journal: Reader<'_>,
         make: impl Fn() -> Result<(Rc<Journal>, Body), Error>,
-    ) -> Result<Vec<Restarted>, Error> {
+    ) -> Result<Changes, Error> {
         let versions =
             |(then, now)| format!("was saved at version {then}, and is now at version {now}");
         let (kind, reason) = if then != now {
@@ -151,55 +153,17 @@ impl<'a> Loader<'a> {
                 format!("{what} no longer does what it did when it was saved: {why}"),
             )
         } else {
-            let changed = self.source.changed_steps.take().into_iter().map(|step| {
-                let reason = format!("step `{}` of {what} {}", step.name, versions(step.versions));
-                Ok(Restarted {
-                    step: Some(step.name),
-                    ..self.change(handle, Error::new(ErrorKind::Changed, reason))?
-                })
-            });
-            return changed.collect();
-        };
-        Ok(vec![self.change(handle, Error::new(kind, reason))?])
-    }
-
-    /// Gives the error back, unless this load restarts what has changed.
-    pub(crate) fn change(&self, handle: Handle, error: Error) -> Result<Restarted, Error> {
-        match self.restarted {
-            Some(_) => {
-                Ok(Restarted { handle, reason: error.to_string(), step: None, has_ended: false })
+            let mut changes = Changes::default();
+            for ChangedStep { name, versions: pair, step } in self.source.changed_steps.take() {
+                let reason = format!("step `{name}` of {what} {}", versions(pair));
+                let mut change = self.change(handle, Error::new(ErrorKind::Changed, reason))?;
+                change.restarted[0].step = Some(name);
+                change.interrupted.push(step);
+                changes.append(change);
             }
-            None => Err(error),
-        }
-    }
-
-    /// The same for something that is not registered, and so must have been retired.
-    pub(crate) fn retirement(
-        &self,
-        handle: Handle,
-        sort: Sort,
-        name: &str,
-    ) -> Result<Restarted, Error> {
-        if Store::of(self.runtime).updates.has_hook(sort, name) {
-            return self.change(
-                handle,
-                Error::new(ErrorKind::Changed, format!("{sort} `{name}` has been retired")),
-            );
-        }
-        Err(Error::new(
-            ErrorKind::Unregistered,
-            format!("the save has a {sort} `{name}`, which is not registered"),
-        ))
-    }
-
-    pub(crate) fn consult(&self, facts: Facts) -> Result<Fate<Vec<u8>>, Error> {
-        Store::of(self.runtime).updates.consult(facts)
-    }
-
-    pub(crate) fn list(&mut self, changes: Vec<Restarted>, has_ended: bool) {
-        if let Some(restarted) = &mut self.restarted {
-            restarted.extend(changes.into_iter().map(|it| Restarted { has_ended, ..it }));
-        }
+            return Ok(changes);
+        };
+        self.change(handle, Error::new(kind, reason))
     }
 
     /// Has a new body begin in the next frame, with the steps of the `saved` journal.
@@ -208,9 +172,12 @@ impl<'a> Loader<'a> {
         handle: Handle,
         mut saved: Reader<'_>,
         (journal, body): (Rc<Journal>, Body),
+        changes: &mut Changes,
     ) -> Result<(), Error> {
-        journal.ledger.replace(SavedJournal::read(&mut saved, self.source.snapshot.format)?.ledger);
         restart(self.runtime, handle, body);
+        let ledger = SavedJournal::read(&mut saved, self.source.snapshot.format)?.ledger;
+        changes.interrupted = Vec::from_iter(ledger.clone().map(Interrupted::all));
+        journal.ledger.replace(ledger);
         Store::of(self.runtime).set_journal(handle, Rc::downgrade(&journal));
         Ok(())
     }

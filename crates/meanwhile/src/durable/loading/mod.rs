@@ -1,9 +1,11 @@
 //! Loading a save: the runtime's tables first, and then a replay for each coroutine's body.
 
+mod changes;
 mod loader;
 mod routines;
 mod source;
 
+pub(crate) use changes::Changes;
 pub(crate) use loader::Loader;
 pub(crate) use source::Source;
 
@@ -18,7 +20,7 @@ pub struct Restarted {
     pub handle: Handle,
     /// Which it is, and why its journal was no good.
     pub reason: String,
-    /// The step, if it alone restarts.
+    /// The step, if the code around it goes on.
     pub step: Option<String>,
     /// Was it retired, or ended by its hook?
     pub has_ended: bool,

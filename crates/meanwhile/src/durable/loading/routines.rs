@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Loader, Restarted};
+use super::{Changes, Loader};
 use crate::Handle;
 use crate::durable::encoding::{Error, ErrorKind, Reader, damaged};
-use crate::durable::journal::{Journal, Origin, SavedJournal};
+use crate::durable::journal::{Journal, Origin};
 use crate::durable::routine::RegisteredRoutine;
 use crate::durable::snapshot::restart;
+use crate::durable::steps::StepNames;
 use crate::durable::store::Store;
 use crate::durable::updates::{Facts, Fate, Sort};
 use crate::raw::Body;
@@ -58,39 +59,37 @@ impl Loader<'_> {
         mut saved: Reader<'_>,
     ) -> Result<(), Error> {
         let (routine, arguments) = (self.read_routine(&mut saved)?, saved.sized()?);
-        let changes = self.replay_routine(handle, &routine, arguments, saved)?;
-        if changes.is_empty() {
+        let mut changes = self.replay_routine(handle, &routine, arguments, saved)?;
+        if changes.restarted.is_empty() {
             return Ok(());
         }
-        let restarted_steps: Vec<_> = changes.iter().filter_map(|it| it.step.clone()).collect();
-        let is_whole = restarted_steps.is_empty();
-        let steps = SavedJournal::steps(saved, self.source.snapshot.format)?;
         let SavedRoutine { name, version, body, newest } = routine;
-        let facts = Facts {
-            sort: Sort::Routine,
-            name: name.to_string(),
-            handle,
-            version,
-            arguments: arguments.to_vec(),
-            steps,
-            restarted_steps,
-        };
-        match (self.consult(facts)?, body.zip(newest)) {
-            (Fate::Keep, Some((body, _))) if is_whole => {
-                self.restart(handle, saved, make(&body, arguments)?)?
+        let (fate, is_mended) = self.consult((Sort::Routine, &name, handle), || {
+            let (mut steps, name, arguments) =
+                (StepNames::default(), name.to_string(), arguments.to_vec());
+            self.list_steps(handle, saved, &mut steps)?;
+            let interrupted = match changes.is_whole() {
+                true => steps.under_way.clone(),
+                false => changes.interrupted_steps(),
+            };
+            Ok(Facts { sort: Sort::Routine, name, handle, version, arguments, steps, interrupted })
+        })?;
+        match (fate, body.zip(newest)) {
+            (Fate::Keep, Some((body, _))) if changes.is_whole() => {
+                self.restart(handle, saved, make(&body, arguments)?, &mut changes)?
             }
             (Fate::Keep, Some(_)) => {}
             (Fate::Restart(arguments), Some((_, newest))) => {
-                self.restart(handle, saved, make(&newest, &arguments)?)?
+                self.restart(handle, saved, make(&newest, &arguments)?, &mut changes)?;
+                changes.widen(handle, false);
             }
             (Fate::End, _) | (_, None) => {
                 restart(self.runtime, handle, Body::new(async {}));
                 self.runtime.stop(handle);
-                self.list(changes, true);
-                return Ok(());
+                changes.widen(handle, true);
             }
         }
-        self.list(changes, false);
+        self.conclude(changes, is_mended);
         Ok(())
     }
 
@@ -100,9 +99,9 @@ impl Loader<'_> {
         routine: &SavedRoutine,
         arguments: &[u8],
         journal: Reader<'_>,
-    ) -> Result<Vec<Restarted>, Error> {
+    ) -> Result<Changes, Error> {
         let Some(body) = &routine.body else {
-            return Ok(vec![self.retirement(handle, Sort::Routine, &routine.name)?]);
+            return self.retirement(handle, Sort::Routine, &routine.name);
         };
         self.claim(handle, body.at, body.name.into())?;
         let what = format_args!("routine `{}`", body.name);
@@ -110,9 +109,7 @@ impl Loader<'_> {
             make(body, arguments)
         }) {
             // Its hook may have other arguments for it.
-            Err(error) if error.kind() == ErrorKind::Changed => {
-                Ok(vec![self.change(handle, error)?])
-            }
+            Err(error) if error.kind() == ErrorKind::Changed => self.change(handle, error),
             changes => changes,
         }
     }

@@ -11,7 +11,7 @@ use crate::durable::encoding::{Error, Reader, damaged};
 use crate::durable::format_1::Reading;
 use crate::durable::journal::{Journal, Stray};
 use crate::durable::snapshot::{SavedTask, Snapshot, drop_unclaimed_waits, set_body};
-use crate::durable::steps::Ledger;
+use crate::durable::steps::{Interrupted, Ledger};
 use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::panic::message_of;
@@ -39,6 +39,7 @@ pub(crate) struct Source {
 pub(super) struct ChangedStep {
     pub(super) name: String,
     pub(super) versions: (u32, u32),
+    pub(super) step: Interrupted,
 }
 
 impl Source {
@@ -66,10 +67,8 @@ impl Source {
         self.failure.borrow().is_some()
     }
 
-    pub(crate) fn restart_step(&self, name: &str, then: u32, now: u32) {
-        self.changed_steps
-            .borrow_mut()
-            .push(ChangedStep { name: name.to_owned(), versions: (then, now) });
+    pub(crate) fn restart_step(&self, name: &str, versions: (u32, u32), step: Interrupted) {
+        self.changed_steps.borrow_mut().push(ChangedStep { name: name.to_owned(), versions, step });
     }
 
     pub(crate) fn range_of(&self, part: &[u8]) -> Range<usize> {

@@ -1,5 +1,6 @@
 //! Loading a machine that runs in a scope, which may have been changed, migrated or retired.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::changed;
@@ -9,7 +10,7 @@ use crate::durable::Data;
 use crate::durable::encoding::codes::driver_bit;
 use crate::durable::encoding::{Error, ErrorKind, Flags, Reader, damaged};
 use crate::durable::journal::Journaled;
-use crate::durable::loading::{Loader, Restarted};
+use crate::durable::loading::{Changes, Loader};
 use crate::durable::snapshot::{kind_of, order_if_waiting, reclaim_wait, restart, set_body};
 use crate::durable::steps::StepNames;
 use crate::durable::store::Store;
@@ -50,12 +51,18 @@ pub(crate) fn load_machine(
     let saved = SavedDriver::read(loader, handle, saved)?;
     let registered = Store::of(loader.runtime).machines.borrow().get(&*saved.name).cloned();
     let Some(registered) = registered else {
-        let change = loader.retirement(handle, Sort::Machine, &saved.name)?;
-        loader.consult(saved.facts())?;
-        saved.end(loader, change);
+        let changes = loader.retirement(handle, Sort::Machine, &saved.name)?;
+        saved.consult(loader, None)?;
+        saved.end(loader, changes);
         return Ok(());
     };
     registered.revive(loader, &saved)
+}
+
+fn is_in(runtime: &Runtime, coroutine: Handle, scope: Scope) -> bool {
+    let state = runtime.peek();
+    state.tasks.exists(coroutine)
+        && state.scopes.find(scope) == Some(state.tasks[coroutine.index()].scope)
 }
 
 impl<'a> SavedDriver<'a> {
@@ -100,23 +107,47 @@ impl<'a> SavedDriver<'a> {
         })
     }
 
-    fn facts(&self) -> Facts {
-        let under_way = self.progress.entries.iter().map(|it| it.state.to_string()).collect();
-        let (steps, restarted_steps) = (StepNames { finished: Vec::new(), under_way }, Vec::new());
-        Facts {
-            sort: Sort::Machine,
-            name: self.name.to_string(),
-            handle: self.handle,
-            version: 0,
-            arguments: self.subject.to_vec(),
-            steps,
-            restarted_steps,
-        }
+    /// `interrupted` is `None` if all of it is.
+    fn consult(
+        &self,
+        loader: &Loader<'_>,
+        interrupted: Option<Vec<Name>>,
+    ) -> Result<(Fate<Vec<u8>>, bool), Error> {
+        loader.consult((Sort::Machine, &self.name, self.handle), || {
+            let under_way = self.progress.entries.iter().map(|it| it.state.clone()).collect();
+            let (mut steps, mut seen) =
+                (StepNames { finished: Vec::new(), under_way }, HashSet::new());
+            for &(scope, body) in &self.states {
+                // No journal is listed twice, whatever the save says.
+                if let Some((_, body)) = body
+                    && self.owns(loader.runtime, scope)
+                    && is_in(loader.runtime, body, scope)
+                    && seen.insert(body)
+                    && let Some(journal) = loader.journal_of(body)
+                {
+                    loader.list_steps(body, journal, &mut steps)?;
+                }
+            }
+            Ok(Facts {
+                sort: Sort::Machine,
+                name: self.name.to_string(),
+                handle: self.handle,
+                version: 0,
+                arguments: self.subject.to_vec(),
+                interrupted: interrupted.unwrap_or_else(|| steps.under_way.clone()),
+                steps,
+            })
+        })
     }
 
-    fn end(&self, loader: &mut Loader<'_>, change: Restarted) {
+    fn owns(&self, runtime: &Runtime, scope: Scope) -> bool {
+        runtime.peek().scopes.get(scope).is_some_and(|it| it.supervisor == self.handle)
+    }
+
+    fn end(&self, loader: &mut Loader<'_>, mut changes: Changes) {
         loader.doomed_scopes.push(self.scope);
-        loader.list(vec![change], true);
+        changes.widen(self.handle, true);
+        loader.conclude(changes, false);
     }
 
     fn restore(&self, driving: &mut Driving, runtime: &Runtime) -> Result<(), Error> {
@@ -124,8 +155,7 @@ impl<'a> SavedDriver<'a> {
         if self.flags.has(driver_bit::IS_GATED) {
             driving.shut_gate();
         }
-        (driving.deadline, driving.last_error) =
-            (self.deadline, self.last_error.as_deref().map(str::to_owned));
+        (driving.deadline, driving.last_error) = (self.deadline, self.last_error.clone());
         let [held, turn, _, doorbell] = self.waits;
         [driving.held, driving.turn, driving.timer, driving.doorbell] =
             self.waits.map(|key| reclaim_wait(runtime, key, driving.gate.at));
@@ -143,29 +173,42 @@ impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
         saved: &SavedDriver<'_>,
     ) -> Result<(), Error> {
         loader.claim(saved.handle, self.at, saved.name.to_string().into())?;
-        let change =
-            match self.subject(saved.subject).and_then(|subject| Ok((subject, self.fit(saved)?))) {
-                Ok((subject, progress)) => return self.resume(loader, saved, subject, progress),
-                Err(error) if error.kind() == ErrorKind::Changed => {
-                    loader.change(saved.handle, error)?
-                }
-                Err(error) => return Err(error),
-            };
-        let subject = match loader.consult(saved.facts())? {
-            Fate::Keep => self.subject(saved.subject)?,
-            Fate::Restart(subject) => self.subject(&subject)?,
-            Fate::End => {
-                saved.end(loader, change);
+        let fitted = self.subject(saved.subject).and_then(|it| Ok((it, self.fit(saved)?)));
+        let (mut changes, interrupted) = match fitted {
+            Ok((subject, progress)) => {
+                let (changes, interrupted) = self.resume(loader, saved, subject, progress)?;
+                (changes, Some(interrupted))
+            }
+            Err(error) if error.kind() == ErrorKind::Changed => {
+                (loader.change(saved.handle, error)?, None)
+            }
+            Err(error) => return Err(error),
+        };
+        if changes.restarted.is_empty() {
+            return Ok(());
+        }
+        let (runtime, has_resumed) = (loader.runtime, interrupted.is_some());
+        let subject = match saved.consult(loader, interrupted)? {
+            (Fate::Keep, is_mended) if has_resumed => {
+                loader.conclude(changes, is_mended);
+                return Ok(());
+            }
+            (Fate::Keep, _) => self.subject(saved.subject)?,
+            (Fate::Restart(subject), _) => self.subject(&subject)?,
+            (Fate::End, _) => {
+                saved.end(loader, changes);
                 return Ok(());
             }
         };
-        let machine = self.machine(loader.runtime, saved, subject);
-        restart(loader.runtime, saved.handle, Body::new(Driver::new(machine)));
-        let scopes = &loader.runtime.peek().scopes;
-        let is_own =
-            |&scope: &Scope| scopes.get(scope).is_some_and(|it| it.supervisor == saved.handle);
-        loader.doomed_scopes.extend(saved.states.iter().map(|&(scope, _)| scope).filter(is_own));
-        loader.list(vec![change], false);
+        restart(
+            runtime,
+            saved.handle,
+            Body::new(Driver::new(self.machine(runtime, saved, subject))),
+        );
+        let scopes = saved.states.iter().map(|&(scope, _)| scope);
+        loader.doomed_scopes.extend(scopes.filter(|&scope| saved.owns(runtime, scope)));
+        changes.widen(saved.handle, false);
+        loader.conclude(changes, false);
         Ok(())
     }
 
@@ -206,13 +249,14 @@ impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
         machine
     }
 
+    /// Gives what has changed in its states' bodies, and the states and steps that this interrupts.
     fn resume(
         &self,
         loader: &mut Loader<'_>,
         saved: &SavedDriver<'_>,
         subject: S,
         progress: Progress,
-    ) -> Result<(), Error> {
+    ) -> Result<(Changes, Vec<Name>), Error> {
         let (runtime, machine) = (loader.runtime, self.machine(loader.runtime, saved, subject));
         // From here on the driver is dropped with the loaded state, and lets go of its waits then.
         set_body(runtime, saved.handle, Body::new(Driver::new(machine.clone())));
@@ -234,13 +278,25 @@ impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
         if has_begun {
             runtime.insert_cleanup(saved.handle, CleanupId::default(), machine.exits());
         }
+        let (mut changes, mut interrupted) = (Changes::default(), Vec::new());
         for (position, &state) in saved.states.iter().enumerate() {
-            machine.revive_state(loader, position, state)?;
+            let own = machine.revive_state(loader, position, state)?;
+            if let (true, Some((_, body))) = (own.is_whole(), state.1) {
+                let mut steps = StepNames::default();
+                loader
+                    .journal_of(body)
+                    .map_or(Ok(()), |it| loader.list_steps(body, it, &mut steps))?;
+                interrupted.push(saved.progress.entries[position].state.clone());
+                interrupted.extend(steps.under_way);
+            } else {
+                interrupted.extend(own.interrupted_steps());
+            }
+            changes.append(own);
         }
         if has_changed {
             machine.stir();
         }
-        Ok(())
+        Ok((changes, interrupted))
     }
 }
 
@@ -251,7 +307,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         loader: &mut Loader<'_>,
         position: usize,
         (scope, body): SavedState,
-    ) -> Result<(), Error> {
+    ) -> Result<Changes, Error> {
         // The game may have closed it.
         if loader.runtime.peek().scopes.get(scope).is_some_and(|it| it.supervisor != self.handle())
         {
@@ -262,20 +318,17 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
             (entry.state, entry.is_launched)
         };
         let node = self.graph().node(state);
-        let (Some((then, body)), Some(now)) = (body, node.version) else { return Ok(()) };
-        let is_in_place = {
-            let state = loader.runtime.peek();
-            state.tasks.exists(body)
-                && state.scopes.find(scope) == Some(state.tasks[body.index()].scope)
+        let (Some((then, body)), Some(now)) = (body, node.version) else {
+            return Ok(Changes::default());
         };
-        if !is_launched || !is_in_place {
+        if !is_launched || !is_in(loader.runtime, body, scope) {
             return Err(damaged("a state's coroutine is out of place"));
         }
         if loader.is_transient(body) {
             // As if it had been stopped.
             self.note_wish(state, Next::Stay, true).expect("staying names no state");
             self.stir();
-            return Ok(());
+            return Ok(Changes::default());
         }
         let what = format_args!("state `{}` of machine `{}`", node.name, self.graph().name());
         let make = |journal| Body::new(Journaled::new(journal, BodyEnding::new(self, state).run()));

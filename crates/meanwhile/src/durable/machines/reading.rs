@@ -50,9 +50,9 @@ impl SavedProgress {
 impl<K, W, S> Fitting<'_, K, W, S> {
     fn state(&self, name: &str) -> Result<Index, Error> {
         let known = self.graph.nodes[1..].iter().map(|node| node.name.as_str());
-        self.graph
-            .state_named(name)
-            .ok_or_else(|| changed(self.graph.name(), no_such_state(name, known)))
+        // The name may be of any length, and each machine that restarts keeps its message.
+        let lost = || changed(self.graph.name(), no_such_state(&format!("{name:.100}"), known));
+        self.graph.state_named(name).ok_or_else(lost)
     }
 
     fn entry(&mut self, saved: &SavedEntry) -> Result<(), Error> {
@@ -81,7 +81,12 @@ impl<K, W, S> Fitting<'_, K, W, S> {
     /// A state is entered inside the one before it, or else pushed in a machine around that one.
     fn check_place(&self, state: Index, is_pushed: bool) -> Result<(), Error> {
         let (graph, last) = (self.graph, self.progress.innermost());
-        if self.progress.entry(state).is_some() || (is_pushed && last == ROOT) {
+        if self.progress.entry(state).is_some() {
+            let what =
+                format_args!("two of its active states are now `{}`", graph.node(state).name);
+            return Err(changed(graph.name(), what));
+        }
+        if is_pushed && last == ROOT {
             return Err(damaged("a machine's states are out of order"));
         }
         let parent = graph.node(state).parent;
@@ -130,11 +135,13 @@ impl<K, W, S> Fitting<'_, K, W, S> {
         for (name, holder) in &saved.delayed {
             let holder = self.state(holder)?;
             let Some(edge) = self.graph.edge_named(name) else { continue };
-            let is_new = self.progress.delayed.iter().all(|&(earlier, _)| earlier != edge);
-            if !is_new || self.progress.entry(holder).is_none() {
+            if self.progress.entry(holder).is_none() {
                 return Err(damaged("a delayed transition is out of place"));
             }
-            self.progress.delayed.push((edge, holder));
+            // Two may have become one, with their states.
+            if self.progress.delayed.iter().all(|&(earlier, _)| earlier != edge) {
+                self.progress.delayed.push((edge, holder));
+            }
         }
         Ok(())
     }

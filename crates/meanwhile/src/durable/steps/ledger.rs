@@ -2,6 +2,7 @@
 
 use std::cell::{RefCell, RefMut};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::strands::{Point, Strands};
@@ -26,11 +27,11 @@ pub(crate) struct Record {
     pub(super) is_under_way: bool,
     pub(crate) is_finished: bool,
     /// Its result, or else the value of a checkpoint's turn.
-    pub(crate) bytes: Option<Vec<u8>>,
+    pub(crate) bytes: Option<Box<[u8]>>,
     /// That of its body or turn, until it has finished.
     pub(crate) inner: Option<Rc<Ledger>>,
     /// Not saved. A replay brings it back.
-    pub(super) point: Option<Point>,
+    pub(super) point: Option<Box<Point>>,
 }
 
 /// The records of one key, and how many of them have been reached.
@@ -47,14 +48,51 @@ pub(crate) struct Ledger {
     step: Option<Rc<str>>,
     depth: u32,
     records: RefCell<Vec<Record>>,
+    /// Made from the records when it is first needed.
     uses: RefCell<HashMap<Key, Uses>>,
     pub(crate) strands: RefCell<Strands>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct StepNames {
-    pub(crate) finished: Vec<String>,
-    pub(crate) under_way: Vec<String>,
+    pub(crate) finished: Vec<Rc<str>>,
+    pub(crate) under_way: Vec<Rc<str>>,
+}
+
+/// Some of a ledger's steps, which a load has cut short.
+pub(crate) struct Interrupted(pub(super) Rc<Ledger>, pub(super) Range<usize>);
+
+impl Interrupted {
+    pub(crate) fn all(ledger: Rc<Ledger>) -> Self {
+        let count = ledger.records.borrow().len();
+        Self(ledger, 0..count)
+    }
+
+    pub(crate) fn names(&self) -> Vec<Rc<str>> {
+        let mut names = StepNames::default();
+        self.0.records.borrow()[self.1.clone()].iter().for_each(|it| it.list(true, &mut names));
+        names.under_way
+    }
+
+    /// A hook has dealt with what they left behind, so no later one must.
+    pub(crate) fn settle(self) {
+        self.0.records.borrow_mut()[self.1].iter_mut().for_each(|it| it.is_under_way = false);
+    }
+}
+
+impl Record {
+    /// What is inside a step that is not under way is not either, whatever it once was.
+    fn list(&self, is_outer_under_way: bool, names: &mut StepNames) {
+        let is_under_way = self.is_under_way && is_outer_under_way;
+        match &self.key {
+            Key::Step(name) if self.is_finished => names.finished.push(name.clone()),
+            Key::Step(name) if is_under_way => names.under_way.push(name.clone()),
+            _ => {}
+        }
+        if let Some(inner) = &self.inner {
+            inner.records.borrow().iter().for_each(|it| it.list(is_under_way, names));
+        }
+    }
 }
 
 impl Ledger {
@@ -92,13 +130,20 @@ impl Ledger {
         for record in self.records.borrow_mut().iter_mut() {
             (record.is_reached, record.is_under_way, record.point) = (false, false, None);
         }
-        self.uses.borrow_mut().values_mut().for_each(|uses| uses.reached = 0);
+        self.uses.take();
         self.strands.take();
     }
 
     /// Gives the record of the next use of `key`, or `None` if that could change places with the last.
     pub(super) fn reach(&self, key: &Key, point: &Point) -> Option<u32> {
         let (records, mut uses) = (&mut *self.records.borrow_mut(), self.uses.borrow_mut());
+        if uses.is_empty() {
+            for (index, record) in records.iter().enumerate() {
+                let uses = uses.entry(record.key.clone()).or_default();
+                uses.records.push(index as u32);
+                uses.reached += usize::from(record.is_reached);
+            }
+        }
         let uses = uses.entry(key.clone()).or_default();
         let last =
             uses.records[..uses.reached].last().and_then(|&it| records[it as usize].point.as_ref());
@@ -127,19 +172,12 @@ impl Ledger {
     }
 
     pub(crate) fn list(&self, names: &mut StepNames) {
-        for record in self.records.borrow().iter() {
-            match &record.key {
-                Key::Step(name) if record.is_finished => names.finished.push(name.to_string()),
-                Key::Step(name) if record.is_under_way => names.under_way.push(name.to_string()),
-                _ => {}
-            }
-            record.inner.iter().for_each(|inner| inner.list(names));
-        }
+        self.records.borrow().iter().for_each(|record| record.list(true, names));
     }
 
     /// The error completes a sentence about the coroutine.
     pub(crate) fn write(&self, out: &mut Writer) -> Result<(), String> {
-        if self.depth > MAX_DEPTH {
+        if self.depth >= MAX_DEPTH {
             return Err(format!("has steps nested more than {MAX_DEPTH} deep"));
         }
         out.count(self.records.borrow().len());
@@ -166,10 +204,10 @@ impl Ledger {
     }
 
     fn fill(self: Rc<Self>, saved: &mut Reader<'_>) -> Result<Rc<Self>, Error> {
-        if self.depth > MAX_DEPTH {
+        if self.depth >= MAX_DEPTH {
             return Err(damaged("steps are nested too deep"));
         }
-        for index in 0..saved.count()? as u32 {
+        for _ in 0..saved.count()? {
             let (flags, name) = (saved.flags(record_bit::ALL)?, saved.text()?.into());
             let key = if flags.has(record_bit::CHECKPOINT) {
                 Key::Checkpoint(name)
@@ -184,7 +222,7 @@ impl Ledger {
                     .has(record_bit::HAS_BYTES)
                     .then(|| saved.sized())
                     .transpose()?
-                    .map(<[u8]>::to_vec),
+                    .map(Box::from),
                 inner: flags
                     .has(record_bit::HAS_LEDGER)
                     .then(|| self.inside(&key).fill(saved))
@@ -192,10 +230,6 @@ impl Ledger {
                 point: None,
                 key,
             };
-            let mut uses = self.uses.borrow_mut();
-            let uses = uses.entry(record.key.clone()).or_default();
-            uses.records.push(index);
-            uses.reached += usize::from(record.is_reached);
             let records = &mut *self.records.borrow_mut();
             // Most ledgers are short, and a first push would make room for four.
             records.reserve_exact(usize::from(records.is_empty()));

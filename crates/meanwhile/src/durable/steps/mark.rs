@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 use std::rc::Rc;
 
-use super::ledger::{Key, Ledger, Record};
+use super::ledger::{Interrupted, Key, Ledger, Record};
 use crate::durable::Data;
 use crate::durable::encoding::{Reader, Writer};
 use crate::durable::journal::{Journal, Op};
@@ -43,7 +43,7 @@ impl Mark {
             }),
         };
         let mut record = ledger.record(index).filter(|it| it.key == key)?;
-        record.point = Some(point);
+        record.point = Some(Box::new(point));
         record.is_under_way |= !record.is_finished && !journal.is_replaying.get();
         drop(record);
         Some(Self { ledger, index, at })
@@ -51,6 +51,10 @@ impl Mark {
 
     pub(crate) fn record(&self) -> RefMut<'_, Record> {
         self.ledger.record(self.index).expect("records are never removed")
+    }
+
+    pub(super) fn interrupted(&self) -> Interrupted {
+        Interrupted(self.ledger.clone(), self.index as usize..self.index as usize + 1)
     }
 
     /// The ledger of its body or turn.
@@ -95,7 +99,7 @@ impl Mark {
         bytes.value(result).unwrap_or_else(|why| journal.taint(format!("at {} {why}", self.at)));
         let record = &mut *self.record();
         (record.is_finished, record.is_under_way, record.bytes, record.inner) =
-            (true, false, Some(bytes.0), None);
+            (true, false, Some(bytes.0.into()), None);
     }
 }
 

@@ -9,7 +9,7 @@ use std::panic::Location;
 use std::pin::pin;
 use std::task::Poll;
 
-pub(super) use ledger::{Ledger, StepNames};
+pub(super) use ledger::{Interrupted, Ledger, StepNames};
 pub(super) use mark::Mark;
 pub(super) use part::Part;
 pub(super) use strands::Point;
@@ -75,7 +75,9 @@ async fn step<T: Data>(name: &str, version: u32, at: Site, body: impl AsyncFn() 
     part.head.borrow_mut().number(version);
     let (mut wait, restored) =
         part.begin(Op::Step, at, |mut head, mut saved, source| match head.number() {
-            Ok(then) if then != version => source.restart_step(name, then, version),
+            Ok(then) if then != version => {
+                source.restart_step(name, (then, version), mark.interrupted())
+            }
             Ok(_) if part.journal.load(&mut saved, source).is_ok() => {}
             _ => source.give_up(format!("step `{name}` cannot be read")),
         });
@@ -86,7 +88,11 @@ async fn step<T: Data>(name: &str, version: u32, at: Site, body: impl AsyncFn() 
     if restored.is_some() || (result.is_none() && !wait.is_replaying()) {
         part.journal.ledger.replace(Some(mark.inner()));
     }
-    let mut body = pin!(Journaled::new(part.journal.clone(), async { body().await }));
+    let body = async {
+        mark.record().is_under_way = true;
+        body().await
+    };
+    let mut body = pin!(Journaled::new(part.journal.clone(), body));
     poll_fn(|cx| Poll::Ready(part.replay(body.as_mut(), at, cx))).await;
     poll_fn(|cx| {
         wait.poll_part(cx, |cx| match result {

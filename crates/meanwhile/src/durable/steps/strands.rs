@@ -27,20 +27,18 @@ struct Strand {
     branches: u32,
 }
 
+#[derive(Default)]
 pub(crate) struct Strands {
-    /// Each after its starter.
+    /// Each after its starter. Empty until there is a branch.
     all: Vec<Strand>,
     by_handle: HashMap<Handle, u32>,
 }
 
-impl Default for Strands {
-    fn default() -> Self {
-        Self { all: vec![Strand::default()], by_handle: HashMap::new() }
-    }
-}
-
 impl Strands {
     pub(crate) fn fork(&mut self, began: Point) -> u32 {
+        if self.all.is_empty() {
+            self.all.push(Strand::default());
+        }
         let starter = &mut self.all[began.strand as usize];
         starter.branches += 1;
         let nth = starter.branches;
@@ -62,7 +60,8 @@ impl Strands {
     /// What stays the same about a strand in a restart.
     pub(super) fn path(&self, mut strand: u32) -> String {
         let mut path = String::new();
-        while let (1.., Strand { began, nth, .. }) = (strand, &self.all[strand as usize]) {
+        while strand > 0 {
+            let Strand { began, nth, .. } = &self.all[strand as usize];
             _ = write!(path, "{nth}.");
             strand = began.strand;
         }

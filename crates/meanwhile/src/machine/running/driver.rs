@@ -366,7 +366,7 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
     fn report(&mut self, error: Error) {
         self.has_cycled |= error.kind() == ErrorKind::Cycle;
         let last =
-            self.machine.link().driving.borrow_mut().last_error.replace(error.message().to_owned());
+            self.machine.link().driving.borrow_mut().last_error.replace(error.message().into());
         if last.as_deref() != Some(error.message()) {
             report(self.runtime, self.machine.handle(), &error);
         }

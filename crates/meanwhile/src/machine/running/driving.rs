@@ -23,7 +23,7 @@ pub(crate) struct Driving {
     pub(crate) deadline: Option<Nanos>,
     pub(crate) doorbell: Ticket,
     /// Not reported again until something else has been, as it would come every frame.
-    pub(crate) last_error: Option<String>,
+    pub(crate) last_error: Option<std::rc::Rc<str>>,
 }
 
 impl Driving {
