@@ -41,6 +41,10 @@ mod boss_fight {
     pub mod scripted;
 }
 
+#[cfg(feature = "serde")]
+#[path = "../examples/patched_quest/main.rs"]
+mod patched_quest;
+
 // Where the fight's modules look for each other.
 use boss_fight::{boss, fight, game, player, scripted};
 
@@ -86,6 +90,13 @@ fn sliced_search() {
 fn download() {
     let printed = printed_by(|| examples::download::main().unwrap());
     assert_same_lines(&printed, include_str!("expected/download.txt"));
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn patched_quest() {
+    let printed = printed_by(|| patched_quest::main().unwrap());
+    assert_same_lines(&printed, include_str!("expected/patched_quest.txt"));
 }
 
 #[test]

@@ -31,7 +31,8 @@ impl<W: 'static> DurableCo<W> {
     /// Carry all that changes from turn to turn in the value. A load does not run earlier turns again, so
     /// it would lose what they had put in a `Cell`.
     ///
-    /// Inside a [`step`](Self::step), it goes on from its latest value even when that step restarts.
+    /// Inside a [`step`](Self::step), it goes on from its latest value even when that step restarts. Outside
+    /// any, it starts afresh when its routine does, and the steps of its turn run again.
     ///
     /// If the loop never ends, make it the body's last expression, or bind `let () =` to it, so that its
     /// result has a type.

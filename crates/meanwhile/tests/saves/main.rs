@@ -5,6 +5,7 @@ mod check;
 mod checkpoints;
 mod content;
 mod damage;
+mod edits;
 mod envelope;
 mod format_1;
 mod formats;

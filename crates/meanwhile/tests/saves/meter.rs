@@ -9,6 +9,7 @@ use std::sync::Once;
 thread_local! {
     static LIVE: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
+    static TOTAL: Cell<usize> = const { Cell::new(0) };
     static PANICS: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -19,6 +20,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         LIVE.set(LIVE.get() + layout.size().cast_signed());
+        TOTAL.set(TOTAL.get() + layout.size());
         PEAK.set(PEAK.get().max(LIVE.get()));
         // SAFETY: the caller keeps the same contract that `System` asks for.
         unsafe { System.alloc(layout) }
@@ -39,6 +41,14 @@ pub(crate) fn peak_memory<R>(f: impl FnOnce() -> R) -> (R, usize) {
     let before = LIVE.get();
     PEAK.set(before);
     (f(), (PEAK.get() - before).cast_unsigned())
+}
+
+/// All the bytes that `f` asked for, whether or not it gave them back.
+#[allow(dead_code, reason = "not every test program that shares this file needs it")]
+pub(crate) fn allocated(f: impl FnOnce()) -> usize {
+    let before = TOTAL.get();
+    f();
+    TOTAL.get() - before
 }
 
 /// Also gives how many panic messages `f` printed.

@@ -59,6 +59,8 @@ pub(crate) trait Script: Copy {
 
     async fn turns<T: Data, R: Data>(self, value: T, turn: impl AsyncFn(T) -> Turn<T, R>) -> R;
 
+    async fn named<T: Data>(self, name: &str, body: impl AsyncFn() -> T) -> T;
+
     fn stage(self) -> Stage {
         self.look(|world| world.stage)
     }
@@ -100,6 +102,10 @@ impl Script for Co {
     async fn turns<T: Data, R: Data>(self, value: T, turn: impl AsyncFn(T) -> Turn<T, R>) -> R {
         self.checkpoint(value, turn).await
     }
+
+    async fn named<T: Data>(self, name: &str, body: impl AsyncFn() -> T) -> T {
+        self.step(name, 1, body).await
+    }
 }
 
 impl Script for PlainCo {
@@ -117,6 +123,14 @@ impl Script for PlainCo {
 
     async fn hear<T: Clone + Data + 'static>(self, signal: Signal<T>) -> T {
         signal.await
+    }
+
+    /// A step, except that its branches outlive it.
+    async fn named<T: Data>(self, _: &str, body: impl AsyncFn() -> T) -> T {
+        self.next_frames(0).await;
+        let result = body().await;
+        self.with(|_| ());
+        result
     }
 
     /// A checkpoint, except that a turn's branches outlive it.

@@ -14,7 +14,7 @@ use crate::durable::format_1::{Budget, Reading, Verdict};
 use crate::durable::journal::{Journal, Origin, SavedJournal};
 use crate::durable::machines::load_machine;
 use crate::durable::snapshot::restart;
-use crate::durable::steps::Interrupted;
+use crate::durable::steps::{Interrupted, StepNames};
 use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::raw::Body;
@@ -163,7 +163,15 @@ impl<'a> Loader<'a> {
             }
             return Ok(changes);
         };
-        self.change(handle, Error::new(kind, reason))
+        self.change(handle, Error::new(kind, reason + &self.whereabouts(handle, journal)?))
+    }
+
+    /// The end of a reason, which names the steps that a body was in.
+    fn whereabouts(&self, handle: Handle, journal: Reader<'_>) -> Result<String, Error> {
+        let mut steps = StepNames::default();
+        self.list_steps(handle, journal, &mut steps)?;
+        let names = steps.under_way.join("`, `");
+        Ok(if steps.under_way.is_empty() { names } else { format!(" (it was in step `{names}`)") })
     }
 
     /// Has a new body begin in the next frame, with the steps of the `saved` journal.

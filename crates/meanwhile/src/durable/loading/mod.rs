@@ -49,8 +49,12 @@ impl<W: 'static> Scheduler<W> {
     }
 
     /// Like [`load`](Self::load), but what has changed starts again in the next frame: a step from its top, a
-    /// routine from its arguments, and a machine from its default state. Finished steps stay finished. Its
-    /// branches are gone, and its cleanups do not run. Returns all that restarts, or is retired.
+    /// routine from its arguments, and a machine from its default state. Finished steps stay finished. What
+    /// restarts loses its branches, and its cleanups do not run. Returns all that restarts, or is retired.
+    ///
+    /// # Errors
+    /// If the save is damaged, has something that is neither registered nor retired, or has arguments or a
+    /// subject that cannot be read and that no [hook](Self::migrate_routine) replaces.
     pub fn load_or_restart(&mut self, save: &Save) -> Result<Vec<Restarted>, Error> {
         self.load_with(save, true)
     }

@@ -32,7 +32,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     ///
     /// Raise `version` whenever the body changes what it does. A save made in the old body then fails to
     /// load, or with [`load_or_restart`](crate::Scheduler::load_or_restart) has the body start again from
-    /// its first line, while the state keeps its timers and its scope.
+    /// its first line, while the state keeps its timers and its scope, and finished steps stay finished.
     #[track_caller]
     pub fn durable(
         &mut self,

@@ -49,6 +49,10 @@ impl<W: 'static> DurableCo<W> {
     /// # Ok::<(), meanwhile::durable::Error>(())
     /// ```
     ///
+    /// Such a restart runs the code outside any step again, and decides its races again. So put each reward, and
+    /// each choice that must stand, in a step. The cleanups of what restarts never run: see
+    /// [`migrate_routine`](crate::Scheduler::migrate_routine).
+    ///
     /// # Panics
     /// If the name is also used in another arm of the same race or `all`, or by both a branch and the code
     /// beside it.

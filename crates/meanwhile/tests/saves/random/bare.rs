@@ -34,6 +34,8 @@ enum Goal {
     Branch(Goals),
     /// Polls a wait in vain, makes it ready with no entry between, and polls it again.
     PollTwice(bool),
+    /// With its name.
+    Step(u64, Goals),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +64,7 @@ pub(crate) fn quests() -> impl Strategy<Value = Quests> {
             1 => (0..4_u8, goals()).prop_map(|(time, work)| Goal::Timeout(time, work)),
             2 => (0..2_u8, vec(goal.clone(), 0..2)).prop_map(|(turns, it)| Goal::Turns(turns, it)),
             1 => goals().prop_map(Goal::Branch),
+            3 => (any::<u64>().no_shrink(), goals()).prop_map(|(name, it)| Goal::Step(name, it)),
         ]
     });
     (vec(vec(goal, 1..5), 1..3), vec((any::<u8>(), 0..3_u8), FRAMES + 1))
@@ -154,6 +157,9 @@ async fn reach<'a>(co: Co, kit: &'a Kit, goal: &'a Goal, memory: u64) -> u64 {
                 left.checked_sub(1).map_or(Turn::Done(memory), |left| Turn::Again((left, memory)))
             };
             return co.checkpoint((*turns, 0), turn).await;
+        }
+        Goal::Step(name, goals) => {
+            return co.step(&name.to_string(), 1, async || run(goals).await).await;
         }
         Goal::Branch(goals) => {
             let goals = goals.clone();

@@ -23,6 +23,8 @@ pub(crate) enum Step {
     Start(Steps),
     Replace(Steps),
     Turns(u8, Steps),
+    /// A `step`.
+    Named(Steps),
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
@@ -93,6 +95,7 @@ fn steps() -> impl Strategy<Value = Steps> {
             1 => steps().prop_map(Step::Start),
             1 => steps().prop_map(Step::Replace),
             3 => (0..4_u8, steps()).prop_map(|(turns, turn)| Step::Turns(turns, turn)),
+            3 => steps().prop_map(Step::Named),
         ]
     });
     vec(step, 1..6)

@@ -97,6 +97,16 @@ macro_rules! interpreter {
                             };
                             co.turns(*turns, turn).await
                         }
+                        Step::Named(steps) => {
+                            let mode = if mode == Mode::Full { mode } else { Mode::PortableTurn };
+                            // The dice never repeat their state, so no two arms share a name.
+                            let name = co.look(|world| world.count).to_string();
+                            let body = async || {
+                                $name(co, steps, mode).await;
+                                co.frame()
+                            };
+                            co.named(&name, body).await
+                        }
                         step => {
                             match step {
                                 &Step::Act(act) => {
@@ -135,7 +145,7 @@ macro_rules! interpreter {
     };
 }
 
-/// A plain loop cannot end a turn's branches, so a portable program starts none in a turn.
+/// A plain loop cannot end the branches of a turn or a step, so a portable program starts none there.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
     Full,
