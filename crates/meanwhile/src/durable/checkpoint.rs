@@ -82,7 +82,7 @@ async fn checkpoint<T: Data, R: Data>(
         mark.iter().for_each(|mark| mark.finish(&result, &outer));
         result
     });
-    poll_fn(|cx| Poll::Ready(part.replay(turns.as_mut(), at, cx))).await;
+    poll_fn(|cx| part.replay(turns.as_mut(), at, cx)).await;
     poll_fn(|cx| {
         wait.poll_part(cx, |cx| {
             earlier_result.take().map_or_else(|| turns.as_mut().poll(cx), Poll::Ready)

@@ -103,7 +103,7 @@ pub(crate) enum Fate<A> {
 #[must_use = "return it from the hook"]
 pub struct Migration<W, A> {
     fate: Fate<A>,
-    mend: Option<Box<dyn FnOnce(&mut W)>>,
+    mend: Option<WorldMend<W>>,
 }
 
 impl<W, A> Migration<W, A> {
@@ -134,7 +134,9 @@ impl<W, A> fmt::Debug for Migration<W, A> {
     }
 }
 
+type WorldMend<W> = Box<dyn FnOnce(&mut W)>;
 type Mend = Box<dyn FnOnce()>;
+type Named = (Sort, String);
 type Hook = dyn Fn(&Outdated) -> (Result<Fate<Vec<u8>>, String>, Option<Mend>);
 
 /// With the line of its hook.
@@ -142,8 +144,8 @@ pub(crate) struct DueMend(Outdated, Site, Mend);
 
 #[derive(Default)]
 pub(crate) struct Updates {
-    hooks: RefCell<HashMap<(Sort, String), (Site, Rc<Hook>)>>,
-    retired: RefCell<HashSet<(Sort, String)>>,
+    hooks: RefCell<HashMap<Named, (Site, Rc<Hook>)>>,
+    retired: RefCell<HashSet<Named>>,
     pub(crate) due: RefCell<Vec<DueMend>>,
 }
 

@@ -100,7 +100,7 @@ fn a_wait_that_ends_in_another_journal_fails_the_save() {
 fn a_race_of_many_arms_and_a_long_chain_of_branches_are_saved_and_loaded() {
     fn link(co: Co, left: u32) {
         co.branch(async move |co| {
-            co.next_frames(u32::from(left % 50 == 0)).await;
+            co.next_frames(u32::from(left.is_multiple_of(50))).await;
             match left {
                 0 => co.after(co.sleep(0.2), "last").await,
                 _ => link(co, left - 1),

@@ -18,12 +18,12 @@ use crate::support::quest;
 /// Where a step stands in what holds it.
 #[derive(Clone, Copy, PartialEq, Debug)]
 enum Place {
-    InLine,
+    Line,
     /// In one arm of an `all`, whose other arm has the steps that follow.
-    InArm,
-    InBranch,
+    Arm,
+    Branch,
     /// It may lose.
-    InRace,
+    Race,
 }
 
 /// A step, or the whole routine.
@@ -49,7 +49,7 @@ pub(crate) enum Edit {
 fn step() -> impl Strategy<Value = Step> {
     use Place::*;
     let holding = |steps: BoxedStrategy<Vec<Step>>| {
-        let place = prop::sample::select(&[InLine, InLine, InLine, InArm, InBranch, InRace][..]);
+        let place = prop::sample::select(&[Line, Line, Line, Arm, Branch, Race][..]);
         (place, 0..3_u32, prop_oneof![3 => Just(0), 1 => 1..3_u8], steps).prop_map(
             |(place, frames, turns, steps)| Step { id: 0, version: 1, place, frames, turns, steps },
         )
@@ -70,7 +70,7 @@ pub(crate) fn releases() -> impl Strategy<Value = Vec<(Step, u32)>> {
     (vec(step(), 2..5), vec((vec((index(), edit), 1..5), 0..4_u32), 2..6)).prop_map(
         |(steps, updates)| {
             let mut routine =
-                Step { id: 0, version: 1, place: Place::InLine, frames: 0, turns: 0, steps };
+                Step { id: 0, version: 1, place: Place::Line, frames: 0, turns: 0, steps };
             let mut ids = 0;
             let releases = updates.into_iter().map(|(edits, frames)| {
                 edits.iter().for_each(|(at, edit)| routine.edit(at.index(routine.count()), edit));
@@ -186,7 +186,7 @@ async fn run_body(co: Co, step: &Step, here: &Context) {
     let run_all = async |here: &Context| {
         run_steps(co, &step.steps, here).await;
         co.next_frames(step.frames).await;
-        for inner in step.steps.iter().filter(|it| it.place != Place::InRace) {
+        for inner in step.steps.iter().filter(|it| it.place != Place::Race) {
             let path = &here.inside(inner.id, 0).path;
             co.with(|books| books.require(books.finished.contains_key(path), path, "was missed"));
         }
@@ -215,18 +215,18 @@ fn run_steps<'a>(
         let Some((step, rest)) = steps.split_first() else { return };
         let (first, rest) = (run_step(co, step, here), run_steps(co, rest, here));
         match step.place {
-            Place::InLine => {
+            Place::Line => {
                 first.await;
                 rest.await;
             }
-            Place::InArm => _ = co.all((first, rest)).await,
-            Place::InBranch => {
+            Place::Arm => _ = co.all((first, rest)).await,
+            Place::Branch => {
                 let (step, here) = (step.clone(), here.clone());
                 let branch = co.branch(async move |co| run_step(co, &step, &here).await);
                 rest.await;
                 branch.await;
             }
-            Place::InRace => {
+            Place::Race => {
                 co.race((first, co.next_frames(2))).await;
                 rest.await;
             }

@@ -97,7 +97,7 @@ async fn step<T: Data>(name: &str, version: u32, at: Site, body: impl AsyncFn() 
         body().await
     };
     let mut body = pin!(Journaled::new(part.journal.clone(), body));
-    poll_fn(|cx| Poll::Ready(part.replay(body.as_mut(), at, cx))).await;
+    poll_fn(|cx| part.replay(body.as_mut(), at, cx)).await;
     poll_fn(|cx| {
         wait.poll_part(cx, |cx| match result {
             Some(_) => Poll::Ready(()),

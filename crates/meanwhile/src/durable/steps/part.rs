@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
-use std::task::Context;
+use std::task::{Context, Poll};
 
 use crate::durable::encoding::{Reader, Writer};
 use crate::durable::journal::{Cargo, Holds, Journal, Op, Origin, stray};
@@ -51,11 +51,17 @@ impl Part {
         })
     }
 
-    /// Has the journal that was read replayed, if its body had begun.
-    pub(crate) fn replay(&self, body: Pin<&mut impl Future>, at: Site, cx: &mut Context<'_>) {
+    /// Has the journal that was read replayed, if its body had begun. It is always ready.
+    pub(crate) fn replay(
+        &self,
+        body: Pin<&mut impl Future>,
+        at: Site,
+        cx: &mut Context<'_>,
+    ) -> Poll<()> {
         if self.journal.is_replaying.get() && body.poll(cx).is_ready() {
             stray(format!("what begins at {at} ends before its journal does"));
         }
+        Poll::Ready(())
     }
 
     /// Ends its branches and runs its cleanups, as no later journal could make them again.
