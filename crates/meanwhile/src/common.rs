@@ -135,8 +135,8 @@ macro_rules! common_methods {
         /// Asks a coroutine to end, and stops it after `grace` if it has not. Returns whether it is running.
         ///
         /// The request stays set, and reaches its branches and a machine's states: see
-        /// [`Co::asked_to_stop`]. The grace is in real time, so it runs out even in a pause. Of several, the
-        /// first to run out counts.
+        /// [`Co::asked_to_stop`]. The grace is in real time, so it runs out even in a pause, and is skipped with
+        /// the coroutine. Of several, the first to run out counts.
         ///
         /// # Panics
         /// If `grace` is NaN. A negative one counts as zero, which ends in the next Update pass.

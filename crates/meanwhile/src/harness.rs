@@ -1,6 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::runtime::scopes::ROOT;
 use crate::scheduler::finite;
 use crate::time::{NEVER, Nanos, horizon};
 use crate::{Scheduler, Seconds};
@@ -58,7 +59,7 @@ impl<W: 'static> Harness<W> {
         }
     }
 
-    /// Runs frames until the root's clock has gained `time`.
+    /// Runs frames until the root's clock has gained `time`, which a skip of the root counts towards.
     ///
     /// # Panics
     /// With the dump, if that clock stands still for ten simulated minutes.
@@ -97,11 +98,11 @@ impl<W: 'static> Harness<W> {
             self.run_frames(1);
             spent = spent.saturating_add(self.step);
         }
-        Duration::from_nanos(self.game_time() - began)
+        Duration::from_nanos(self.game_time().saturating_sub(began))
     }
 
     fn game_time(&self) -> Nanos {
-        self.scheduler.runtime.peek().clock.game.now
+        self.scheduler.runtime.peek().now_in(ROOT)
     }
 
     #[track_caller]

@@ -5,7 +5,8 @@ use crate::ids::Site;
 use crate::runtime::{CleanupId, Hold, Runtime, ScopeChange};
 use crate::{Co, Defer, Scope};
 
-/// Pauses or scales a scope while it lives, beside whatever else does. Made by [`Co::pause`] and [`Co::scale`].
+/// Pauses or scales a scope while it lives, beside whatever else does. Made by
+/// [`Co::pause_guard`] and [`Co::scale_guard`].
 ///
 /// It belongs to its coroutine, and is released however that ends, even by a load or a restart.
 ///
@@ -15,7 +16,7 @@ use crate::{Co, Defer, Scope};
 /// let arena = scheduler.new_scope(scheduler.root());
 /// for seconds in [0.1, 0.3] {
 ///     scheduler.start(&mut (), async move |co| {
-///         let _hit_stop = co.pause(arena);
+///         let _hit_stop = co.pause_guard(arena);
 ///         co.sleep(seconds).await;
 ///     });
 /// }
@@ -82,7 +83,7 @@ impl<W: 'static> Co<W> {
     /// [`set_paused`](crate::Scheduler::set_paused), holds it. A coroutine that pauses its own scope never
     /// gets past its next wait, so do this from outside.
     #[track_caller]
-    pub fn pause(self, scope: Scope) -> TimeGuard {
+    pub fn pause_guard(self, scope: Scope) -> TimeGuard {
         self.hold(scope, Hold::Pause)
     }
 
@@ -90,7 +91,7 @@ impl<W: 'static> Co<W> {
     /// [`set_scale`](crate::Scheduler::set_scale), that counts from the next frame, and a negative or
     /// non-finite scale is refused and logged.
     #[track_caller]
-    pub fn scale(self, scope: Scope, scale: f64) -> TimeGuard {
+    pub fn scale_guard(self, scope: Scope, scale: f64) -> TimeGuard {
         self.hold(scope, scaling(scope, scale, Location::caller()))
     }
 

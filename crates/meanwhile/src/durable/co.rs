@@ -209,15 +209,15 @@ impl<W: 'static> DurableCo<W> {
         self.add_cleanup(at, |_, _, _| cleanup)
     }
 
-    /// See [`Co::pause`]. One made inside a step or a turn is released with that, at the latest.
+    /// See [`Co::pause_guard`]. One made inside a step or a turn is released with that, at the latest.
     #[track_caller]
-    pub fn pause(self, scope: Scope) -> TimeGuard {
+    pub fn pause_guard(self, scope: Scope) -> TimeGuard {
         self.hold(scope, |_| Hold::Pause)
     }
 
-    /// See [`Co::scale`].
+    /// See [`Co::scale_guard`].
     #[track_caller]
-    pub fn scale(self, scope: Scope, scale: f64) -> TimeGuard {
+    pub fn scale_guard(self, scope: Scope, scale: f64) -> TimeGuard {
         self.hold(scope, |at| scaling(scope, scale, at))
     }
 

@@ -115,9 +115,7 @@ impl Tables {
             is_on_stack: task.is_on_stack(),
             waits: waits.into_iter().map(dump_wait).collect(),
             is_asked_to_stop: self.is_asked_to_stop(task.handle),
-            grace_left: self
-                .grace_of(index)
-                .map(|it| as_duration(it.saturating_sub(self.clock.real.now))),
+            grace_left: self.grace_left(index).map(as_duration),
             steps: Vec::new(),
             machine: None,
         }

@@ -45,18 +45,22 @@ impl Runtime {
 
     /// Stops every coroutine beneath `scope`: child scopes first, and newest first.
     pub(crate) fn stop_all(&self, scope: Scope, close: bool) {
-        let mut roots = {
+        let (mut roots, above) = {
             let state = &mut *self.state();
             let Some(index) = state.scopes.find(scope) else { return };
+            let node = &state.scopes[index];
+            let above =
+                (node.is_in_skip && node.parent != NIL).then(|| state.scopes.id(node.parent));
             let mut roots = state.spare_handles.take();
             state.scopes.gather(&state.tasks, index, close, &mut roots);
             if roots.is_empty() {
                 return state.spare_handles.give(roots);
             }
-            roots
+            (roots, above)
         };
         roots.reverse();
         self.end_families(roots);
+        above.into_iter().for_each(|above| self.state().end_spent_skips_over(above));
     }
 
     /// See [`Scheduler::set_ends_on_close`](crate::Scheduler::set_ends_on_close).
@@ -220,7 +224,7 @@ impl Runtime {
             && state.scopes[scope].is_in_skip
             && state.scopes[scope].newest_task == NIL
         {
-            state.end_spent_skips();
+            state.end_spent_skips_over(state.scopes.id(scope));
         }
         if frees_slot {
             let slot = state.scopes.id(scope);

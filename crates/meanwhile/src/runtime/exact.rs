@@ -4,13 +4,15 @@
 //! it resumes, and for what that starts or wakes, until the chain passes through a scope that is not exact.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use super::scopes::ROOT;
 use super::serving::PassWaker;
 use super::timers::Deadline;
 use super::wait::{Kind, Wait, WaitKey, flag};
-use super::{RUNAWAY_LIMIT, Runtime, Tables};
+use super::{Pass, RUNAWAY_LIMIT, Runtime, Tables};
 use crate::FrameTime;
+use crate::ids::Site;
 use crate::time::{Base, Nanos, ScopeClock, horizon};
 
 #[derive(Clone, Copy)]
@@ -67,15 +69,25 @@ impl Tables {
     /// A scope's time for the running code, even during a fixed step.
     #[inline]
     pub(crate) fn now_in(&self, scope: u32) -> Nanos {
-        self.instant_in(scope).unwrap_or_else(|| self.scopes[scope].clock.now(&self.clock))
+        let node = &self.scopes[scope];
+        self.instant_in(scope).unwrap_or_else(|| node.clock.now(&self.clock).max(node.latest))
     }
 
     #[inline]
     pub(crate) fn time_in(&self, scope: u32) -> FrameTime {
-        let time = self.scopes[scope].clock.time(&self.clock);
-        FrameTime {
-            now: self.instant_in(scope).map_or(time.now, std::time::Duration::from_nanos),
-            ..time
+        let clock = &self.scopes[scope].clock;
+        let mut time = clock.time(&self.clock);
+        if self.scopes.has_own_clocks && !(time.is_fixed_step && clock.base < Base::Fixed) {
+            time.now = Duration::from_nanos(self.now_in(scope));
+            time.is_fixed_step |= clock.base == Base::Skip && self.lanes.pass == Some(Pass::Fixed);
+        }
+        time
+    }
+
+    /// Keeps a scope's time from going back once the instant has passed.
+    fn note_instant(&mut self, scope: u32) {
+        if let Some(now) = self.instant_in(scope) {
+            self.scopes[scope].latest = self.scopes[scope].latest.max(now);
         }
     }
 
@@ -107,7 +119,9 @@ impl Tables {
     pub(super) fn enter_instant(&mut self, task: u32, may_be_on_it: bool) -> bool {
         self.lanes.has_outsiders |= self.scopes[self.tasks[task].scope].clock.base != Base::Skip;
         let is_on_it = may_be_on_it && self.can_be_on_instant(task);
-        std::mem::replace(&mut self.exact.is_on_instant, is_on_it)
+        let was_on_it = std::mem::replace(&mut self.exact.is_on_instant, is_on_it);
+        self.note_instant(self.tasks[task].scope);
+        was_on_it
     }
 
     fn can_be_on_instant(&self, task: u32) -> bool {
@@ -148,12 +162,22 @@ impl Tables {
                 .is_some_and(|now| wait.value <= horizon(now))
     }
 
+    /// A skip's passes are not for what is outside it. A tween on exact time keeps its place in the lane, as
+    /// that settles ties between the ends of tweens.
+    #[inline(never)]
+    pub(super) fn may_tie_in_lane(&self, wait: &Wait, owner: u32) -> bool {
+        let scope = &self.scopes[self.tasks[owner].scope];
+        (self.scopes.ahead.is_none() || scope.clock.base == Base::Skip)
+            && !(scope.is_exact && wait.kind == Kind::Tween)
+    }
+
     /// What wins a tie runs at its own deadline.
     pub(super) fn move_instant(&mut self, deadline: Nanos, owner: u32) {
         let clock = self.scopes[self.tasks[owner].scope].clock;
         if let Some(instant) = &mut self.exact.instant {
             (instant.clock, instant.local) = (clock, deadline);
         }
+        self.note_instant(self.tasks[owner].scope);
     }
 
     fn outermost_exact(&self, scope: u32) -> u32 {
@@ -164,11 +188,30 @@ impl Tables {
             .unwrap_or(scope)
     }
 
+    /// Opens the wait of a coroutine that has reached the limit on a pass.
+    pub(super) fn hold_over(&mut self, task: u32, at: Site) -> WaitKey {
+        let key = self.open_in_lane(task, Kind::NextFrame, Pass::Update, at);
+        let instant = self.instant_in(self.tasks[task].scope);
+        self.stall(task);
+        instant.into_iter().for_each(|now| self.hold_at(key, now));
+        key
+    }
+
+    /// Makes a wait for the next frame one that is [held over](Wait::is_held_over).
+    pub(crate) fn hold_at(&mut self, key: WaitKey, instant: Nanos) {
+        let wait = self.tasks.wait_mut(key.index());
+        (wait.kind, wait.value, wait.flags) =
+            (Kind::Tween, instant, wait.flags | flag::PASSED_OVER);
+        if !wait.has(flag::PARKED) {
+            self.file(key.index());
+        }
+    }
+
     /// Keeps a coroutine's whole exact scope at the instant being served until the next frame.
-    pub(super) fn stall(&mut self, task: u32) {
+    fn stall(&mut self, task: u32) {
         let scope = self.tasks[task].scope;
         if let Some(top) = self.scopes.ahead {
-            return self.exact.stalled.push(top);
+            return self.exact.stalled.push(top.0.index());
         }
         let is_open = self.scopes[scope].open;
         let Some(instant) = self.exact.instant.filter(|_| self.exact.is_on_instant && is_open)
@@ -180,6 +223,7 @@ impl Tables {
         for index in self.scopes.subtree(top).collect::<Vec<_>>() {
             if let Some(now) = instant.on(&self.scopes[index].clock) {
                 self.scopes[index].clock.set(&self.clock, now);
+                self.scopes[index].latest = 0;
                 self.refile(index);
             }
         }

@@ -95,6 +95,8 @@ pub(crate) struct Lanes {
     pub(crate) is_between_frames: bool,
     /// They are a skip's, and may have waits from outside it.
     pub(super) has_outsiders: bool,
+    /// They are a skip's, and may have waits for conditions.
+    pub(super) has_conditions: bool,
 }
 
 impl Lanes {
@@ -121,6 +123,7 @@ impl Lanes {
         let rank = wait.order << 1 | u64::from(wait.kind.repeats());
         let lane = &mut self.lanes[pass as usize];
         (lane.is_out_of_order, self.has_outsiders) = (true, true);
+        self.has_conditions |= wait.kind.is_condition();
         lane.entries.push(Entry { rank, owner, body: None, edition: 0, index });
     }
 
@@ -154,8 +157,9 @@ impl Lanes {
             && (!self.is_between_frames || wait.kind.is_condition())
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.lanes.iter().map(|lane| lane.entries.len()).sum()
+    #[inline]
+    pub(super) fn len(&self, pass: Pass) -> usize {
+        self.lanes[pass as usize].entries.len()
     }
 
     /// Moves to other lanes the entries that `goes` picks.

@@ -31,7 +31,7 @@ mod wheel;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -50,12 +50,13 @@ pub(crate) use waiting::Passage;
 
 use crate::ids::{NIL, Site};
 use crate::panic::Cause;
-use crate::time::{Clock, Nanos};
+use crate::time::Clock;
 use crate::{Handle, Panic, raw};
 use arms::ArmStack;
 use commands::Commands;
 use events::Events;
 use exact::Exact;
+use grace::Graces;
 use lanes::Lanes;
 use reports::Reports;
 use scopes::Scopes;
@@ -128,8 +129,7 @@ pub(crate) struct Tables {
     pub(crate) timers: Timers,
     pub(crate) events: Events,
     exact: Exact,
-    /// The coroutines that have been asked to stop, by when they will be.
-    graces: BTreeSet<(Nanos, Handle)>,
+    graces: Graces,
     pub(crate) commands: Commands,
     spare_handles: Spares<Handle>,
     /// Waits whose futures have outlived their coroutines.
@@ -151,7 +151,7 @@ impl Tables {
             clock,
             events: Events::default(),
             exact: Exact::default(),
-            graces: BTreeSet::new(),
+            graces: Graces::default(),
             commands: Commands::default(),
             spare_handles: Spares::default(),
             orphans: HashMap::new(),

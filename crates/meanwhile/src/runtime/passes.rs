@@ -109,7 +109,7 @@ impl Runtime {
             }
             if pass == Pass::Update {
                 self.serve_foreign_wakes(waker);
-                while self.stop_overdue() {
+                while self.stop_overdue(Base::Real) {
                     self.catch_up(waker);
                 }
                 if !self.peek().scopes.skipping.is_empty() {
@@ -207,7 +207,7 @@ impl Runtime {
         self.state().timers.give_back(pass, due);
     }
 
-    /// Those of scopes on the fixed clock are for the Fixed pass.
+    /// Those of scopes on the fixed clock are for the Fixed pass, unless a skip would overtake them.
     fn serve_held_events(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
         let count = self.peek().events.held.len();
         for _ in 0..count {
@@ -216,9 +216,8 @@ impl Runtime {
             else {
                 continue;
             };
-            if state.scopes[state.tasks[state.tasks.owner(key.index())].scope].clock.base.pass()
-                != pass
-            {
+            let scope = &state.scopes[state.tasks[state.tasks.owner(key.index())].scope];
+            if scope.clock.base.pass() != pass && !(scope.is_in_skip && pass == Pass::Update) {
                 state.events.held.push_back(key);
                 continue;
             }

@@ -31,7 +31,8 @@ impl Tables {
             if !wait.has(flag::PARKED) {
                 return;
             }
-            wait.flags = wait.flags & !flag::PARKED | flag::PASSED_OVER;
+            wait.flags &= !flag::PARKED;
+            wait.flags |= if wait.kind.repeats() { flag::PASSED_OVER } else { 0 };
             let wait = *wait;
             match wait {
                 Wait { lane: Some(pass), .. } => state.lanes.put_back(&state.tasks, index, pass),

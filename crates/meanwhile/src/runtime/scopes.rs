@@ -1,7 +1,7 @@
 //! The tree of scopes, and the list of coroutines in each.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
@@ -9,7 +9,7 @@ use super::CleanupId;
 use super::storage::Slab;
 use super::tasks::{Slots, Status, Task, Tasks, UNLINKED};
 use crate::ids::NIL;
-use crate::time::ScopeClock;
+use crate::time::{Nanos, ScopeClock};
 use crate::{Handle, Scope};
 
 pub(crate) const ROOT: u32 = Scope::ROOT.0.index();
@@ -42,6 +42,8 @@ pub(crate) struct ScopeNode {
     /// The same, or one is on exact time.
     pub(crate) is_exact: bool,
     pub(crate) clock: ScopeClock,
+    /// The latest deadline at which code has run here on exact time. That may be a hair ahead of the clock.
+    pub(crate) latest: Nanos,
     pub(crate) needs_retiming: bool,
     /// This scope or an ancestor is paused.
     pub(crate) halted: bool,
@@ -63,6 +65,7 @@ impl ScopeNode {
     pub(crate) fn whole_scale(&self) -> f64 {
         (self.scale * self.guards_scale).min(f64::MAX)
     }
+
     #[inline(always)]
     fn needs_care(&self) -> bool {
         self.halted || self.supervisor != Handle::NONE
@@ -91,6 +94,7 @@ impl Default for ScopeNode {
             is_in_skip: false,
             is_exact: false,
             clock: ScopeClock::root(),
+            latest: 0,
             needs_retiming: false,
             halted: false,
             has_parked: false,
@@ -107,9 +111,10 @@ pub(crate) struct Scopes {
     /// Some scope has had another time than the game clock's.
     pub(crate) has_own_clocks: bool,
     pub(crate) to_retime: Vec<Scope>,
-    pub(crate) skipping: BTreeSet<Scope>,
+    /// The skips, each with the scopes in it that had coroutines when it was last searched.
+    pub(crate) skipping: BTreeMap<Scope, Vec<Scope>>,
     /// The one that is running ahead right now.
-    pub(crate) ahead: Option<u32>,
+    pub(crate) ahead: Option<Scope>,
     pub(crate) scale_guards: BTreeMap<(Scope, CleanupId), f64>,
     /// Working space for walks over scopes, and over waits.
     pub(crate) walk: Vec<u32>,
@@ -129,7 +134,7 @@ impl Scopes {
 
             has_own_clocks: false,
             to_retime: Vec::new(),
-            skipping: BTreeSet::new(),
+            skipping: BTreeMap::new(),
             ahead: None,
             scale_guards: BTreeMap::new(),
             walk: Vec::new(),
@@ -184,6 +189,7 @@ impl Scopes {
         let ScopeNode {
             depth,
             clock,
+            latest,
             halted,
             supervisor,
             is_in_skip,
@@ -198,6 +204,7 @@ impl Scopes {
             depth,
             older,
             clock,
+            latest,
             halted,
             supervisor,
             is_in_skip,

@@ -3,10 +3,12 @@
 //! For that time it follows a clock of its own, [`Base::Skip`], and its waits are in lanes of their own.
 
 use super::lanes::Lanes;
+use super::scopes::Scopes;
 use super::serving::PassWaker;
 use super::wait::{Wait, flag};
 use super::{Pass, Runtime, Tables};
 use crate::Scope;
+use crate::ids::NIL;
 use crate::time::clock::Hand;
 use crate::time::{Base, LATE, NEVER, Nanos, horizon};
 
@@ -18,79 +20,108 @@ const MOST_WORK: usize = 4_000_000;
 const MOST_WORK_IF_LONG: usize = 10_000;
 const LONG: Nanos = 660_000_000_000;
 
+/// How many conditions may make each other hold at one moment, against the order in which they are checked.
+const MOST_CHECKS: usize = 16;
+
 fn wants_frames(wait: &Wait) -> bool {
     wait.lane.is_some() && (!wait.kind.is_condition() || wait.has(flag::WANTS_FRAMES))
 }
 
 impl Tables {
     pub(super) fn set_skipping(&mut self, index: u32, skipping: bool) {
-        let (scope, skipping) = (self.scopes.id(index), skipping && !self.is_empty(index));
-        self.scopes[index].skipping = skipping;
-        let has_changed = if skipping {
-            self.scopes.skipping.insert(scope)
-        } else {
-            self.scopes.skipping.remove(&scope)
+        let scope = self.scopes.id(index);
+        let occupied = if skipping { self.occupied(index) } else { Vec::new() };
+        self.scopes[index].skipping = !occupied.is_empty();
+        let has_changed = match occupied.is_empty() {
+            true => self.scopes.skipping.remove(&scope).is_some(),
+            false => self.scopes.skipping.insert(scope, occupied).is_none(),
         };
         if has_changed {
             self.spread_exactness(index);
         }
     }
 
-    fn is_empty(&self, top: u32) -> bool {
-        self.scopes.subtree(top).all(|it| self.scopes.members(&self.tasks, it).next().is_none())
+    /// The scopes in a subtree that have coroutines.
+    fn occupied(&self, top: u32) -> Vec<Scope> {
+        let scopes = &self.scopes;
+        scopes
+            .subtree(top)
+            .filter(|&it| scopes[it].newest_task != NIL)
+            .map(|it| scopes.id(it))
+            .collect()
     }
 
-    /// Ends the skips that have nothing left in them, after a coroutine has.
+    /// Ends a skip if it has nothing left in it. It is searched only once all that it was known to have has gone.
+    pub(crate) fn end_skip_if_spent(&mut self, scope: Scope) {
+        let Scopes { skipping, nodes, .. } = &mut self.scopes;
+        let Some(known) = skipping.get_mut(&scope) else { return };
+        let is_empty =
+            |it: &mut Scope| nodes.get(it.0).is_none_or(|it| !it.open || it.newest_task == NIL);
+        while known.pop_if(is_empty).is_some() {}
+        if known.is_empty() {
+            match self.scopes.find(scope) {
+                Some(index) => self.set_skipping(index, true),
+                None => _ = self.scopes.skipping.remove(&scope),
+            }
+        }
+    }
+
+    /// The same for each skip that `scope` is in.
     #[cold]
-    pub(crate) fn end_spent_skips(&mut self) {
-        let scopes = &mut self.scopes;
-        scopes.skipping.retain(|scope| scopes.nodes.get(scope.0).is_some_and(|it| it.open));
-        let spent: Vec<_> = self
-            .scopes
-            .skipping
-            .iter()
-            .map(|it| it.0.index())
-            .filter(|&it| self.is_empty(it))
-            .collect();
-        spent.into_iter().for_each(|index| self.set_skipping(index, false));
+    pub(super) fn end_spent_skips_over(&mut self, scope: Scope) {
+        let mut next = self.scopes.find(scope);
+        while let Some(index) = next.filter(|&it| it != NIL && self.scopes[it].is_in_skip) {
+            self.end_skip_if_spent(self.scopes.id(index));
+            next = Some(self.scopes[index].parent);
+        }
     }
 
+    #[inline]
     pub(super) fn is_running_ahead(&self) -> bool {
-        let is_on = |top: u32| {
-            let top = &self.scopes[top];
-            top.open && top.skipping && !top.halted && top.clock.base == Base::Skip
-        };
-        self.scopes.ahead.is_some_and(is_on) && self.exact.stalled.is_empty()
+        let top = self.scopes.ahead.and_then(|it| self.scopes.get(it));
+        top.is_some_and(|it| it.skipping && !it.halted) && self.exact.stalled.is_empty()
     }
 
     /// Gives its index, if it is the outermost of the skips and has a deadline or a wait for a pass.
     fn ready_skip(&self, scope: Scope) -> Option<u32> {
-        let top = self.scopes.find(scope).filter(|&it| self.scopes[it].skipping)?;
-        let is_inner = self.scopes.lineage(top).nth(1).is_some_and(|it| self.scopes[it].is_in_skip);
-        let members = self
-            .scopes
-            .subtree(top)
-            .filter(|&it| !self.scopes[it].halted)
-            .flat_map(|it| self.scopes.members(&self.tasks, it));
-        let mut waits =
-            members.flat_map(|it| self.tasks.waits_of(it)).map(|it| self.tasks.wait(it));
-        (!is_inner && waits.any(|it| wants_frames(it) || (it.kind.is_timer() && it.value != NEVER)))
-            .then_some(top)
+        let (scopes, tasks) = (&self.scopes, &self.tasks);
+        let top = scopes.find(scope).filter(|&it| scopes[it].skipping && !scopes[it].halted)?;
+        if scopes.lineage(top).nth(1).is_some_and(|it| scopes[it].is_in_skip) {
+            return None;
+        }
+        let goes_on =
+            |wait: &Wait| wants_frames(wait) || (wait.kind.is_timer() && wait.value != NEVER);
+        let mut members = scopes.subtree(top).flat_map(|it| scopes.members(tasks, it));
+        let is_ready = members.any(|it| {
+            self.grace_left(it).is_some()
+                || (!scopes[tasks[it].scope].halted
+                    && tasks.waits_of(it).any(|it| goes_on(tasks.wait(it))))
+        });
+        is_ready.then_some(top)
     }
 
-    /// Returns the lanes of all else.
+    /// Returns the lanes of all else. The skip's waits keep their entries there too, as finding those would
+    /// take a look at every other.
     fn go_ahead(&mut self, top: u32) -> Lanes {
         (self.clock.skip, self.scopes.ahead) =
-            (Hand { now: self.clock.real.now, delta: FRAME }, Some(top));
+            (Hand { now: self.clock.real.now, delta: FRAME }, Some(self.scopes.id(top)));
         self.exact.stalled.clear();
-        self.retime_subtree(top);
-        let mut outer = std::mem::take(&mut self.lanes);
+        let outer = std::mem::take(&mut self.lanes);
         (self.lanes.epoch, self.lanes.frame_order) = (outer.epoch, outer.frame_order);
-        let (tasks, scopes) = (&self.tasks, &self.scopes);
-        outer.move_to(&mut self.lanes, |it| {
-            tasks.is_open(it.key())
-                && scopes[tasks[it.owner.index()].scope].clock.base == Base::Skip
-        });
+        self.retime_subtree(top);
+        let scopes = &self.scopes;
+        let members: Vec<_> =
+            scopes.subtree(top).flat_map(|it| scopes.members(&self.tasks, it)).collect();
+        for member in members {
+            self.tasks[member].revise();
+            self.skip_grace(member);
+            for index in self.tasks.waits_of(member) {
+                let wait = self.tasks.wait(index);
+                if let Some(pass) = wait.lane.filter(|_| !wait.has(flag::PARKED)) {
+                    self.lanes.put_back(&self.tasks, index, pass);
+                }
+            }
+        }
         outer
     }
 
@@ -113,13 +144,16 @@ impl Tables {
         if let Some(top) = self.scopes.find(scope) {
             self.retime_subtree(top);
         }
+        self.bring_graces_back();
         self.timers.reached(Base::Skip).clear();
     }
 
-    fn has_conditions(&self) -> bool {
-        self.lanes
-            .keys(Pass::Update)
-            .any(|key| self.tasks.find_wait(key).is_some_and(|it| it.kind.is_condition()))
+    fn has_conditions(&mut self) -> bool {
+        let (lanes, tasks) = (&mut self.lanes, &self.tasks);
+        let is_condition = |key| tasks.find_wait(key).is_some_and(|it| it.kind.is_condition());
+        lanes.has_conditions = lanes.has_conditions
+            && Pass::ALL.into_iter().any(|it| lanes.keys(it).any(is_condition));
+        lanes.has_conditions
     }
 
     fn needs_frames(&self) -> bool {
@@ -138,10 +172,12 @@ impl Tables {
         *next_frame = self.needs_frames().then(|| next_frame.unwrap_or(now.saturating_add(FRAME)));
         let deadline =
             self.timers.first_reached(&self.tasks, &self.scopes, Base::Skip).map(|it| it.root);
+        let deadline = deadline.into_iter().chain(self.graces.first_skipped()).min();
         let deadline = deadline.filter(|&it| next_frame.is_none_or(|frame| it <= horizon(frame)));
         let then = deadline.or_else(|| next_frame.take())?.max(now);
         // An endless scene must not use its clock up.
-        (self.scopes[self.scopes.ahead?].clock.reading_at(then).max(then) < LATE).then_some(())?;
+        (self.scopes.get(self.scopes.ahead?)?.clock.reading_at(then).max(then) < LATE)
+            .then_some(())?;
         (self.clock.skip.now, self.lanes.frame_order) = (then, self.tasks.next_order);
         Some(deadline.is_none())
     }
@@ -150,8 +186,9 @@ impl Tables {
 impl Runtime {
     #[inline(never)]
     pub(super) fn run_skips(&self, waker: &mut PassWaker<'_, '_>) {
-        let skipping: Vec<_> = self.peek().scopes.skipping.iter().copied().collect();
+        let skipping: Vec<_> = self.peek().scopes.skipping.keys().copied().collect();
         for scope in skipping {
+            self.state().end_skip_if_spent(scope);
             let Some(top) = self.peek().ready_skip(scope) else { continue };
             let mut outer = self.state().go_ahead(top);
             self.run_ahead(&mut outer, waker);
@@ -164,32 +201,51 @@ impl Runtime {
         // It begins in the middle of a real frame.
         let mut work = self.run_made_up_passes(&[Pass::Late, Pass::EndOfFrame], outer, waker);
         loop {
-            let (is_frame, now) = {
-                let mut tables = self.state();
-                let most = if tables.clock.skip.now - began > LONG {
-                    MOST_WORK_IF_LONG
-                } else {
-                    MOST_WORK
-                };
-                let goes_on = work < most && tables.is_running_ahead();
-                let Some(is_frame) = goes_on.then(|| tables.next_moment(&mut next_frame)).flatten()
-                else {
-                    return;
-                };
-                tables.set_pass(Some(Pass::Update));
-                tables.lanes.is_between_frames = !is_frame;
-                (is_frame, tables.clock.skip.now)
+            work += self.check_conditions(outer, waker);
+            let mut tables = self.state();
+            let is_long = tables.clock.skip.now - began > LONG;
+            let most = if is_long { MOST_WORK_IF_LONG } else { MOST_WORK };
+            let goes_on = work < most && tables.is_running_ahead();
+            let Some(is_frame) = goes_on.then(|| tables.next_moment(&mut next_frame)).flatten()
+            else {
+                return;
             };
-            if !is_frame {
-                work += self.serve_deadlines(Base::Skip, now, waker);
-            }
-            work += 1 + self.run_made_up_passes(&Pass::ALL, outer, waker);
-            // A condition may come before what makes it hold.
-            if is_frame && self.peek().has_conditions() {
-                self.state().lanes.is_between_frames = true;
-                work += self.run_made_up_passes(&[Pass::Update], outer, waker);
-            }
+            tables.set_pass(Some(Pass::Update));
+            tables.lanes.is_between_frames = !is_frame;
+            let now = tables.clock.skip.now;
+            drop(tables);
+            work += 1 + match is_frame {
+                true => self.run_made_up_passes(&Pass::ALL, outer, waker),
+                false => self.serve_moment(now, outer, waker),
+            };
         }
+    }
+
+    /// Serves the deadlines up to `now`, and returns how many there were.
+    fn serve_moment(&self, now: Nanos, outer: &mut Lanes, waker: &mut PassWaker<'_, '_>) -> usize {
+        let count = self.serve_deadlines(Base::Skip, now, waker);
+        while self.peek().is_running_ahead() && self.stop_overdue(Base::Skip) {
+            self.catch_up(waker);
+        }
+        self.state().send_back_outsiders(outer);
+        count
+    }
+
+    /// Goes on until nothing comes of it, since a condition may be checked before what makes it hold. Returns
+    /// how many waits there were.
+    fn check_conditions(&self, outer: &mut Lanes, waker: &mut PassWaker<'_, '_>) -> usize {
+        let progress = |tables: &Tables| (tables.tasks.next_order, tables.tasks.len());
+        let (mut work, mut before) = (0, None);
+        for _ in 0..MOST_CHECKS {
+            let mut tables = self.state();
+            if !tables.has_conditions() || before.replace(progress(&tables)) == before {
+                break;
+            }
+            tables.lanes.is_between_frames = true;
+            drop(tables);
+            work += self.run_made_up_passes(&Pass::ALL, outer, waker);
+        }
+        work
     }
 
     /// Returns how many waits there were.
@@ -199,20 +255,20 @@ impl Runtime {
         outer: &mut Lanes,
         waker: &mut PassWaker<'_, '_>,
     ) -> usize {
+        let mut work = 0;
         for &pass in passes {
             let mut tables = self.state();
-            tables.send_back_outsiders(outer);
-            if tables.is_running_ahead() && tables.lanes.keys(pass).next().is_some() {
+            if tables.lanes.len(pass) > 0 && tables.is_running_ahead() {
+                work += tables.lanes.len(pass);
                 tables.set_pass(Some(pass));
                 if self.arms.has_wide_sets() {
-                    tables.flag_ties(pass);
+                    tables.lanes.keys(pass).for_each(|key| tables.tasks.flag_arm(key));
                 }
                 drop(tables);
                 self.serve_lane(pass, waker);
+                self.state().send_back_outsiders(outer);
             }
         }
-        let mut tables = self.state();
-        tables.send_back_outsiders(outer);
-        tables.lanes.len()
+        work
     }
 }

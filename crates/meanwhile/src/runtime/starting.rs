@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll};
 
 use super::tasks::{Nature, Spent, Status};
-use super::{Command, Kind, Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
+use super::{Command, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
 use crate::raw::Body;
@@ -194,8 +194,7 @@ impl Runtime {
         let mut state = self.state();
         if state.spent(handle.index()).lineage >= RUNAWAY_LIMIT {
             let at = state.tasks[handle.index()].started_at;
-            state.open_in_lane(handle.index(), Kind::NextFrame, Pass::Update, at);
-            state.stall(handle.index());
+            state.hold_over(handle.index(), at);
             drop(state);
             return self.reports.warn_of_runaway(at, "coroutines each started the next");
         }

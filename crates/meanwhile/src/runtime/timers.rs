@@ -41,11 +41,30 @@ impl DueTimer {
 pub(super) struct Deadline {
     pub(super) root: Nanos,
     pub(super) local: Nanos,
+    /// A tween's wait begins anew in each frame, so only among tweens is its order the same at any frame rate.
+    class: Class,
     order: u64,
     index: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    HeldOver,
+    Tween,
+    Timer,
+}
+
 impl Deadline {
+    #[inline(always)]
+    fn new(index: u32, wait: &Wait, root: Nanos) -> Self {
+        let class = match wait.kind {
+            _ if wait.is_held_over() => Class::HeldOver,
+            Kind::Tween => Class::Tween,
+            _ => Class::Timer,
+        };
+        Self { root, local: wait.value, class, order: wait.order, index }
+    }
+
     pub(super) fn key(self) -> WaitKey {
         WaitKey::new(self.index, self.order)
     }
@@ -107,7 +126,7 @@ impl Timers {
     pub(crate) fn file(&mut self, tasks: &mut Tasks, scopes: &Scopes, clock: &Clock, index: u32) {
         let (base, root, is_exact) = filing(tasks, scopes, index);
         let (wait, dial) = (tasks.wait_mut(index), &mut self.dials[base as usize]);
-        let deadline = Deadline { root, local: wait.value, order: wait.order, index };
+        let deadline = Deadline::new(index, wait, root);
         wait.base = base;
         match wait.kind {
             _ if root == NEVER => {}
@@ -157,12 +176,7 @@ impl Timers {
                     tasks.wait_mut(index),
                 );
                 if is_exact {
-                    return reached.push(Reverse(Deadline {
-                        root,
-                        local: wait.value,
-                        order: wait.order,
-                        index,
-                    }));
+                    return reached.push(Reverse(Deadline::new(index, wait, root)));
                 }
                 wait.flags |= flag::DUE;
                 wait.value = root;

@@ -92,7 +92,7 @@ impl Tables {
     /// The clock that a scope's settings ask for, and its rate.
     fn wanted_clock(&self, index: u32) -> (Base, f64) {
         let node = &self.scopes[index];
-        if self.scopes.ahead == Some(index) {
+        if self.scopes.ahead == Some(self.scopes.id(index)) {
             return (Base::Skip, 1.0);
         }
         if index == ROOT {
@@ -191,6 +191,7 @@ impl Tables {
             && node.clock.base == Base::Game
         {
             node.clock.set(&self.clock, node.clock.fixed_now(&self.clock));
+            node.latest = 0;
         }
         self.retime_subtree(index);
     }

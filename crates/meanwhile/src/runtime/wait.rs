@@ -120,7 +120,8 @@ pub(crate) mod flag {
     pub(crate) const ON_INSTANT: u8 = 8;
     /// It has an [`Attachment`](super::Attachment).
     pub(crate) const ATTACHED: u8 = 16;
-    /// A repeating wait has been parked, so the pass under way may have gone by without it.
+    /// A repeating wait has been parked, so the pass under way may have gone by without it. For a tween's, see
+    /// [`is_held_over`](super::Wait::is_held_over).
     pub(crate) const PASSED_OVER: u8 = 32;
     /// It was opened for a future that is yet to be made.
     #[allow(dead_code, reason = "only some features load")]
@@ -184,6 +185,13 @@ impl Wait {
     /// Has its time or its event come?
     pub(crate) fn is_due(&self) -> bool {
         self.has(flag::DUE)
+    }
+
+    /// Did the limit on a pass stop its coroutine at an instant? As a tween does, it then waits for the next
+    /// frame or for a deadline, which is that instant.
+    #[inline(always)]
+    pub(crate) fn is_held_over(&self) -> bool {
+        self.kind == Kind::Tween && self.has(flag::PASSED_OVER)
     }
 
     #[inline(always)]

@@ -80,6 +80,7 @@ impl Tables {
                 (!wait.kind.repeats() || is_owed())
                     && lanes.pass == Some(lane)
                     && lanes.is_ripe(wait)
+                    && (!self.scopes.has_own_clocks || self.may_tie_in_lane(wait, owner))
             }
             None if !wait.has(flag::DUE) || lanes.pass != Some(wait.base.pass()) => false,
             // Between timers on one clock the earlier deadline wins, whatever the frame rate.
@@ -104,13 +105,6 @@ impl Runtime {
         self.peek().now_of(self.current().index())
     }
 
-    /// Is the running coroutine on exact time?
-    pub(crate) fn is_exact(&self) -> bool {
-        let state = self.peek();
-        state.scopes.has_own_clocks
-            && state.scopes[state.tasks[self.current().index()].scope].is_exact
-    }
-
     /// The same, and what this frame added to it.
     #[inline(always)]
     pub(crate) fn frame_hand(&self) -> Hand {
@@ -120,6 +114,14 @@ impl Runtime {
         }
         let scope = state.tasks[self.current().index()].scope;
         Hand { now: state.now_in(scope), delta: state.scopes[scope].clock.delta(&state.clock) }
+    }
+
+    /// May the running coroutine's tween end? On exact time, only its deadline ends it.
+    pub(crate) fn may_end_tween(&self, has_run_out: bool) -> bool {
+        let state = self.peek();
+        let is_exact = state.scopes.has_own_clocks
+            && state.scopes[state.tasks[self.current().index()].scope].is_exact;
+        !is_exact || (has_run_out && state.exact.is_serving())
     }
 
     /// Has every arm of a coroutine polled at its next resume, which no wait accounts for.
@@ -155,8 +157,7 @@ impl Runtime {
             spent.waits += u16::from(counts);
             return Passage::Open;
         }
-        let key = state.open_in_lane(owner, Kind::NextFrame, Pass::Update, at);
-        state.stall(owner);
+        let key = state.hold_over(owner, at);
         drop(state);
         self.reports.warn_of_runaway(at, "waits in one coroutine");
         Passage::After(key)
@@ -176,6 +177,7 @@ impl Runtime {
         } else {
             pass
         };
+        state.lanes.has_conditions |= kind.is_condition();
         state.open_in_lane(owner, kind, pass, at)
     }
 

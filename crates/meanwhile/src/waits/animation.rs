@@ -61,9 +61,9 @@ pub(super) async fn animate<L: Layer>(
                 ready!(progress.ticket.poll_in(runtime, cx));
             }
             let (at, elapsed) = (progress.at, runtime.frame_time().saturating_sub(began));
-            // On exact time it is served at its end, and so never ends a hair early.
-            let is_over = horizon(elapsed) >= span && (elapsed >= span || !runtime.is_exact());
-            show(at, span, (!is_over).then_some(elapsed));
+            let is_over = horizon(elapsed) >= span
+                && (span == 0 || pass.is_some() || runtime.may_end_tween(elapsed >= span));
+            show(at, span, (!is_over).then(|| elapsed.min(span - 1)));
             if is_over {
                 return Poll::Ready(());
             }

@@ -142,6 +142,7 @@ flags! {
         SKIPPING = 10,
         PAUSED_BY_GUARDS = 11,
         SCALED_BY_GUARDS = 12,
+        IS_AHEAD = 13,
     }
     task_bit {
         TRANSIENT = 0,

@@ -23,6 +23,7 @@ pub(super) use writing::write;
 use super::encoding::{Error, Reader, damaged};
 use super::updates::Facts;
 use crate::runtime::{CleanupId, WaitKey};
+use crate::time::Nanos;
 use crate::{Handle, Scope};
 
 /// Format 1 says how many things have begun since each did. No such age is beyond this.
@@ -52,6 +53,8 @@ pub(crate) struct Snapshot {
     /// Each slot's place in `tasks`.
     places: Vec<u32>,
     waits: Vec<WaitKey>,
+    /// The places among those of the waits that were held over, each with its instant.
+    held_over: Vec<(usize, Nanos)>,
     cleanups: Vec<CleanupId>,
     /// The scopes that guards had paused. They stay so until the replays have brought those back.
     paused_by_guards: Vec<Scope>,

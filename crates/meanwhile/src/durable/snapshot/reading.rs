@@ -146,6 +146,7 @@ impl TableReader<'_> {
         let clock = has(scope_bit::HAS_OWN_CLOCK)
             .then(|| ScopeClock::read(&mut self.rest, &self.state.clock))
             .transpose()?;
+        let latest = has(scope_bit::IS_AHEAD).then(|| self.rest.number()).transpose()?;
         let name = has(scope_bit::HAS_NAME).then(|| self.rest.text()).transpose()?;
         let supervisor = has(scope_bit::HAS_SUPERVISOR).then(|| self.handle()).transpose()?;
         let occupant = has(scope_bit::HAS_OCCUPANT).then(|| self.handle()).transpose()?;
@@ -156,9 +157,10 @@ impl TableReader<'_> {
 
         let scopes = &mut self.state.scopes;
 
-        scopes.has_own_clocks |= clock.is_some() || has(scope_bit::EXACT | scope_bit::SKIPPING);
+        scopes.has_own_clocks |=
+            clock.is_some() || has(scope_bit::EXACT | scope_bit::SKIPPING | scope_bit::IS_AHEAD);
         let id = scopes.id(index);
-        scopes.skipping.extend(has(scope_bit::SKIPPING).then_some(id));
+        scopes.skipping.extend(has(scope_bit::SKIPPING).then_some((id, Vec::new())));
         self.snapshot.paused_by_guards.extend(has(scope_bit::PAUSED_BY_GUARDS).then_some(id));
         self.snapshot.scaled_by_guards.extend(has(scope_bit::SCALED_BY_GUARDS).then_some(id));
 
@@ -179,7 +181,7 @@ impl TableReader<'_> {
         node.follows_fixed_clock = has(scope_bit::FOLLOWS_FIXED_CLOCK);
         node.follows_real_time = has(scope_bit::FOLLOWS_REAL_TIME);
         node.needs_retiming = has(scope_bit::NEEDS_RETIMING);
-        node.clock = clock.unwrap_or(node.clock);
+        (node.clock, node.latest) = (clock.unwrap_or(node.clock), latest.unwrap_or(0));
         node.supervisor = supervisor.unwrap_or(node.supervisor);
         node.occupant = occupant.unwrap_or_default();
         Ok(())
@@ -209,7 +211,7 @@ impl TableReader<'_> {
                 self.state.tasks.extras_mut(index).is_asked_to_stop = true;
             }
             if flags.has(task_bit::HAS_GRACE) {
-                self.state.set_grace(handle, self.rest.number()?);
+                self.state.set_grace(handle, Base::Real, self.rest.number()?);
             }
             if is_branch {
                 let (parent, age) = (self.handle()?.index(), self.age()?);
@@ -253,7 +255,8 @@ impl TableReader<'_> {
         let flags = Flags::new(bits >> shift, wait_bit::ALL)?;
         let (kind, has) = (WAIT_KINDS.get(bits as usize % (1 << shift)), |bit| flags.has(bit));
         let kind = *kind.ok_or_else(|| damaged("a wait is of no known kind"))?;
-        let (is_due, is_parked) = (has(wait_bit::DUE), has(wait_bit::PARKED));
+        let is_held_over = kind == Kind::NextFrame && has(wait_bit::DUE);
+        let (is_due, is_parked) = (has(wait_bit::DUE) && !is_held_over, has(wait_bit::PARKED));
         let is_possible = match kind.lane() {
             Some(_) => !is_due || kind.repeats(),
             None => is_due || kind.is_timer() || !(is_parked || kind == Kind::Unpause),
@@ -280,6 +283,9 @@ impl TableReader<'_> {
         };
         let place = self.snapshot.waits.len();
         self.snapshot.waits.push(WaitKey::NONE);
+        if is_held_over {
+            self.snapshot.held_over.push((place, self.rest.number()?));
+        }
         let wait = Wait { kind, lane, flags, base, value, ..Wait::default() };
         self.begun.push((age, Begun::Wait { place, owner, wait }));
         Ok(())

@@ -150,8 +150,15 @@ impl Snapshot {
         for &scope in scaled.iter().chain(&self.scaled_by_guards) {
             runtime.edit_scope(scope, Tables::rescale);
         }
-        runtime.state().end_spent_skips();
-        let tasks = &runtime.peek().tasks;
+        let tables = &mut *runtime.state();
+        for &(place, instant) in &self.held_over {
+            if tables.tasks.is_open(self.waits[place]) {
+                tables.hold_at(self.waits[place], instant);
+            }
+        }
+        let skipping: Vec<_> = tables.scopes.skipping.keys().copied().collect();
+        skipping.into_iter().for_each(|scope| tables.end_skip_if_spent(scope));
+        let tasks = &tables.tasks;
         match self.tasks.iter().all(|task| task.is_claimed.get() || !tasks.exists(task.handle)) {
             true => Ok(()),
             false => Err(damaged("a coroutine belongs to nothing")),

@@ -191,7 +191,7 @@ impl Tables {
         let lane = wait.lane.filter(|_| wait.lane != wait.kind.lane());
         let is_due = wait.has(flag::DUE) || awaits_plain(wait);
         let base = (is_due && wait.kind.is_timer()).then_some(wait.base);
-        let flags = bit(wait_bit::DUE, is_due)
+        let flags = bit(wait_bit::DUE, is_due || wait.is_held_over())
             | bit(wait_bit::PARKED, wait.has(flag::PARKED))
             | bit(wait_bit::REAL, base == Some(Base::Real))
             | bit(wait_bit::FIXED, base == Some(Base::Fixed))
@@ -203,6 +203,7 @@ impl Tables {
         }
         match wait.kind {
             Kind::Coroutine if !is_due => out.number(wait.value),
+            Kind::Tween if wait.is_held_over() => out.number(wait.value),
             // The difference is short. A deadline that has passed wraps, and comes back the same way.
             kind if kind.is_timer() => {
                 out.number(wait.value.wrapping_sub(self.timer_origin(index)))
@@ -249,6 +250,7 @@ impl Tables {
             out.number(node.parent);
         }
         let has_own_clock = parent.map_or(ScopeClock::root(), |parent| parent.clock) != node.clock;
+        let is_ahead = node.latest != 0 && node.latest > node.clock.now(&self.clock);
         let has_supervisor = parent.is_some_and(|parent| parent.supervisor != node.supervisor);
         let has_occupant = self.tasks.exists(node.occupant) && node.occupant.index() & PLAIN == 0;
         out.number(
@@ -264,7 +266,8 @@ impl Tables {
                 | bit(scope_bit::EXACT, node.exact)
                 | bit(scope_bit::SKIPPING, node.skipping)
                 | bit(scope_bit::PAUSED_BY_GUARDS, node.pause_guards > 0)
-                | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0),
+                | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0)
+                | bit(scope_bit::IS_AHEAD, is_ahead),
         );
         [node.scale, node.guards_scale]
             .into_iter()
@@ -272,6 +275,9 @@ impl Tables {
             .for_each(|it| out.float(it));
         if has_own_clock {
             node.clock.write(out);
+        }
+        if is_ahead {
+            out.number(node.latest);
         }
         if let Some(name) = &node.name {
             out.bytes(name.as_bytes());
