@@ -231,6 +231,23 @@ impl Tables {
         self.exact.is_on_instant = false;
     }
 
+    /// Stops or starts a subtree's clocks at the instant, and not at the frame's end. A machine's push and pop do
+    /// that, so that the state beneath loses the same time at any frame rate.
+    pub(super) fn retime_at_instant(&mut self, top: u32) {
+        let Some(instant) = self.exact.instant.filter(|_| self.instant_in(top).is_some()) else {
+            return;
+        };
+        for index in self.scopes.subtree(top).collect::<Vec<_>>() {
+            let ((base, rate), node) = (self.wanted_clock(index), &mut self.scopes[index]);
+            let is_changed = base == node.clock.base && rate != node.clock.rate;
+            if let Some(local) = instant.on(&node.clock).filter(|_| is_changed) {
+                node.clock.retime(&self.clock, base, rate);
+                (node.clock.frame.root, node.clock.frame.local) = (instant.root, local);
+                self.refile(index);
+            }
+        }
+    }
+
     /// Sets the instant to a deadline's. Returns whether its coroutine may resume in this pass.
     fn come_to(&mut self, deadline: Deadline) -> bool {
         let (index, owner) = (deadline.key().index(), self.tasks.owner(deadline.key().index()));

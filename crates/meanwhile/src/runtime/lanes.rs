@@ -162,6 +162,10 @@ impl Lanes {
         self.lanes[pass as usize].entries.len()
     }
 
+    pub(super) fn prune(&mut self, tasks: &Tasks) {
+        self.lanes.iter_mut().for_each(|lane| lane.entries.retain(|it| tasks.is_open(it.key())));
+    }
+
     /// Moves to other lanes the entries that `goes` picks.
     pub(super) fn move_to(&mut self, other: &mut Self, goes: impl Fn(&Entry) -> bool) {
         for (from, to) in self.lanes.iter_mut().zip(&mut other.lanes) {

@@ -156,11 +156,17 @@ impl Tables {
         lanes.has_conditions
     }
 
-    fn needs_frames(&self) -> bool {
-        let keys = Pass::ALL.into_iter().flat_map(|pass| self.lanes.keys(pass));
-        let mut open = keys
-            .filter_map(|key| Some((self.tasks.find_wait(key)?, self.tasks.owner(key.index()))));
-        open.any(|(wait, owner)| wants_frames(wait) && !self.scopes[self.tasks[owner].scope].halted)
+    fn needs_frames(&mut self) -> bool {
+        let Self { lanes, tasks, scopes, .. } = self;
+        let needs = Pass::ALL.into_iter().flat_map(|pass| lanes.keys(pass)).any(|key| {
+            tasks.find_wait(key).is_some_and(wants_frames)
+                && !scopes[tasks[tasks.owner(key.index())].scope].halted
+        });
+        if !needs {
+            // No pass will drop the stale entries, which would be looked at after every deadline.
+            lanes.prune(tasks);
+        }
+        needs
     }
 
     /// Moves the skip's clock to the next deadline or made-up frame. Returns whether that is a frame.
@@ -169,11 +175,15 @@ impl Tables {
             self.retime_scopes(|base| base == Base::Skip);
         }
         let now = self.clock.skip.now;
-        *next_frame = self.needs_frames().then(|| next_frame.unwrap_or(now.saturating_add(FRAME)));
         let deadline =
             self.timers.first_reached(&self.tasks, &self.scopes, Base::Skip).map(|it| it.root);
         let deadline = deadline.into_iter().chain(self.graces.first_skipped()).min();
-        let deadline = deadline.filter(|&it| next_frame.is_none_or(|frame| it <= horizon(frame)));
+        let is_first = |frame: Nanos| deadline.is_some_and(|it| it <= horizon(frame));
+        if !next_frame.is_some_and(is_first) {
+            let frame = next_frame.unwrap_or(now.saturating_add(FRAME));
+            *next_frame = self.needs_frames().then_some(frame);
+        }
+        let deadline = deadline.filter(|_| next_frame.is_none_or(is_first));
         let then = deadline.or_else(|| next_frame.take())?.max(now);
         // An endless scene must not use its clock up.
         (self.scopes.get(self.scopes.ahead?)?.clock.reading_at(then).max(then) < LATE)

@@ -90,7 +90,7 @@ impl Tables {
     }
 
     /// The clock that a scope's settings ask for, and its rate.
-    fn wanted_clock(&self, index: u32) -> (Base, f64) {
+    pub(super) fn wanted_clock(&self, index: u32) -> (Base, f64) {
         let node = &self.scopes[index];
         if self.scopes.ahead == Some(self.scopes.id(index)) {
             return (Base::Skip, 1.0);
@@ -215,7 +215,11 @@ impl Runtime {
                     tables.set_follows_fixed_clock(index, follows)
                 }
                 ScopeChange::Paused(paused) => {
-                    tables.edit_pauses(index, |node| node.paused = paused)
+                    let is_by_machine = self.in_coroutine() && node.supervisor == self.current();
+                    tables.edit_pauses(index, |node| node.paused = paused);
+                    if is_by_machine {
+                        tables.retime_at_instant(index);
+                    }
                 }
                 ScopeChange::Exact(exact) => {
                     node.exact = exact;

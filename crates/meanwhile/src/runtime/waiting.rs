@@ -105,7 +105,17 @@ impl Runtime {
         self.peek().now_of(self.current().index())
     }
 
-    /// The same, and what this frame added to it.
+    /// The time that a tween in `pass` goes by.
+    #[inline(always)]
+    pub(crate) fn time_for(&self, pass: Option<Pass>) -> Nanos {
+        if pass != Some(Pass::Fixed) {
+            return self.frame_time();
+        }
+        let state = self.peek();
+        state.scopes[state.tasks[self.current().index()].scope].clock.fixed_now(&state.clock)
+    }
+
+    /// The [frame's time](Self::frame_time), and what this frame added to it.
     #[inline(always)]
     pub(crate) fn frame_hand(&self) -> Hand {
         let state = self.peek();

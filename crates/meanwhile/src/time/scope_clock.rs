@@ -82,15 +82,15 @@ impl ScopeClock {
         self.frame = Anchor { root: clock.hand(self.base).now, local: now };
     }
 
-    /// The time of the last fixed step, which does not depend on the frame rate.
+    /// The time of the last fixed step, with what a skip has added since. It does not depend on the frame rate.
     pub(crate) fn fixed_now(&self, clock: &Clock) -> Nanos {
-        self.fixed.local_at(clock.fixed.now, self.rate)
+        let skipped = if self.base == Base::Skip { self.now(clock) - self.frame.local } else { 0 };
+        self.fixed.local_at(clock.fixed.now, self.rate).saturating_add(skipped)
     }
 
     /// Goes on from the present reading at another rate.
     pub(crate) fn retime(&mut self, clock: &Clock, base: Base, rate: f64) {
-        let skipped = if self.base == Base::Skip { self.now(clock) - self.frame.local } else { 0 };
-        let fixed_now = self.fixed_now(clock).saturating_add(skipped);
+        let fixed_now = self.fixed_now(clock);
         self.frame = Anchor { root: clock.hand(base).now, local: self.now(clock) };
         self.fixed = Anchor { root: clock.fixed.now, local: fixed_now };
         (self.base, self.rate) = (base, rate);

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::interval::Beat;
 use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose, gated};
 use crate::ids::Site;
-use crate::runtime::{Runtime, running};
+use crate::runtime::running;
 use crate::time::{Nanos, horizon};
 use crate::{Co, Pass, Seconds};
 
@@ -51,7 +51,7 @@ pub(super) async fn animate<L: Layer>(
     pass: Option<Pass>,
     mut show: impl FnMut(Site, Nanos, Option<Nanos>),
 ) {
-    let began: Nanos = L::act(Act::ReadClock, at, || running(at, Runtime::frame_time));
+    let began: Nanos = L::act(Act::ReadClock, at, || running(at, |it| it.time_for(pass)));
     <L as Carries<()>>::wait(
         Purpose::Tween(pass.is_none().then(|| began.saturating_add(span))),
         at,
@@ -60,7 +60,7 @@ pub(super) async fn animate<L: Layer>(
             if !progress.is_new() {
                 ready!(progress.ticket.poll_in(runtime, cx));
             }
-            let (at, elapsed) = (progress.at, runtime.frame_time().saturating_sub(began));
+            let (at, elapsed) = (progress.at, runtime.time_for(pass).saturating_sub(began));
             let is_over = horizon(elapsed) >= span
                 && (span == 0 || pass.is_some() || runtime.may_end_tween(elapsed >= span));
             show(at, span, (!is_over).then(|| elapsed.min(span - 1)));

@@ -127,7 +127,8 @@ impl Motion {
         Self { comes_back: true, ..self }
     }
 
-    /// Moves the value in this pass. It then ends in such a pass, even on exact time.
+    /// Moves the value in this pass. It then ends in such a pass, even on exact time. In the Fixed pass it
+    /// goes by the fixed clock.
     pub fn in_pass(self, pass: Pass) -> Self {
         Self { pass: Some(pass), ..self }
     }

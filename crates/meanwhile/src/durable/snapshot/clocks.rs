@@ -3,7 +3,7 @@
 use crate::durable::encoding::{Error, Reader, Writer, damaged};
 use crate::time::clock::Hand;
 use crate::time::scope_clock::Anchor;
-use crate::time::{Base, Clock, ScopeClock};
+use crate::time::{Base, Clock, ScopeClock, horizon};
 
 impl Clock {
     pub(crate) fn write(&self, out: &mut Writer) {
@@ -56,7 +56,7 @@ impl ScopeClock {
         let mut anchor =
             || Ok::<_, Error>(Anchor { root: saved.number()?, local: saved.number()? });
         let (frame, fixed) = (anchor()?, anchor()?);
-        let is_past = frame.root <= clock.hand(base).now && fixed.root <= clock.fixed.now;
+        let is_past = frame.root <= horizon(clock.hand(base).now) && fixed.root <= clock.fixed.now;
         match is_past && rate.is_finite() && rate >= 0.0 {
             true => Ok(Self { base, rate, frame, fixed }),
             false => Err(damaged("a scope's clock is out of range")),
