@@ -27,6 +27,7 @@ mod examples {
     pub(crate) mod fibonacci;
     #[allow(dead_code, reason = "its `main` would read the test's arguments")]
     pub(crate) mod guard_ai;
+    pub(crate) mod hit_stop;
     pub(crate) mod sliced_search;
     pub(crate) mod why_stuck;
 }
@@ -40,6 +41,10 @@ mod boss_fight {
     pub mod player;
     pub mod scripted;
 }
+
+#[path = "../examples/cutscene/main.rs"]
+#[allow(dead_code, reason = "its `main` would read the test's arguments")]
+mod cutscene;
 
 #[cfg(feature = "serde")]
 #[path = "../examples/patched_quest/main.rs"]
@@ -115,6 +120,50 @@ fn guard_ai_draws_its_graph() {
 fn guard_ai_refuses_other_arguments() {
     let error = examples::guard_ai::run(&["--mermiad".into()]).unwrap_err();
     assert_eq!(error.to_string(), "usage: guard_ai [--mermaid]");
+}
+
+#[test]
+fn hit_stop() {
+    assert_same_lines(&printed_by(examples::hit_stop::main), include_str!("expected/hit_stop.txt"));
+}
+
+#[test]
+fn cutscene_plays_and_skips() {
+    let printed = printed_by(|| {
+        cutscene::run(&[]).unwrap();
+        cutscene::run(&["--skip-at".into(), "50".into()]).unwrap();
+    });
+    assert_same_lines(&printed, include_str!("expected/cutscene.txt"));
+    for frame in ["0", "soon"] {
+        let error = cutscene::run(&["--skip-at".into(), frame.into()]).unwrap_err();
+        assert!(error.to_string().starts_with("usage: cutscene"));
+    }
+}
+
+#[test]
+fn cutscene_has_the_same_effects_from_whichever_frame_it_is_skipped() {
+    use cutscene::stage::Cue;
+    let frame_of = |cues: &[(u64, Cue)], words: &str| {
+        let is_it = |cue: &Cue| matches!(cue, Cue::Effect(what) if what.starts_with(words));
+        cues.iter().find(|it| is_it(&it.1)).unwrap().0
+    };
+    let (stage, played) = cutscene::play(None);
+    let (asked, last) = (frame_of(&played, "a choice"), played.last().unwrap().0);
+    for from in 1..=last {
+        let (skipped_stage, skipped) = cutscene::play(Some(from));
+        assert_eq!(skipped_stage, stage, "from {from}");
+
+        let passed = from..=if from <= asked { asked } else { last };
+        let is_left_out =
+            |(frame, cue): &&_| matches!(cue, Cue::Sound(_)) && passed.contains(frame);
+        let wanted = played.iter().filter(|it| !is_left_out(it)).map(|it| &it.1);
+        assert!(skipped.iter().map(|it| &it.1).eq(wanted), "from {from}: {skipped:?}");
+
+        let chosen = frame_of(&skipped, "chosen");
+        assert_eq!(frame_of(&skipped, "a choice"), from.min(asked));
+        assert_eq!(chosen, from.min(asked) + cutscene::THINKING);
+        assert!(from <= asked || skipped.last().unwrap().0 == from.max(chosen), "from {from}");
+    }
 }
 
 #[test]

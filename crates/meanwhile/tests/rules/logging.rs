@@ -70,6 +70,39 @@ fn a_runaway_loop_is_logged_with_the_line_of_its_wait() {
 }
 
 #[test]
+fn a_loop_of_empty_tweens_is_logged_with_its_line() {
+    let (wait, line) = (|co: Co| co.tween_to(|world| &mut world.count, 1, 0), line!());
+    let log = log_of(|host| {
+        host.start(async move |co| {
+            loop {
+                wait(co).await;
+            }
+        });
+    });
+    assert_warns(&log, line, "10000 waits");
+}
+
+#[test]
+fn the_bound_on_a_skip_is_not_logged() {
+    let log = log_of(|host| {
+        host.start(async |co| {
+            loop {
+                co.sleep(0.05).await;
+            }
+        });
+        host.scheduler.set_skipping(host.root, true);
+        host.frames(2);
+    });
+    assert_eq!(log, [""; 0]);
+}
+
+#[test]
+fn a_guards_refused_scale_is_logged_with_its_line() {
+    let (body, line) = (async |co: Co| drop(co.scale_guard(co.scope(), -2.0)), line!());
+    assert_warns(&log_of(|host| _ = host.start(body)), line, "the scale -2 is refused");
+}
+
+#[test]
 fn an_endless_chain_of_starts_is_logged_with_the_line_of_the_start() {
     const LINE: u32 = line!() + 2;
     fn link(co: Co) {

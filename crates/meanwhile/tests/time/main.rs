@@ -1,0 +1,13 @@
+//! The rules of docs/time.md.
+
+#[macro_use]
+mod support;
+
+mod exact;
+mod fixed;
+mod grace;
+mod guards;
+mod limits;
+mod random;
+mod skipping;
+mod tweens;
