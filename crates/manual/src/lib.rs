@@ -57,6 +57,10 @@ mod scene {}
 mod scripting {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/time.md")]
+mod time {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/unity.md")]
 mod unity {}
 
