@@ -11,8 +11,11 @@ use crate::meter::{count_panics, peak_memory};
 use crate::random::{Books, build, for_each, play, releases};
 use crate::support::*;
 
-/// Loads `save`, and then uses the game. Nothing may panic, or print that it has.
+/// Loads `save`, and then uses the game. Nothing may panic, or print that it has, with one exception. An edit
+/// can give the step of a branch that has ended the name of a later one, which is a sound save of a body
+/// that uses one name twice. That body then fails, as it would have with no load.
 fn survive(mut scheduler: meanwhile::Scheduler<Books>, save: &Save) -> bool {
+    let mut clashes = 0;
     let (has_loaded, panics) = count_panics(|| {
         let (before, books) = (scheduler.save().unwrap(), &mut Books::default());
         let (outcome, peak) = peak_memory(|| scheduler.load_or_restart(save));
@@ -27,12 +30,14 @@ fn survive(mut scheduler: meanwhile::Scheduler<Books>, save: &Save) -> bool {
                 _ = scheduler.save().and_then(|save| scheduler.load(&save));
             }
             scheduler.frame(books, 0.1);
+            let is_clash = |it: &&meanwhile::Panic| it.to_string().contains("is also used in");
+            clashes += scheduler.take_panics().iter().filter(is_clash).count();
         }
         scheduler.shutdown(books);
         assert!(scheduler.is_empty());
         true
     });
-    assert_eq!(panics, 0);
+    assert_eq!(panics, clashes);
     has_loaded
 }
 
@@ -65,6 +70,7 @@ fn assert_within_limit(scheduler: &mut Scheduler, save: &Save) {
 fn the_densest_ledgers_stay_within_the_limit_on_memory() {
     const UNDER_WAY: u8 = 8;
     const HAS_LEDGER: u8 = 32;
+    const IN_BRANCH: u8 = 64;
     let name = "n".repeat(200);
     let release = |version, name: String| {
         let mut scheduler = Scheduler::new();
@@ -80,9 +86,12 @@ fn the_densest_ledgers_stay_within_the_limit_on_memory() {
     let save = old.save().unwrap();
 
     let chain = [[UNDER_WAY | HAS_LEDGER, 0, 1].repeat(126), vec![UNDER_WAY, 0]].concat();
-    for (record, count) in
-        [(vec![UNDER_WAY, 0], 16_385), (vec![UNDER_WAY | HAS_LEDGER, 0, 0], 16_385), (chain, 129)]
-    {
+    for (record, count) in [
+        (vec![UNDER_WAY, 0], 16_385),
+        (vec![UNDER_WAY | HAS_LEDGER, 0, 0], 16_385),
+        (vec![UNDER_WAY | IN_BRANCH, 0, 0], 16_385),
+        (chain, 129),
+    ] {
         let damaged = edited(&save, |body| {
             let find = |text: &[u8]| body.windows(text.len()).position(|it| it == text).unwrap();
             // Before the routine's name: the length of all that it wrote, its sort, its number and the name's length.

@@ -76,13 +76,12 @@ async fn pay(co: Co, delay: u32) {
     co.step("pay", 1, async || say(co, "pay")).await;
 }
 
-/// A load forgets where a branch that has ended had used a name.
 async fn pay_and_stay(co: Co) {
     pay(co, 0).await;
     rest(co).await;
 }
 
-const LINE_OF_PAY: u32 = line!() - 9;
+const LINE_OF_PAY: u32 = line!() - 8;
 
 /// Also when the game has been loaded between the two uses.
 #[track_caller]
@@ -125,6 +124,49 @@ fn nor_may_a_branch_and_the_code_beside_it() {
         co.branch(async |co| co.branch(|co| pay(co, 1)).await);
         rest(co).await;
     });
+}
+
+#[test]
+fn nor_may_one_that_has_ended_with_no_one_waiting_for_it() {
+    assert_clash(async |co| {
+        co.branch(|co| pay(co, 0));
+        pay(co, 1).await;
+    });
+    assert_clash(async |co| {
+        co.branch(async |co| co.branch(|co| pay(co, 0)).await);
+        pay(co, 1).await;
+    });
+    assert_clash(async |co| {
+        co.branch(|co| co.next_frames(0)).await;
+        co.branch(async |co| {
+            co.branch(|co| pay(co, 0));
+            pay(co, 1).await;
+        });
+        rest(co).await;
+    });
+}
+
+/// Once that step has finished, a restart does not wait for the branch.
+#[test]
+fn nor_may_one_that_is_awaited_in_a_step() {
+    assert_clash(async |co| {
+        let branch = co.branch(|co| pay(co, 0));
+        co.step("wait", 1, async || branch.await).await;
+        pay(co, 1).await;
+    });
+}
+
+#[test]
+fn the_branches_of_one_that_is_awaited_have_ended_too() {
+    let mut game = Game::running(async |co| {
+        co.branch(async |co| {
+            co.branch(pay_and_stay);
+            co.next_frame().await;
+        })
+        .await;
+        pay(co, 2).await;
+    });
+    assert_eq!(game.after(4), "0 pay, 3 pay");
 }
 
 #[test]

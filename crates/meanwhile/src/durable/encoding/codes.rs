@@ -152,7 +152,15 @@ flags! {
         ASKED_TO_STOP = 4,
         HAS_GRACE = 5,
     }
-    record_bit { CHECKPOINT = 0, FINISHED = 1, REACHED = 2, UNDER_WAY = 3, HAS_BYTES = 4, HAS_LEDGER = 5 }
+    record_bit {
+        CHECKPOINT = 0,
+        FINISHED = 1,
+        REACHED = 2,
+        UNDER_WAY = 3,
+        HAS_BYTES = 4,
+        HAS_LEDGER = 5,
+        IN_BRANCH = 6,
+    }
     machine_bit {
         ENDED = 0,
         STIRRED = 1,

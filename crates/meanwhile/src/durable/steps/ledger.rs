@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::strands::{Point, Strands};
+use super::strands::{Place, Point, Strands};
 use crate::durable::encoding::codes::record_bit;
 use crate::durable::encoding::{Error, Reader, Writer, bit, damaged};
 
@@ -30,8 +30,7 @@ pub(crate) struct Record {
     pub(crate) bytes: Option<Box<[u8]>>,
     /// That of its body or turn, until it has finished.
     pub(crate) inner: Option<Rc<Ledger>>,
-    /// Not saved. A replay brings it back.
-    pub(super) point: Option<Box<Point>>,
+    pub(super) place: Option<Box<Place>>,
 }
 
 /// The records of one key, and how many of them have been reached.
@@ -128,7 +127,7 @@ impl Ledger {
     /// For a body that begins, perhaps again.
     pub(crate) fn rewind(&self) {
         for record in self.records.borrow_mut().iter_mut() {
-            (record.is_reached, record.is_under_way, record.point) = (false, false, None);
+            (record.is_reached, record.is_under_way, record.place) = (false, false, None);
         }
         self.uses.take();
         self.strands.take();
@@ -146,15 +145,15 @@ impl Ledger {
         }
         let uses = uses.entry(key.clone()).or_default();
         let last =
-            uses.records[..uses.reached].last().and_then(|&it| records[it as usize].point.as_ref());
+            uses.records[..uses.reached].last().and_then(|&it| records[it as usize].place.as_ref());
         if matches!(key, Key::Step(_))
-            && last.is_some_and(|it| !self.strands.borrow().is_ordered(it, point))
+            && last.is_some_and(|it| !it.comes_before(point, &self.strands.borrow()))
         {
             return None;
         }
         if uses.reached == uses.records.len() {
             uses.records.push(records.len() as u32);
-            let (is_reached, is_under_way, is_finished, bytes, inner, point) = Default::default();
+            let (is_reached, is_under_way, is_finished, bytes, inner, place) = Default::default();
             records.push(Record {
                 key: key.clone(),
                 is_reached,
@@ -162,7 +161,7 @@ impl Ledger {
                 is_finished,
                 bytes,
                 inner,
-                point,
+                place,
             });
         }
         let index = uses.records[uses.reached];
@@ -184,15 +183,19 @@ impl Ledger {
         for record in self.records.borrow().iter() {
             let (Key::Step(name) | Key::Checkpoint(name)) = &record.key;
             let inner = record.inner.as_ref().filter(|it| !it.records.borrow().is_empty());
+            let place = record.place.as_ref().filter(|_| matches!(record.key, Key::Step(_)));
+            let branch = place.and_then(|it| it.branch(&self.strands.borrow()));
             out.number(
                 bit(record_bit::CHECKPOINT, matches!(record.key, Key::Checkpoint(_)))
                     | bit(record_bit::FINISHED, record.is_finished)
                     | bit(record_bit::REACHED, record.is_reached)
                     | bit(record_bit::UNDER_WAY, record.is_under_way)
                     | bit(record_bit::HAS_BYTES, record.bytes.is_some())
-                    | bit(record_bit::HAS_LEDGER, inner.is_some()),
+                    | bit(record_bit::HAS_LEDGER, inner.is_some())
+                    | bit(record_bit::IN_BRANCH, branch.is_some()),
             );
             out.bytes(name.as_bytes());
+            branch.iter().for_each(|path| out.bytes(path.as_bytes()));
             record.bytes.iter().for_each(|bytes| out.bytes(bytes));
             inner.map_or(Ok(()), |inner| inner.write(out))?;
         }
@@ -214,6 +217,7 @@ impl Ledger {
             } else {
                 Key::Step(name)
             };
+            let branch = flags.has(record_bit::IN_BRANCH).then(|| saved.text()).transpose()?;
             let record = Record {
                 is_reached: flags.has(record_bit::REACHED),
                 is_under_way: flags.has(record_bit::UNDER_WAY),
@@ -227,7 +231,7 @@ impl Ledger {
                     .has(record_bit::HAS_LEDGER)
                     .then(|| self.inside(&key).fill(saved))
                     .transpose()?,
-                point: None,
+                place: branch.map(|path| Box::new(Place::InBranch(path.into()))),
                 key,
             };
             let records = &mut *self.records.borrow_mut();

@@ -4,6 +4,7 @@ use std::cell::RefMut;
 use std::rc::Rc;
 
 use super::ledger::{Interrupted, Key, Ledger, Record};
+use super::strands::Place;
 use crate::durable::Data;
 use crate::durable::encoding::{Reader, Writer};
 use crate::durable::journal::{Journal, Op};
@@ -43,7 +44,7 @@ impl Mark {
             }),
         };
         let mut record = ledger.record(index).filter(|it| it.key == key)?;
-        record.point = Some(Box::new(point));
+        record.place = Some(Box::new(Place::At(point)));
         record.is_under_way |= !record.is_finished && !journal.is_replaying.get();
         drop(record);
         Some(Self { ledger, index, at })
@@ -75,7 +76,8 @@ impl Mark {
             let what = match &self.record().key {
                 Key::Step(name) => format!("the result of step `{name}`"),
                 Key::Checkpoint(_) => format!(
-                    "a checkpoint's value in step `{}`",
+                    "a checkpoint's {} in step `{}`",
+                    if is_finished { "result" } else { "value" },
                     self.ledger.step().unwrap_or_default()
                 ),
             };

@@ -1,5 +1,6 @@
 //! Which uses of a step's name are sure to come in the same order in a restart.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Write;
 
@@ -17,14 +18,44 @@ pub(crate) struct Point {
     pub(crate) arms: Vec<Arm>,
 }
 
+impl Point {
+    fn end_of(strand: u32) -> Self {
+        Self { strand, ordinal: u32::MAX, arms: Vec::new() }
+    }
+}
+
+/// Where a step began.
+pub(super) enum Place {
+    At(Point),
+    /// The [path](Strands::path) of its branch. That is all a save keeps, as a replay brings back the rest,
+    /// unless the branch has ended.
+    InBranch(Box<str>),
+}
+
+impl Place {
+    pub(super) fn branch(&self, strands: &Strands) -> Option<String> {
+        match self {
+            Self::At(point) => (point.strand > 0).then(|| strands.path(point.strand)),
+            Self::InBranch(path) => Some(path.to_string()),
+        }
+    }
+
+    pub(super) fn comes_before(&self, next: &Point, strands: &Strands) -> bool {
+        match self {
+            Self::At(point) => strands.is_ordered(point, next),
+            Self::InBranch(path) => strands.is_ordered(&strands.end_of(path), next),
+        }
+    }
+}
+
 #[derive(Default)]
 struct Strand {
     began: Point,
     /// Where its starter came to know that it had ended.
     joined: Option<Point>,
-    /// Its place among its starter's branches, and how many it has itself.
+    /// Its place among its starter's branches, from 1.
     nth: u32,
-    branches: u32,
+    branches: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -39,11 +70,12 @@ impl Strands {
         if self.all.is_empty() {
             self.all.push(Strand::default());
         }
+        let strand = self.all.len() as u32;
         let starter = &mut self.all[began.strand as usize];
-        starter.branches += 1;
-        let nth = starter.branches;
+        starter.branches.push(strand);
+        let nth = starter.branches.len() as u32;
         self.all.push(Strand { began, nth, ..Strand::default() });
-        self.all.len() as u32 - 1
+        strand
     }
 
     pub(crate) fn name(&mut self, strand: u32, handle: Handle) {
@@ -68,15 +100,27 @@ impl Strands {
         path
     }
 
+    /// The end of the strand with this path. One that a replay has not made again ended with its starter.
+    fn end_of(&self, path: &str) -> Point {
+        let mut strand = 0;
+        for nth in path.rsplit_terminator('.').map_while(|it| it.parse::<usize>().ok()) {
+            let branches = self.all.get(strand as usize).map_or(&[][..], |it| &it.branches);
+            let Some(&branch) = branches.get(nth.wrapping_sub(1)) else { break };
+            strand = branch;
+        }
+        Point::end_of(strand)
+    }
+
     /// Must `first` come before `second`, however long each wait takes?
-    pub(super) fn is_ordered<'a>(&'a self, mut first: &'a Point, mut second: &'a Point) -> bool {
+    fn is_ordered<'a>(&'a self, first: &Point, mut second: &'a Point) -> bool {
+        let mut first = Cow::Borrowed(first);
         while first.strand != second.strand {
             if first.strand < second.strand {
                 second = &self.all[second.strand as usize].began;
-            } else if let Some(joined) = &self.all[first.strand as usize].joined {
-                first = joined;
             } else {
-                return false;
+                let Strand { began, joined, .. } = &self.all[first.strand as usize];
+                first =
+                    joined.as_ref().map_or(Cow::Owned(Point::end_of(began.strand)), Cow::Borrowed);
             }
         }
         let mut pairs = first.arms.iter().rev().zip(second.arms.iter().rev());
