@@ -1,6 +1,6 @@
 //! Registering and starting routines, and the wrapper that gives a body its journal.
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
@@ -46,10 +46,24 @@ impl<A> Routine<A> {
 /// A routine's body, as a start finds it.
 struct Typed<A>(Box<dyn Fn(A, Rc<Journal>) -> Body>);
 
+/// The type of a routine's arguments, or of those that a hook gives.
+#[derive(Clone, Copy)]
+pub(super) struct ArgumentType {
+    pub(super) id: TypeId,
+    pub(super) name: &'static str,
+}
+
+impl ArgumentType {
+    pub(super) fn of<A: 'static>() -> Self {
+        Self { id: TypeId::of::<A>(), name: type_name::<A>() }
+    }
+}
+
 pub(crate) struct RegisteredRoutine {
     pub(super) name: &'static str,
     pub(super) version: u32,
     pub(super) at: Site,
+    pub(super) takes: ArgumentType,
     /// Its place among the routines.
     pub(super) number: usize,
     /// A `Typed<A>`.
@@ -89,7 +103,16 @@ impl<W: 'static> Scheduler<W> {
             Some(this.body.downcast_ref::<Typed<A>>()?.0(arguments, journal))
         };
         let (at, body) = (Location::caller(), Box::new(Typed(Box::new(make))));
-        versions.push(Rc::new(RegisteredRoutine { name, version, at, number, body, revive }));
+        let takes = ArgumentType::of::<A>();
+        versions.push(Rc::new(RegisteredRoutine {
+            name,
+            version,
+            at,
+            takes,
+            number,
+            body,
+            revive,
+        }));
         versions.sort_by_key(|it| it.version);
     }
 

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{Error, ErrorKind, Reader, Writer};
+use super::routine::{ArgumentType, RegisteredRoutine};
 use super::steps::StepNames;
 use super::store::Store;
 use super::{Data, Routine};
@@ -139,12 +140,15 @@ type Mend = Box<dyn FnOnce()>;
 type Named = (Sort, String);
 type Hook = dyn Fn(&Outdated) -> (Result<Fate<Vec<u8>>, String>, Option<Mend>);
 
+/// With its line, and the type of the arguments that it gives.
+type RegisteredHook = (Site, ArgumentType, Rc<Hook>);
+
 /// With the line of its hook.
 pub(crate) struct DueMend(Outdated, Site, Mend);
 
 #[derive(Default)]
 pub(crate) struct Updates {
-    hooks: RefCell<HashMap<Named, (Site, Rc<Hook>)>>,
+    hooks: RefCell<HashMap<Named, RegisteredHook>>,
     retired: RefCell<HashSet<Named>>,
     pub(crate) due: RefCell<Vec<DueMend>>,
 }
@@ -170,10 +174,13 @@ impl Updates {
             (fate, mend.map(|mend| Box::new(|| _ = raw::lend(mend)) as Mend))
         };
         let mut hooks = self.hooks.borrow_mut();
-        if let Some((first, _)) = hooks.get(&(sort, name.to_owned())) {
+        if let Some((first, ..)) = hooks.get(&(sort, name.to_owned())) {
             panic!("the {sort} `{name}` has a hook already, at {first}");
         }
-        hooks.insert((sort, name.to_owned()), (Location::caller(), Rc::new(hook)));
+        hooks.insert(
+            (sort, name.to_owned()),
+            (Location::caller(), ArgumentType::of::<A>(), Rc::new(hook)),
+        );
     }
 
     pub(crate) fn has_hook(&self, sort: Sort, name: &str) -> bool {
@@ -184,9 +191,26 @@ impl Updates {
         self.retired.borrow().contains(&(sort, name.to_owned()))
     }
 
+    /// A hook's arguments travel as bytes, which a routine that takes another type could misread.
+    pub(crate) fn check_arguments(&self, newest: &RegisteredRoutine) -> Result<(), Error> {
+        let RegisteredRoutine { name, version, takes, .. } = newest;
+        match self.hooks.borrow().get(&(Sort::Routine, (*name).to_owned())) {
+            Some((at, gives, _)) if gives.id != takes.id => {
+                let why = format!(
+                    "{at}: the hook of routine `{name}` gives a `{}`, but version {version} takes a `{}`: \
+                     pass the newest version to `migrate_routine`",
+                    gives.name, takes.name
+                );
+                Err(Error::new(ErrorKind::Changed, why))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Calls its hook, if it has one, and makes its mending due.
     pub(crate) fn consult(&self, facts: Facts) -> Result<Fate<Vec<u8>>, Error> {
-        let Some((at, hook)) = self.hooks.borrow().get(&(facts.sort, facts.name.clone())).cloned()
+        let Some((at, _, hook)) =
+            self.hooks.borrow().get(&(facts.sort, facts.name.clone())).cloned()
         else {
             return Ok(Fate::Keep);
         };
@@ -277,7 +301,8 @@ impl<W: 'static> Scheduler<W> {
     }
 
     /// Has [`load_or_restart`](Self::load_or_restart) end the saved routines of a name that the game no longer
-    /// has. Their cleanups do not run, so `mend` is called for each in the first frame after the load.
+    /// has. Their cleanups do not run, so `mend` is called for each in the first frame after the load. Those
+    /// whose version is still registered go on, unless something in them must restart.
     ///
     /// # Panics
     /// If this name has a hook already.

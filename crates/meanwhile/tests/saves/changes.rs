@@ -145,7 +145,10 @@ fn arguments_that_cannot_be_read_fail_either_way() {
     let mut game = crate::support::Game::new();
     game.register_routine(Routine::<String>::new("main", 2), |co: Co, _| co.sleep(9));
     let error = game.load_or_restart(&save).unwrap_err();
-    assert_eq!(error.to_string(), "the saved arguments of routine `main` cannot be read");
+    let advice = "String`: give it others with `migrate_routine`";
+    let error = error.to_string();
+    assert!(error.starts_with("the saved arguments of routine `main` cannot be read as a `"));
+    assert!(error.ends_with(advice), "{error}");
     assert!(game.is_empty());
 }
 

@@ -208,3 +208,25 @@ fn a_hook_that_panics_fails_the_load_and_a_mending_that_does_is_reported() {
 fn a_name_has_one_hook() {
     hooked(retired(), Migration::keep);
 }
+
+#[test]
+fn arguments_for_a_version_that_is_not_the_newest_are_not_misread() {
+    let mut new = Scheduler::new();
+    new.register_routine(Routine::<i32>::new("quest", 3), async |co, gold| say(co, gold));
+    let line = format!("hooks.rs:{}:", line!() + 1);
+    new.migrate_routine(Routine::<u32>::new("quest", 2), |_| Migration::restart_with(5));
+    let parts = [&line, "gives a `u32`", "version 3 takes a `i32`"];
+    assert_fails(new.load_or_restart(&old_save()), ErrorKind::Changed, &parts);
+}
+
+#[test]
+fn a_retired_routine_goes_on_where_its_version_is_still_registered() {
+    let body = async |co: Co| task(co, "pay", 1, 9).await;
+    let save = Game::running(body).save_after(1, "0 pay");
+    let retired = |version| {
+        Game::release(version, body)
+            .with(|it, _| it.retire_routine("quest", |it, _| it.say("mend")))
+    };
+    assert_eq!(retired(1).loaded(&save).after(1), "");
+    assert_eq!(retired(2).updated(&save).after(1), "2 mend");
+}

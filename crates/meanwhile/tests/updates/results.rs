@@ -70,3 +70,19 @@ fn both_are_logged_with_the_steps_name() {
     let log = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
     assert_has(&log, &["WARN", "result of step `choose`", "value in step `siege`", "runs again"]);
 }
+
+#[test]
+fn a_reason_names_the_step_once() {
+    fn release<R: Data + Copy + 'static>(result: R) -> Game {
+        Game::release(1, async move |co: Co| {
+            let body = async || {
+                co.checkpoint((), async |()| Turn::Done(result)).await;
+                co.sleep(60).await;
+            };
+            co.step("siege", 1, body).await;
+        })
+    }
+    let reason = release(true).load(&release(7_u8).started().save()).unwrap_err().to_string();
+    assert_has(&reason, &["results.rs", "`bool`"]);
+    assert_eq!(reason.matches("step `siege`").count(), 1, "{reason}");
+}

@@ -163,15 +163,23 @@ impl<'a> Loader<'a> {
             }
             return Ok(changes);
         };
-        self.change(handle, Error::new(kind, reason + &self.whereabouts(handle, journal)?))
+        self.change(handle, Error::new(kind, self.with_whereabouts(reason, handle, journal)?))
     }
 
-    /// The end of a reason, which names the steps that a body was in.
-    fn whereabouts(&self, handle: Handle, journal: Reader<'_>) -> Result<String, Error> {
+    /// Adds the steps that a body was in, unless `reason` has them.
+    fn with_whereabouts(
+        &self,
+        reason: String,
+        handle: Handle,
+        journal: Reader<'_>,
+    ) -> Result<String, Error> {
         let mut steps = StepNames::default();
         self.list_steps(handle, journal, &mut steps)?;
-        let names = steps.under_way.join("`, `");
-        Ok(if steps.under_way.is_empty() { names } else { format!(" (it was in step `{names}`)") })
+        let place = format!("in step `{}`", steps.under_way.join("`, `"));
+        Ok(match steps.under_way.is_empty() || reason.contains(&place) {
+            true => reason,
+            false => format!("{reason} (it was {place})"),
+        })
     }
 
     /// Has a new body begin in the next frame, with the steps of the `saved` journal.

@@ -28,7 +28,11 @@ fn make(routine: &Rc<RegisteredRoutine>, arguments: &[u8]) -> Result<(Rc<Journal
     let body = (routine.revive)(routine, journal.clone(), arguments).ok_or_else(|| {
         Error::new(
             ErrorKind::Changed,
-            format!("the saved arguments of routine `{}` cannot be read", routine.name),
+            format!(
+                "the saved arguments of routine `{}` cannot be read as a `{}`: give it others with \
+                 `migrate_routine`",
+                routine.name, routine.takes.name
+            ),
         )
     })?;
     Ok((journal, body))
@@ -80,6 +84,7 @@ impl Loader<'_> {
             }
             (Fate::Keep, Some(_)) => {}
             (Fate::Restart(arguments), Some((_, newest))) => {
+                Store::of(self.runtime).updates.check_arguments(&newest)?;
                 self.restart(handle, saved, make(&newest, &arguments)?, &mut changes)?;
                 changes.widen(handle, false);
             }
