@@ -1,11 +1,12 @@
 //! The test of an update that a game runs.
 
+use std::error::Error;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use meanwhile::Scheduler;
-use meanwhile::durable::UpdateCheck;
+use meanwhile::durable::{Save, UpdateCheck};
 
 use crate::support::{assert_has, quest};
 
@@ -81,4 +82,27 @@ fn a_folder_of_saves_is_checked_file_by_file() {
     assert_has(&message, &["late.save", "frame 4", "routine `quest`", "step `rest`"]);
     fs::write(folder.join("notes.txt"), "hello, this is not a save at all").unwrap();
     assert_has(&failure(|| paid_once("reward").run_folder(&folder)), &["notes.txt", "load failed"]);
+}
+
+#[test]
+fn so_is_one_of_files_in_the_games_own_format() {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("own-saves");
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let (mut old, mut gold) = (Scheduler::new(), 0);
+    old_build(&mut old, &mut gold);
+    (0..4).for_each(|_| old.frame(&mut gold, 0.1));
+    let file = [&gold.to_le_bytes(), old.save().unwrap().as_bytes()].concat();
+    fs::write(folder.join("slot.1"), file).unwrap();
+
+    let run = |reward| {
+        paid_once(reward).run_folder_with(&folder, |bytes| {
+            let (gold, save) = bytes.split_first_chunk().ok_or("it has no gold")?;
+            Ok::<_, Box<dyn Error>>((u32::from_le_bytes(*gold), Save::from_bytes(save.to_vec())?))
+        })
+    };
+    assert_eq!(run("reward"), 1);
+    assert_has(&failure(|| run("prize")), &["slot.1", "paid once", "step `rest`"]);
+    fs::write(folder.join("slot.2"), "").unwrap();
+    assert_has(&failure(|| run("reward")), &["slot.2", "it has no gold"]);
 }

@@ -101,9 +101,10 @@ impl<'a, W: 'static, S: Data> UpdateCheck<'a, W, S> {
                 Some(panic) => Err(panic.to_string()),
                 None => old.save_with((self.state_of)(&world)).map_err(|error| error.to_string()),
             };
-            let outcome = save
-                .map_err(|why| format!("the old build failed: {why}"))
-                .and_then(|save| self.play(&save, Some(frame)));
+            let outcome =
+                save.map_err(|why| format!("the old build failed: {why}")).and_then(|save| {
+                    self.play(save.game().map_err(does_not_load)?, &save, Some(frame))
+                });
             if let Err(why) = outcome {
                 panic!("with the save of frame {frame}, {why}\nthe old build, at {}", old.dump());
             }
@@ -117,6 +118,20 @@ impl<'a, W: 'static, S: Data> UpdateCheck<'a, W, S> {
     /// As [`run`](Self::run) does, with the file's name. Also if the folder has no saves, or has anything else.
     #[track_caller]
     pub fn run_folder(&self, folder: impl AsRef<Path>) -> usize {
+        self.run_folder_with(folder, |bytes| {
+            let save = Save::from_bytes(bytes)?;
+            Ok::<_, Error>((save.game()?, save))
+        })
+    }
+
+    /// The same for save files of the game's own format. `read` gets each file's bytes, and gives the saved
+    /// part of the world and the [`Save`].
+    #[track_caller]
+    pub fn run_folder_with<E: Display>(
+        &self,
+        folder: impl AsRef<Path>,
+        read: impl Fn(Vec<u8>) -> Result<(S, Save), E>,
+    ) -> usize {
         let folder = folder.as_ref();
         let files = folder
             .read_dir()
@@ -132,9 +147,8 @@ impl<'a, W: 'static, S: Data> UpdateCheck<'a, W, S> {
         assert!(!files.is_empty(), "the folder {} has no saves", folder.display());
         for path in &files {
             let bytes = std::fs::read(path).map_err(does_not_load);
-            if let Err(why) = bytes
-                .and_then(|bytes| self.play(&Save::from_bytes(bytes).map_err(does_not_load)?, None))
-            {
+            let file = bytes.and_then(|bytes| read(bytes).map_err(does_not_load));
+            if let Err(why) = file.and_then(|(state, save)| self.play(state, &save, None)) {
                 panic!("with the save {}, {why}", path.display());
             }
         }
@@ -142,13 +156,10 @@ impl<'a, W: 'static, S: Data> UpdateCheck<'a, W, S> {
     }
 
     /// The error completes a sentence about the save. Without `frame`, the save's own is used.
-    fn play(&self, save: &Save, frame: Option<u64>) -> Result<(), String> {
+    fn play(&self, state: S, save: &Save, frame: Option<u64>) -> Result<(), String> {
         let mut new = Scheduler::new();
         (self.register)(&mut new);
-        let loaded = new
-            .load_or_restart(save)
-            .and_then(|restarted| Ok::<_, Error>((restarted, save.game()?)));
-        let (restarted, state) = loaded.map_err(does_not_load)?;
+        let restarted = new.load_or_restart(save).map_err(does_not_load)?;
         let (mut world, dump) = ((self.world_of)(state, &mut new), new.dump());
         let failure = |what: &dyn Display| {
             let mut text = format!("{what}\n");
