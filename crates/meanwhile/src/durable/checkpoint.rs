@@ -32,7 +32,8 @@ impl<W: 'static> DurableCo<W> {
     /// it would lose what they had put in a `Cell`.
     ///
     /// Inside a [`step`](Self::step), it goes on from its latest value even when that step restarts. Outside
-    /// any, it starts afresh when its routine does, and the steps of its turn run again.
+    /// any, it starts afresh when its routine does, and the steps of its turn run again. Those of one step are
+    /// known only by their order, so give each loop its own.
     ///
     /// If the loop never ends, make it the body's last expression, or bind `let () =` to it, so that its
     /// result has a type.

@@ -3,7 +3,6 @@
 mod changes;
 mod check;
 mod checkpoints;
-mod content;
 mod damage;
 mod edits;
 mod envelope;

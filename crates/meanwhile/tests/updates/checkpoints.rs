@@ -103,3 +103,22 @@ fn one_outside_any_step_starts_afresh_with_its_routine() {
     let save = Game::running(body).save_after(3, "0 pay 1, 0 wave 1, 2 pay 2, 2 wave 2");
     assert_eq!(Game::release(2, body).updated(&save).after(1), "4 pay 1, 4 wave 1");
 }
+
+#[test]
+fn one_with_a_step_of_its_own_can_move_into_a_branch_behind_another() {
+    async fn count(co: Co, name: &'static str) {
+        let turn = async |wave: u32| -> Turn<u32> {
+            say(co, format!("{name} {wave}"));
+            co.next_frame().await;
+            Turn::Again(wave + 1)
+        };
+        co.step(name, 1, async || co.checkpoint(0, &turn).await).await;
+    }
+    let mut old = Game::running(async |co| count(co, "wave").await);
+    let new = Game::release(2, async |co| {
+        co.branch(|co| count(co, "song"));
+        co.branch(|co| count(co, "wave")).await;
+    });
+    let save = old.save_after(2, "0 wave 0, 1 wave 1, 2 wave 2");
+    assert_eq!(new.updated(&save).after(1), "3 song 0, 3 wave 2");
+}

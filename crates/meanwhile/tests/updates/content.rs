@@ -91,3 +91,42 @@ fn one_that_is_a_checkpoints_value_keeps_its_period() {
     let save = release(0.3).started().save_after(1, "");
     assert_eq!(release(0.5).loaded(&save).after(8), "3 1, 6 1, 9 1");
 }
+
+/// A wait of each kind whose length is content.
+async fn spend(co: Co, kind: u8, time: f64) {
+    let words = "é".repeat((time * 10.0) as usize);
+    match kind {
+        0 => co.sleep(time).await,
+        1 => co.sleep_real(time).await,
+        2 => co.tween(time, |t| t, |_, _| ()).await,
+        3 => _ = co.timeout(time, co.sleep(0.2)).await,
+        4 => _ = co.interval(time + 0.1).tick().await,
+        _ => _ = co.race((co.typewriter(words, 10.0, |_, _| ()), co.sleep(0.2))).await,
+    }
+}
+
+#[test]
+fn any_length_can_become_any_other_before_during_or_after_its_wait() {
+    let times = [0.0, 0.1, 0.4];
+    for (kind, is_exact) in (0..6).flat_map(|kind| [(kind, false), (kind, true)]) {
+        let release = |time: f64| {
+            let game = Game::release(1, async move |co: Co| {
+                for event in ["one", "two"] {
+                    spend(co, kind, time).await;
+                    say(co, event);
+                    co.next_frame().await;
+                }
+            });
+            game.with(|it, _| it.set_exact_time(it.root(), is_exact))
+        };
+        for (old, new) in times.iter().flat_map(|&old| times.map(|new| (old, new))) {
+            let mut game = release(old).started();
+            while !game.scheduler().is_empty() {
+                let trace = release(new).loaded(&game.save()).after(13);
+                let events: Vec<_> = trace.split(' ').skip(1).step_by(2).collect();
+                assert_eq!(events, ["one,", "two"], "kind {kind}, from {old} to {new}");
+                game.act(|it, world| it.frame(world, 0.1));
+            }
+        }
+    }
+}
