@@ -81,6 +81,7 @@ impl Tables {
         }
         self.scopes.walk = walk;
         events.sort_unstable();
+        events.iter().for_each(|&(_, key)| self.stamp_event(key));
         self.events.woken.extend(events.into_iter().map(|(_, key)| key));
     }
 

@@ -13,7 +13,7 @@ use crate::time::clock::Hand;
 use crate::time::{Base, LATE, NEVER, Nanos, horizon};
 
 /// The length of a made-up frame.
-const FRAME: Nanos = 16_666_667;
+pub(super) const FRAME: Nanos = 16_666_667;
 
 /// How many waits a skip may serve in one frame, and how many once it has gone on for `LONG`.
 const MOST_WORK: usize = 4_000_000;
@@ -22,6 +22,12 @@ const LONG: Nanos = 660_000_000_000;
 
 /// How many conditions may make each other hold at one moment, against the order in which they are checked.
 const MOST_CHECKS: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Moment {
+    then: Nanos,
+    is_frame: bool,
+}
 
 fn wants_frames(wait: &Wait) -> bool {
     wait.lane.is_some() && (!wait.kind.is_condition() || wait.has(flag::WANTS_FRAMES))
@@ -169,8 +175,9 @@ impl Tables {
         needs
     }
 
-    /// Moves the skip's clock to the next deadline or made-up frame. Returns whether that is a frame.
-    fn next_moment(&mut self, next_frame: &mut Option<Nanos>) -> Option<bool> {
+    /// The next deadline or made-up frame, if the skip goes on. `next_frame` keeps the frames evenly spaced.
+    fn next_moment(&mut self, next_frame: &mut Option<Nanos>) -> Option<Moment> {
+        self.is_running_ahead().then_some(())?;
         if !self.scopes.to_retime.is_empty() {
             self.retime_scopes(|base| base == Base::Skip);
         }
@@ -184,12 +191,16 @@ impl Tables {
             *next_frame = self.needs_frames().then_some(frame);
         }
         let deadline = deadline.filter(|_| next_frame.is_none_or(is_first));
-        let then = deadline.or_else(|| next_frame.take())?.max(now);
+        let then = deadline.or(*next_frame)?.max(now);
         // An endless scene must not use its clock up.
         (self.scopes.get(self.scopes.ahead?)?.clock.reading_at(then).max(then) < LATE)
-            .then_some(())?;
-        (self.clock.skip.now, self.lanes.frame_order) = (then, self.tasks.next_order);
-        Some(deadline.is_none())
+            .then_some(Moment { then, is_frame: deadline.is_none() })
+    }
+
+    fn come_to_moment(&mut self, moment: Moment) {
+        (self.clock.skip.now, self.lanes.frame_order) = (moment.then, self.tasks.next_order);
+        self.set_pass(Some(Pass::Update));
+        self.lanes.is_between_frames = !moment.is_frame;
     }
 }
 
@@ -210,24 +221,27 @@ impl Runtime {
         let (began, mut next_frame) = (self.peek().clock.skip.now, None);
         // It begins in the middle of a real frame.
         let mut work = self.run_made_up_passes(&[Pass::Late, Pass::EndOfFrame], outer, waker);
+        let mut next: Option<Moment> = None;
         loop {
-            work += self.check_conditions(outer, waker);
-            let mut tables = self.state();
-            let is_long = tables.clock.skip.now - began > LONG;
+            // A frame that follows a frame checks them itself, as in play.
+            if next.is_none_or(|it| !it.is_frame) {
+                let checked = self.check_conditions(outer, waker);
+                work += checked;
+                if checked > 0 || next.is_none() {
+                    next = self.state().next_moment(&mut next_frame);
+                }
+            }
+            let is_long = self.peek().clock.skip.now - began > LONG;
             let most = if is_long { MOST_WORK_IF_LONG } else { MOST_WORK };
-            let goes_on = work < most && tables.is_running_ahead();
-            let Some(is_frame) = goes_on.then(|| tables.next_moment(&mut next_frame)).flatten()
-            else {
-                return;
-            };
-            tables.set_pass(Some(Pass::Update));
-            tables.lanes.is_between_frames = !is_frame;
-            let now = tables.clock.skip.now;
-            drop(tables);
-            work += 1 + match is_frame {
-                true => self.run_made_up_passes(&Pass::ALL, outer, waker),
-                false => self.serve_moment(now, outer, waker),
-            };
+            let Some(moment) = next.take().filter(|_| work < most) else { return };
+            self.state().come_to_moment(moment);
+            if moment.is_frame {
+                work += 1 + self.run_made_up_passes(&Pass::ALL, outer, waker);
+                next_frame = None;
+                next = self.state().next_moment(&mut next_frame);
+            } else {
+                work += 1 + self.serve_moment(moment.then, outer, waker);
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::Pass;
 use super::scopes::Scopes;
+use super::skipping::FRAME;
 use super::tasks::Tasks;
 use super::wait::{Kind, Wait, WaitKey, flag};
 use super::wheel::Wheel;
@@ -130,6 +131,9 @@ impl Timers {
         wait.base = base;
         match wait.kind {
             _ if root == NEVER => {}
+            // The next made-up frame comes before its end, and files it anew.
+            Kind::Tween
+                if base == Base::Skip && root > horizon(clock.skip.now.saturating_add(FRAME)) => {}
             _ if is_exact && (base == Base::Skip || root <= horizon(clock.hand(base).now)) => {
                 dial.reached.push(Reverse(deadline))
             }

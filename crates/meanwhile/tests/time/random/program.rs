@@ -1,4 +1,4 @@
-//! Random programs of timed waits have one order of effects, however their time is cut into frames.
+//! Random programs, and what runs them as plain and as durable bodies.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,19 +6,29 @@ use std::rc::Rc;
 use futures::future::LocalBoxFuture;
 use meanwhile::durable::DurableCo;
 use meanwhile::machine::Next;
-use meanwhile::{Co, Motion, ease};
+use meanwhile::{Co, Motion, Pass, ease};
 
-use crate::support::{Blueprint, Builder, Cast, Host, Mode, Name, Quiet, Script, World};
+use crate::support::{Blueprint, Builder, Cast, Name, Quiet, Script, World};
 
 const STATES: [Name; 3] = ["a", "b", "c"];
 
-struct Dice(u64);
+pub(super) struct Dice {
+    seed: u64,
+    /// Programs may also use what falls on frames.
+    is_unruly: bool,
+}
 
 impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 ^ self.0 >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 33) as usize % limit
+    pub(super) fn new(seed: u64) -> Self {
+        Self { seed, is_unruly: false }
+    }
+
+    pub(super) fn below(&mut self, limit: usize) -> usize {
+        self.seed = self
+            .seed
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        ((self.seed ^ self.seed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 33) as usize % limit
     }
 
     /// There are few, so that ties are common.
@@ -47,6 +57,18 @@ enum Line {
     Branch(Lines),
     Join(Lines),
     Guarded(Lines),
+
+    // These fall on frames.
+    Frame,
+    Late,
+    Step,
+    SleepReal(f64),
+    Until(f64),
+    Flip,
+    TweenIn(Pass, f64),
+    Slow(f64),
+    Skip(bool),
+    Dismiss(f64, Lines),
 }
 
 fn lines(dice: &mut Dice, depth: usize) -> Lines {
@@ -58,6 +80,20 @@ fn line(dice: &mut Dice, depth: usize) -> Line {
         0 => (0..10).map(|_| lines(dice, 0)).collect(),
         _ => (0..2 + dice.below(2)).map(|_| lines(dice, depth - 1)).collect(),
     };
+    if dice.is_unruly && dice.below(3) == 0 {
+        return match dice.below(10) {
+            0 => Line::Frame,
+            1 => Line::Late,
+            2 => Line::Step,
+            3 => Line::SleepReal(dice.time()),
+            4 => Line::Until(dice.time()),
+            5 => Line::Flip,
+            6 => Line::TweenIn([Pass::Fixed, Pass::Update, Pass::Late][dice.below(3)], dice.time()),
+            7 => Line::Slow(dice.time()),
+            8 => Line::Skip(dice.below(3) == 0),
+            _ => Line::Dismiss(dice.time(), lines(dice, 0)),
+        };
+    }
     match dice.below(if depth == 0 { 9 } else { 17 }) {
         0 | 1 => Line::Sleep(dice.time()),
         2 => Line::Tween(dice.time()),
@@ -117,6 +153,33 @@ macro_rules! interpreter {
                             let _guard = co.defer(move |it| it.say(format!("cleanup {number}")));
                             run(work).await;
                         }
+                        Line::Frame => co.next_frame().await,
+                        Line::Late => co.late_update().await,
+                        Line::Step => co.fixed_update().await,
+                        Line::SleepReal(time) => co.sleep_real(time).await,
+                        Line::Until(time) => _ = co.timeout(time, co.until(|it| it.flag)).await,
+                        Line::Flip => co.with(|it| it.flag = !it.flag),
+                        Line::TweenIn(pass, time) => {
+                            let motion = Motion::over(time).in_pass(pass).landing();
+                            co.tween_to(|it| &mut it.x, 2.0, motion).await
+                        }
+                        Line::Slow(time) => {
+                            let _slow = co.scale_guard(co.with(|it| it.scene), 0.75);
+                            co.sleep(time).await;
+                        }
+                        Line::Skip(on) => {
+                            let scope = co.scope();
+                            co.ask(|remote| remote.set_skipping(scope, on));
+                        }
+                        Line::Dismiss(grace, ref work) => {
+                            let work = work.clone();
+                            let worker = co.branch(async move |co| {
+                                co.asked_to_stop().await;
+                                $run(co, work).await;
+                            });
+                            co.stop_gracefully(worker, grace);
+                            worker.await;
+                        }
                     }
                     co.say(number);
                 }
@@ -162,8 +225,8 @@ fn declare_machine(b: &mut Builder, dice: &mut Dice, notes: &RefCell<String>) {
     b.from("outer").finish().after(0.25).forced();
 }
 
-fn program(seed: u64) -> (Cast, String) {
-    let (dice, notes) = (&mut Dice(seed), RefCell::default());
+pub(super) fn program(seed: u64, is_unruly: bool) -> (Cast, String) {
+    let (dice, notes) = (&mut Dice { seed, is_unruly }, RefCell::default());
     // What is fired before the first frame comes at that frame's time, so each begins with a sleep.
     let part =
         |_| [(0, Line::Sleep(dice.time())), (1, Line::Guarded(lines(dice, seed as usize % 3)))];
@@ -179,69 +242,4 @@ fn program(seed: u64) -> (Cast, String) {
         blueprint: Some(Blueprint::build("m", |b| declare_machine(b, dice, &notes)).unwrap()),
     };
     (cast, format!("{parts:?}\n{}", notes.take()))
-}
-
-fn play(cast: &Cast, mode: Mode, hertz: f64, mut each_frame: impl FnMut(&mut Host)) -> Vec<String> {
-    let mut host = cast.host(mode);
-    host.be_exact();
-    host.start_machine();
-    let inner = host.inner_scope();
-    (host.start("0"), host.start("1"), host.start_in(inner, "2"));
-    while !host.scheduler.is_empty() {
-        assert!(host.world.frame < 10_000, "it never ends:\n{}", host.scheduler.dump());
-        each_frame(&mut host);
-        host.step(1.0 / hertz);
-    }
-    host.effects()
-}
-
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(count, |count| count.parse().unwrap())
-}
-
-#[track_caller]
-fn assert_same(got: &[String], wanted: &[String], case: impl Fn() -> String) {
-    if let Some(at) = (0..=wanted.len()).find(|&at| got.get(at) != wanted.get(at)) {
-        let near = |all: &[String]| all[at.saturating_sub(6)..all.len().min(at + 5)].join(", ");
-        panic!("   got {}\nwanted {}\n{}", near(got), near(wanted), case());
-    }
-}
-
-#[test]
-fn effects_have_one_order_at_any_frame_rate_and_scale_and_in_a_skip() {
-    for seed in seeds(300) {
-        let (cast, text) = program(seed);
-        let wanted = play(&cast, Mode::Plain, 60.0, |_| ());
-        let check = |how: &str, hertz, each_frame: &dyn Fn(&mut Host)| {
-            let got = play(&cast, Mode::Plain, hertz, each_frame);
-            assert_same(&got, &wanted, || format!("seed {seed}, {how}, {hertz} Hz: {text}"));
-        };
-        [24.0, 144.0, 200.0].into_iter().for_each(|hertz| check("played", hertz, &|_| ()));
-        check("fast", 60.0, &|host| host.scheduler.set_scale(host.scene, 1000.0));
-        check("fast at the root", 60.0, &|host| host.scheduler.set_scale(host.root, 1000.0));
-        // A push gives the state beneath a clock of its own, and ties between two clocks can be rounded.
-        let slow = if wanted.iter().any(|it| it == "+stun") { 0.5 } else { 0.7 };
-        check("slow", 24.0, &|host| host.scheduler.set_scale(host.scene, slow));
-        check("skipped", 60.0, &Host::skip);
-        check("skipped at the root", 60.0, &|host| host.scheduler.set_skipping(host.root, true));
-        check("skipped later", 60.0, &|host| {
-            _ = (host.world.frame > seed % 9).then(|| host.skip())
-        });
-    }
-}
-
-#[test]
-fn loads_and_rollbacks_at_random_frames_keep_that_order() {
-    for seed in seeds(200) {
-        let (cast, text) = program(seed);
-        let wanted = play(&cast, Mode::Plain, 60.0, |_| ());
-        for hertz in [24.0, 144.0] {
-            let mut dice = Dice(seed);
-            let got = play(&cast, Mode::Durable, hertz, |host| {
-                host.mode = [Mode::Durable, Mode::Reloaded, Mode::RolledBack][dice.below(3)];
-                (dice.below(30) == 0).then(|| host.skip());
-            });
-            assert_same(&got, &wanted, || format!("seed {seed}, {hertz} Hz: {text}"));
-        }
-    }
 }
