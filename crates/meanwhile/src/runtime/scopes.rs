@@ -111,6 +111,8 @@ pub(crate) struct Scopes {
     /// Some scope has had another time than the game clock's.
     pub(crate) has_own_clocks: bool,
     pub(crate) to_retime: Vec<Scope>,
+    /// Those of them that a skip has set aside, so as not to look at them after each deadline.
+    pub(crate) to_retime_after_skips: Vec<Scope>,
     /// The skips, each with the scopes in it that had coroutines when it was last searched.
     pub(crate) skipping: BTreeMap<Scope, Vec<Scope>>,
     /// The one that is running ahead right now.
@@ -134,6 +136,7 @@ impl Scopes {
 
             has_own_clocks: false,
             to_retime: Vec::new(),
+            to_retime_after_skips: Vec::new(),
             skipping: BTreeMap::new(),
             ahead: None,
             scale_guards: BTreeMap::new(),

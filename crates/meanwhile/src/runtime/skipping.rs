@@ -180,6 +180,7 @@ impl Tables {
         self.is_running_ahead().then_some(())?;
         if !self.scopes.to_retime.is_empty() {
             self.retime_scopes(|base| base == Base::Skip);
+            self.scopes.to_retime_after_skips.append(&mut self.scopes.to_retime);
         }
         let now = self.clock.skip.now;
         let deadline =
@@ -215,6 +216,8 @@ impl Runtime {
             self.run_ahead(&mut outer, waker);
             self.state().come_back(scope, outer);
         }
+        let scopes = &mut self.state().scopes;
+        scopes.to_retime.append(&mut scopes.to_retime_after_skips);
     }
 
     fn run_ahead(&self, outer: &mut Lanes, waker: &mut PassWaker<'_, '_>) {

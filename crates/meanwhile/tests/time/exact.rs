@@ -53,7 +53,7 @@ fn the_instant_passes_through_starts_handles_and_signals_but_only_in_exact_scope
     )
     .check(|host| {
         host.be_exact();
-        (host.start("inside"), host.start_outside("outside"), host.start("ringer"));
+        host.start("inside"); host.start_outside("outside"); host.start("ringer");
         host.expect(1, "1 branch@30, 1 joined@30, 1 inside@30, 1 outside@100");
     });
 }
@@ -101,7 +101,8 @@ fn deadlines_come_before_the_frames_waits_and_a_new_tween_gets_its_share() {
     )
     .check(|host| {
         host.be_exact();
-        (host.start("frame"), host.start("timed"));
+        host.start("frame");
+        host.start("timed");
         host.expect(3, "1 timed@50, 1 0, 1 frame@100, 1 0.25, 2 0.75, 3 1");
     });
 }
@@ -148,7 +149,8 @@ fn scopes_of_different_scales_take_turns_by_the_roots_time() {
         host.be_exact();
         let inner = host.inner_scope();
         host.scheduler.set_scale(inner, 4.0);
-        (host.start("slow"), host.start_in(inner, "fast"));
+        host.start("slow");
+        host.start_in(inner, "fast");
         host.expect(1, "1 fast@100, 1 slow@35, 1 fast@200, 1 slow@70, 1 fast@300");
     });
 }
@@ -177,7 +179,8 @@ fn a_pause_that_begins_at_a_deadline_never_turns_the_clock_back() {
     )
     .check(|host| {
         host.be_exact();
-        (host.start("pauser"), host.start("a"));
+        host.start("pauser");
+        host.start("a");
         host.expect(3, "");
         host.scheduler.set_paused(host.scene, false);
         host.expect(1, "4 a@40, 4 a@80, 4 a@120");
@@ -205,7 +208,8 @@ fn a_push_and_a_pop_take_exactly_their_time_from_the_state_beneath() {
     });
     cast.check(|host| {
         host.be_exact();
-        (host.start_machine(), host.start("sender"));
+        host.start_machine();
+        host.start("sender");
         host.expect(2, "2 before@165, 2 worked@50, 2 after@175");
     });
 }

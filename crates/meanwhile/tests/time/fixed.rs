@@ -86,7 +86,8 @@ fn what_the_host_sends_between_frames_comes_in_the_next_step() {
         b.from("a").to("b").on("go");
     });
     let begin = |host: &mut Host| {
-        (host.start("a"), host.start_machine());
+        host.start("a");
+        host.start_machine();
         host.scheduler.fire(host.world.bell, ());
         host.machine().send("go");
     };
@@ -102,6 +103,18 @@ fn a_wait_under_way_keeps_its_time_left_when_the_clock_is_changed() {
         host.expect(2, "3 a@260");
         host.scheduler.set_follows_fixed_clock(host.scene, false);
         host.expect(3, "6 a@600");
+    });
+}
+
+#[test]
+fn the_root_refuses_it_and_the_roots_scale_slows_it() {
+    cast!(|co| "a" => co.after(co.sleep(0.05), "a").await).check(|host| {
+        host.scheduler.set_follows_fixed_clock(host.root, true);
+        host.scheduler.set_scale(host.root, 0.5);
+        host.scheduler.set_follows_fixed_clock(host.scene, true);
+        host.start("a");
+        host.start_outside("a");
+        host.expect(2, "1 a@50, 2 a@60");
     });
 }
 

@@ -36,7 +36,9 @@ fn cast() -> Cast {
 #[test]
 fn pauses_count() {
     cast().check(|host| {
-        (host.start("beat"), host.start_outside("long stop"), host.start_outside("short stop"));
+        host.start("beat");
+        host.start_outside("long stop");
+        host.start_outside("short stop");
         host.assert_dump_has("paused by 2 guards");
         host.expect(5, "4 beat@100, 5 beat@200");
     });
@@ -45,7 +47,8 @@ fn pauses_count() {
 #[test]
 fn a_guard_and_set_paused_do_not_undo_each_other() {
     cast().check(|host| {
-        (host.start("beat"), host.start_outside("long stop"));
+        host.start("beat");
+        host.start_outside("long stop");
         host.scheduler.set_paused(host.scene, false);
         host.expect(2, "");
         host.scheduler.set_paused(host.scene, true);
@@ -91,7 +94,8 @@ fn a_panic_releases_even_a_forgotten_guard() {
 #[test]
 fn a_guard_may_outlive_its_scope() {
     cast().check(|host| {
-        (host.start_outside("long stop"), host.start_outside("slow"));
+        host.start_outside("long stop");
+        host.start_outside("slow");
         host.scheduler.close(&mut host.world, host.scene);
         let heir = host.scheduler.new_scope(host.root);
         host.expect(5, "");
@@ -103,7 +107,8 @@ fn a_guard_may_outlive_its_scope() {
 fn a_load_releases_the_guards_that_are_not_in_the_save() {
     let mut host = cast().host(Mode::Durable);
     let before = host.save();
-    (host.start_outside("long stop"), host.start_outside("slow"));
+    host.start_outside("long stop");
+    host.start_outside("slow");
     host.load(&before);
     host.frames(1);
     assert_eq!(host.millis(host.scene), 100);

@@ -19,7 +19,9 @@ fn at_the_limit_on_a_pass_the_whole_scope_stays_at_that_instant() {
     .check(|host| {
         host.be_exact();
         let inner = host.inner_scope();
-        (host.start_in(inner, "busy"), host.start("other"), host.start_outside("outside"));
+        host.start_in(inner, "busy");
+        host.start("other");
+        host.start_outside("outside");
         host.expect(1, "1 outside@100");
         assert_eq!(host.millis(host.scene), 10);
         host.expect(1, "2 busy@15, 2 other@50");
@@ -41,7 +43,8 @@ fn what_is_cut_off_among_ready_waits_goes_on_at_its_instant() {
     )
     .check(|host| {
         host.be_exact();
-        (host.start("busy"), host.start("other"));
+        host.start("busy");
+        host.start("other");
         host.expect(2, "2 busy@10, 2 other@10");
     });
 }
@@ -103,6 +106,7 @@ fn an_endless_scene_does_a_bounded_share_in_each_frame() {
 #[test]
 fn many_skips_at_once_and_one_skip_of_many_scopes_end_in_one_frame() {
     let cast = cast!(|co| "a" => {
+        let _slow = co.scale_guard(co.scope(), 0.5);
         co.tween(0.15, ease::linear, |_, _| ()).await;
         co.sleep(1.0 + f64::from(co.with(|it| { it.x += 0.001; it.x }))).await;
         co.with(|it| it.count += 1);
@@ -112,7 +116,6 @@ fn many_skips_at_once_and_one_skip_of_many_scopes_end_in_one_frame() {
         for _ in 0..30_000 {
             let scope = host.inner_scope();
             host.start_in(scope, "a");
-            host.scheduler.set_scale(scope, 0.5);
             host.scheduler.set_skipping(scope, !is_one);
         }
         host.scheduler.set_skipping(host.scene, is_one);

@@ -15,7 +15,8 @@ fn a_skip_runs_all_of_the_code_in_one_frame_and_nothing_outside_moves() {
         "outside" => co.after(co.sleep(0.25), "outside").await,
     )
     .check(|host| {
-        (host.start("scene"), host.start_outside("outside"));
+        host.start("scene");
+        host.start_outside("outside");
         host.skip();
         host.assert_dump_has("skipping");
         host.expect(1, "1 false@2000, 1 true@5000, 1 '', 1 'h', 1 'hi', 1 real@17000");
@@ -79,7 +80,8 @@ fn conditions_are_checked_after_each_deadline() {
         },
     )
     .check(|host| {
-        (host.start("watcher"), host.start("blinker"));
+        host.start("watcher");
+        host.start("blinker");
         host.skip();
         host.expect(1, "1 seen@1000");
     });
@@ -154,7 +156,8 @@ fn turned_off_from_inside_it_ends_at_that_line() {
         "other" => co.after(co.sleep_real(2.25), "other").await,
     )
     .check(|host| {
-        (host.start("choice"), host.start("other"));
+        host.start("choice");
+        host.start("other");
         host.skip();
         host.expect(4, "1 false@2000, 3 played@2200, 4 other@2300");
     });
@@ -188,7 +191,8 @@ fn an_inner_skip_goes_on_when_the_outer_one_is_turned_off() {
     )
     .check(|host| {
         let inner = host.inner_scope();
-        (host.start("outer"), host.start_in(inner, "inner"));
+        host.start("outer");
+        host.start_in(inner, "inner");
         host.scheduler.set_skipping(inner, true);
         host.skip();
         host.expect(4, "1 inner@750, 1 inner@1500, 4 outer@1300");
@@ -210,7 +214,9 @@ fn a_scope_may_close_in_its_own_skip() {
         "outside" => co.after(co.next_frames(2), "outside").await,
     )
     .check(|host| {
-        (host.start("closer"), host.start("other"), host.start_outside("outside"));
+        host.start("closer");
+        host.start("other");
+        host.start_outside("outside");
         host.skip();
         host.expect(2, "1 cleanup, 2 outside@200");
         host.skip();
@@ -239,7 +245,9 @@ fn an_outsider_that_a_skip_wakes_keeps_to_real_frames() {
         },
     )
     .check(|host| {
-        (host.start("ringer"), host.start_outside("outside"), host.start_outside("tween"));
+        host.start("ringer");
+        host.start_outside("outside");
+        host.start_outside("tween");
         host.skip();
         host.expect(1, "1 false@100, 1 0, 1 rung@1500, 1 late@100");
         host.expect(2, "2 0.5, 2 frame@200, 3 1, 3 slept@300");
@@ -255,7 +263,8 @@ fn a_scope_that_has_another_scale_keeps_it_in_a_skip() {
     .check(|host| {
         let inner = host.inner_scope();
         host.scheduler.set_scale(inner, 0.5);
-        (host.start_in(inner, "slow"), host.start("usual"));
+        host.start_in(inner, "slow");
+        host.start("usual");
         host.skip();
         host.expect(1, "1 usual@1500, 1 slow@1000");
     });
@@ -286,4 +295,54 @@ fn a_durable_body_replays_what_is_skipping_said() {
         host.skip();
         host.expect(3, "3 true@1200");
     });
+}
+
+#[test]
+fn is_skipping_works_in_closures_so_a_skip_passes_any_key() {
+    cast!(|co| "a" => {
+        let _last = co.defer(move |it| it.say(co.is_skipping()));
+        co.until(|it| co.is_skipping() || it.flag).await;
+        co.tween(1, ease::linear, |it, _| it.count += u32::from(!co.is_skipping())).await;
+    })
+    .check(|host| {
+        host.start("a");
+        host.frames(2);
+        host.skip();
+        host.expect(1, "3 true");
+        assert_eq!(host.world.count, 0);
+    });
+}
+
+#[test]
+fn a_hit_stop_inside_a_skip_takes_its_time() {
+    cast!(|co|
+        "stop" => {
+            co.sleep(0.5).await;
+            let inner = co.with(|it| it.scene);
+            let _stop = co.pause_guard(inner);
+            co.sleep(2).await;
+        },
+        "actor" => co.after(co.tween_to(|it| &mut it.x, 1.0, 1), "actor").await,
+        "clock" => for _ in 0..2 { co.after(co.sleep(1.6), "clock").await },
+    )
+    .check(|host| {
+        host.world.scene = host.inner_scope();
+        host.start("stop");
+        host.start("clock");
+        host.start_in(host.world.scene, "actor");
+        host.skip();
+        host.expect(1, "1 clock@1600, 1 actor@1000, 1 clock@3200");
+    });
+}
+
+#[test]
+fn a_tween_that_loses_a_race_is_left_about_where_play_would_leave_it() {
+    cast!(|co| "a" => _ = co.timeout(1.01, co.tween_to(|it| &mut it.x, 4.0, 4)).await).check(
+        |host| {
+            host.start("a");
+            host.skip();
+            host.frames(1);
+            assert!((host.world.x - 1.0).abs() < 0.001, "{}", host.world.x);
+        },
+    );
 }

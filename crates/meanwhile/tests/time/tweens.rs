@@ -59,7 +59,7 @@ fn it_moves_in_the_pass_that_is_chosen() {
         "c" => co.after(co.next_frames(2), "update").await,
     )
     .check(|host| {
-        (host.start("a"), host.start("b"), host.start("c"));
+        host.start("a"); host.start("b"); host.start("c");
         host.expect(2, "2 fixed@160, 2 update@200, 2 late@200");
     });
 }

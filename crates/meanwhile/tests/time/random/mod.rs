@@ -11,7 +11,9 @@ fn play(cast: &Cast, mode: Mode, hertz: f64, mut each_frame: impl FnMut(&mut Hos
     host.be_exact();
     host.start_machine();
     let inner = host.inner_scope();
-    (host.start("0"), host.start("1"), host.start_in(inner, "2"));
+    host.start("0");
+    host.start("1");
+    host.start_in(inner, "2");
     while !host.scheduler.is_empty() {
         assert!(host.world.frame < 10_000, "it never ends:\n{}", host.scheduler.dump());
         each_frame(&mut host);
