@@ -160,7 +160,7 @@ pub enum Reason {
 #[derive(Clone, PartialEq, Debug)]
 #[non_exhaustive]
 pub struct MachineDump {
-    /// Its active states, in the order entered.
+    /// Its active states, each before those inside it and those pushed over it.
     pub states: Vec<StateDump>,
     /// The ways out of them, in the order checked, and then the changes that are waiting.
     pub transitions: Vec<TransitionDump>,
@@ -180,6 +180,12 @@ pub struct StateDump {
     pub is_covered: bool,
     /// Does it hold off leaving?
     pub is_holding: bool,
+    /// Is it one of the regions of a parallel state?
+    pub is_region: bool,
+    /// How many regions it is in, counting itself if it is one.
+    pub regions: usize,
+    /// The `Debug` form of its data.
+    pub data: Option<String>,
 }
 
 /// A transition that has not fired.

@@ -124,7 +124,18 @@ fn write_machine(f: &mut Formatter<'_>, indent: &str, machine: &MachineDump) -> 
     for state in &machine.states {
         let covered = if state.is_covered { ", beneath a pushed state" } else { "" };
         let holding = if state.is_holding { ", not ready to leave" } else { "" };
-        writeln!(f, "{indent}    in `{}` for {}{covered}{holding}", state.name, Span(state.time))?;
+        let depth = (state.regions - usize::from(state.is_region)).min(MAX_INDENT);
+        let (inset, region) = ("  ".repeat(depth), if state.is_region { "region " } else { "" });
+        write!(
+            f,
+            "{indent}    {inset}in {region}`{}` for {}{covered}{holding}",
+            state.name,
+            Span(state.time)
+        )?;
+        match &state.data {
+            Some(data) => writeln!(f, ": {data}")?,
+            None => writeln!(f)?,
+        }
     }
     for transition in &machine.transitions {
         write!(f, "{indent}    {} at {}", transition.action, Line(transition.at))?;

@@ -23,7 +23,7 @@ pub enum ErrorKind {
     NoDefault,
     /// No state has this key.
     UnknownState,
-    /// A state exists, but cannot be used in this way.
+    /// A state exists, but cannot be used in this way. Or a transition of one makes no sense.
     WrongState,
     /// A machine with a coroutine state was started by hand.
     NeedsScheduler,

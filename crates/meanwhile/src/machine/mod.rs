@@ -35,13 +35,16 @@
 //! # Ok::<(), meanwhile::machine::Error>(())
 //! ```
 
+mod data;
 pub(crate) mod definition;
 pub(crate) mod error;
 pub(crate) mod running;
 pub(crate) mod state;
+pub(crate) mod value;
 
 #[cfg(feature = "serde")]
 pub use crate::durable::machines::{DurableMachine, SavedMachine};
+pub use data::StateData;
 pub use definition::{Blueprint, Builder, Change, Source, StateOptions, Transition};
 pub use error::{Error, ErrorKind};
 pub use running::{Machine, MachineHandle};

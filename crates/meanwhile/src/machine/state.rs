@@ -39,7 +39,8 @@ fn unescape(mut rest: &str) -> String {
 /// A plain state. Every `enter` is matched by exactly one `exit`, even if `enter` panics.
 ///
 /// All the machines of a blueprint share this value, so it holds settings. What changes belongs in
-/// the world, where [`Machine::subject`] says which part. `()` is the state that does nothing.
+/// the state's [data](super::StateData), or in the world, where [`Machine::subject`] says which part.
+/// `()` is the state that does nothing.
 ///
 /// ```
 /// # use meanwhile::machine::{Blueprint, Machine, Next, State};

@@ -5,9 +5,11 @@ mod building;
 mod calm;
 mod changing;
 mod coroutines;
+mod data;
 mod declared;
 mod dump;
 mod ending;
+mod events;
 mod harness;
 mod holding;
 mod interludes;
@@ -17,8 +19,11 @@ mod panics;
 mod pushing;
 mod queues;
 mod random;
+mod regions;
+mod renewing;
 #[cfg(feature = "serde")]
 mod saving;
+mod statechart;
 mod support;
 #[cfg(feature = "tracing")]
 mod timeline;

@@ -117,6 +117,25 @@ pub(crate) fn states(b: &mut Builder, states: impl IntoIterator<Item = Plain>) {
     }
 }
 
+/// Adds a region of quiet states. The first is the default.
+pub(crate) fn region(b: &mut Builder, name: Name, inside: &[Name]) {
+    b.nested(name, quiet(name), |b| states(b, inside.iter().copied().map(quiet)));
+}
+
+/// An effect that says `text`.
+pub(crate) fn says(text: Name) -> impl Fn(&mut World, &Machine) {
+    move |world, _| world.say(text)
+}
+
+/// The message of the error that `build` gives, less its place.
+#[track_caller]
+pub(crate) fn refusal(declare: impl FnOnce(&mut Builder)) -> String {
+    message(&Blueprint::build("m", declare).unwrap_err())
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Hit(pub(crate) u32);
+
 pub(crate) fn build(declare: impl FnOnce(&mut Builder)) -> Blueprint {
     Blueprint::build("m", declare).unwrap()
 }

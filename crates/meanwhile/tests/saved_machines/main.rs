@@ -6,6 +6,8 @@ mod by_hand;
 mod changes;
 mod damage;
 mod in_scope;
+mod pairing;
 mod random;
 mod refusals;
 mod support;
+mod values;

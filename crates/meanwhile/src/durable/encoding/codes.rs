@@ -114,6 +114,7 @@ pub(crate) mod action {
     pub(crate) const FINISH: u8 = 3;
     /// Added to any of them.
     pub(crate) const FORCED: u8 = 4;
+    pub(crate) const HAS_VALUE: u8 = 8;
 }
 
 macro_rules! flags {
@@ -167,6 +168,8 @@ flags! {
         HAS_HISTORY = 2,
         /// Changes, events or delayed transitions.
         HAS_QUEUES = 3,
+        /// Those have their events' values, and the events that were raised.
+        HAS_VALUES = 4,
     }
     entry_bit {
         PUSHED = 0,
@@ -176,6 +179,9 @@ flags! {
         HAS_HELD = 4,
         HAS_WISH = 5,
         IS_MACHINE = 6,
+        IS_PARALLEL = 7,
+        HAS_EVENT = 8,
+        HAS_DATA = 9,
     }
     driver_bit { HAS_BEGUN = 0, IS_GATED = 1, HAS_DEADLINE = 2, HAS_ERROR = 3 }
 }

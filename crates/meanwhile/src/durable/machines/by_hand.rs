@@ -10,7 +10,7 @@ use crate::durable::encoding::codes::MACHINE;
 use crate::durable::encoding::{
     Error, ErrorKind, ReadNames, Reader, Writer, WrittenNames, damaged,
 };
-use crate::machine::definition::ROOT;
+use crate::machine::running::acting::Acting;
 use crate::machine::{Blueprint, Key, Machine};
 
 /// Where a machine had got to: its states, history and timers, and the changes and events that waited.
@@ -42,18 +42,21 @@ impl<K, W, S> Machine<K, W, S> {
     ///
     /// # Errors
     /// If it runs in a scope, where its scheduler saves it; if it is halfway through a transition; or if
-    /// two of its states, or of its events, have the same name.
+    /// two of its states, or of its events, have the same name. Also if it has events or data of a type that
+    /// [`saves`](crate::machine::Builder::saves) was not given.
     pub fn save(&self) -> Result<SavedMachine, Error> {
         let (graph, progress) = (self.graph(), self.progress());
         let obstacle = if self.rest.link.is_some() {
             Some("it runs in a scope: use `register_machine`, and save the scheduler")
-        } else if self.rest.entering.get() != ROOT
-            || self.rest.is_exiting.get()
-            || progress.announced != progress.innermost()
+        } else if matches!(
+            self.acting.get(),
+            Acting::Enter(_) | Acting::Exit(_) | Acting::Effect(_)
+        ) || progress.is_dispatching
+            || progress.announced != self.innermost()
         {
             Some("it is halfway through a transition: save it between ticks")
         } else {
-            graph.names().clash.as_deref()
+            graph.names().obstacle.as_deref()
         };
         if let Some(why) = obstacle {
             let message = format!("cannot save machine `{}`, as {why}", graph.name());
@@ -61,7 +64,12 @@ impl<K, W, S> Machine<K, W, S> {
         }
         let mut out = Writer(MACHINE.begin(128));
         out.bytes(graph.name().as_bytes());
-        self.write_progress(&mut out, &mut WrittenNames::default());
+        self.write_progress(&mut out, &mut WrittenNames::default()).map_err(|why| {
+            Error::new(
+                ErrorKind::Unsavable,
+                format!("cannot save machine `{}`, as it {why}", graph.name()),
+            )
+        })?;
         Ok(SavedMachine(MACHINE.seal(out.0).into_bytes()))
     }
 }
@@ -97,8 +105,8 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
             let what = format_args!("`{}` is a coroutine, which needs a scheduler", node.name);
             return Err(changed(name, what));
         }
-        if let Some(clash) = &graph.names().clash {
-            return Err(changed(name, clash));
+        if let Some(obstacle) = &graph.names().obstacle {
+            return Err(changed(name, obstacle));
         }
         let machine = Machine::new(self, subject, None);
         let progress = SavedProgress::read(&mut saved, &mut ReadNames::default())?;

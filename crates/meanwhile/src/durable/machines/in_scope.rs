@@ -40,12 +40,13 @@ impl<W: 'static> Scheduler<W> {
     ///
     /// # Panics
     /// If a blueprint of this name is registered already, or if two of its states, or of its events, have
-    /// the same name.
+    /// the same name. Also if it has events or data of a type that [`saves`](crate::machine::Builder::saves) was
+    /// not given.
     #[track_caller]
     pub fn register_machine<K: Key, S: Data + 'static>(&mut self, blueprint: &Blueprint<K, W, S>) {
         let name = blueprint.name();
-        if let Some(clash) = &blueprint.graph.names().clash {
-            panic!("machine `{name}` cannot be saved, as {clash}");
+        if let Some(obstacle) = &blueprint.graph.names().obstacle {
+            panic!("machine `{name}` cannot be saved, as {obstacle}");
         }
         let mut machines = Store::of(&self.runtime).machines.borrow_mut();
         assert!(!machines.contains_key(name), "a machine `{name}` is registered already");
@@ -128,7 +129,7 @@ impl<K: Key, W: 'static, S: Data + 'static> RegisteredMachine for Registered<K, 
     fn save(&self, machine: &dyn Any, saver: &mut Saver<'_>) -> Result<(), String> {
         let machine = self.check_savable(machine)?;
         saver.out.sized(|out| out.value(&machine.subject))?;
-        machine.write_progress(&mut saver.out, &mut saver.names);
+        machine.write_progress(&mut saver.out, &mut saver.names)?;
         machine.link().driving.borrow().save(saver, machine.now.get());
         for entry in &machine.progress().entries {
             let is_running = saver.runtime.peek().tasks.exists(entry.body);

@@ -10,6 +10,7 @@ mod names;
 mod reading;
 mod saved_progress;
 mod states;
+mod values;
 mod writing;
 
 pub use by_hand::SavedMachine;

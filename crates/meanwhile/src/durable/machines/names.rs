@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use crate::machine::definition::{Action, Edge, Graph, Index, Origin};
-use crate::machine::state::name_of;
 
 pub(crate) struct Names {
     pub(crate) events: Vec<String>,
@@ -12,19 +11,22 @@ pub(crate) struct Names {
     pub(crate) edges: Vec<Option<String>>,
     /// Differs if the blueprint has changed in a way that a sleeping machine must hear of.
     pub(crate) outline: String,
-    /// Says which two states or events a save could not tell apart.
-    pub(crate) clash: Option<String>,
+    /// Says which two states or events a save could not tell apart, or which type it could not write.
+    pub(crate) obstacle: Option<String>,
 }
 
 impl<K, W, S> Graph<K, W, S> {
     pub(crate) fn names(&self) -> &Names {
         let names = self.names.get_or_init(|| {
-            let events: Vec<_> = self.events.iter().map(|event| name_of(event)).collect();
+            let events: Vec<_> =
+                (0..).zip(self.events.all()).map(|(kind, _)| self.events.name(kind)).collect();
             let states = self.nodes[1..].iter().map(|node| &node.name);
-            let clash = clash("states", states).or_else(|| clash("events", events.iter()));
+            let obstacle = clash("states", states)
+                .or_else(|| clash("events", events.iter()))
+                .or_else(|| self.missing_codec());
             let mut taken = HashSet::new();
             let name = |edge: &Edge<K, W, S>| {
-                let event = &events[edge.terms.event? as usize];
+                let event = &events[edge.terms.event?.kind as usize];
                 let mut name = format!("{} on {event}", self.route(edge));
                 while !taken.insert(name.clone()) {
                     name.push('\'');
@@ -32,7 +34,7 @@ impl<K, W, S> Graph<K, W, S> {
                 Some(name)
             };
             let edges = self.edges.iter().map(name).collect();
-            Box::new(Names { events, edges, outline: self.outline(), clash })
+            Box::new(Names { events, edges, outline: self.outline(), obstacle })
         });
         names.downcast_ref().expect("nothing else is kept there")
     }
@@ -72,6 +74,7 @@ impl<K, W, S> Graph<K, W, S> {
             Action::Push(target) => format!("{source} push {}", name(target)),
             Action::Pop => format!("{source} pop"),
             Action::Finish => format!("{source} finish"),
+            Action::Stay => format!("{source} stay"),
         }
     }
 
@@ -81,13 +84,19 @@ impl<K, W, S> Graph<K, W, S> {
             let marks = [node.stays, node.holds, node.body.is_some()].map(u8::from);
             let marks = marks.iter().fold(0, |all, mark| all << 1 | mark);
             _ = write!(text, "{} {marks}", node.name);
-            node.edges.iter().for_each(|edge| _ = write!(text, " {edge}"));
+            node.agenda.ways.iter().for_each(|way| _ = write!(text, " {}", way.edge));
             text.push('\n');
         }
         for edge @ Edge { terms, .. } in &self.edges {
-            let marks = [terms.event.is_some(), terms.guard.is_none(), terms.forced];
+            let marks = [terms.event.is_some(), terms.guards.is_empty(), terms.forced];
             let marks = marks.iter().fold(u8::from(terms.reenters), |all, &it| all << 1 | it as u8);
             _ = writeln!(text, "{} {marks} {}", self.route(edge), terms.after.unwrap_or(0));
+        }
+        for edge in self.edges.iter().filter(|_| self.regions > 0) {
+            _ = write!(text, "{} ", edge.terms.needs_finish);
+            if let Origin::Any { except } = &edge.origin {
+                _ = write!(text, "{except:?}");
+            }
         }
         format!("{:08x}", crc32fast::hash(text.as_bytes()))
     }

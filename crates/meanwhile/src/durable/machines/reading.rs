@@ -1,14 +1,17 @@
 //! Fits a machine's saved progress to its blueprint, which may not be as it was.
 
 use super::changed;
-use super::saved_progress::{Name, SavedEntry, SavedProgress, SavedRequest};
+use super::saved_progress::{Name, SavedEntry, SavedProgress, SavedRequest, SavedValue};
+use super::values::Lost;
 use crate::Scope;
 use crate::durable::encoding::codes::{entry_bit, machine_bit};
 use crate::durable::encoding::{Error, damaged};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
+use crate::machine::running::backlog::{Delayed, Kept};
 use crate::machine::running::progress::{Entry, Progress, Request};
+use crate::machine::value::Value;
 
 struct Fitting<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
@@ -20,6 +23,7 @@ impl SavedProgress {
     pub(super) fn fit<K, W, S>(&self, graph: &Graph<K, W, S>) -> Result<Progress, Error> {
         let mut fitting = Fitting { graph, progress: Progress::default() };
         self.entries.iter().try_for_each(|entry| fitting.entry(entry))?;
+        fitting.check_regions()?;
         fitting.check_covers()?;
         fitting.queues(self)?;
         let mut progress = fitting.progress;
@@ -33,13 +37,14 @@ impl SavedProgress {
         progress.previous =
             self.previous.as_ref().and_then(|name| graph.state_named(name)).unwrap_or(ROOT);
         (progress.announced, progress.has_ended) =
-            (progress.innermost(), self.flags.has(machine_bit::ENDED));
+            (progress.innermost_in(graph, ROOT), self.flags.has(machine_bit::ENDED));
         Ok(progress)
     }
 
     /// Returns whether the blueprint has changed, so that the machine must look at its transitions.
     pub(super) fn install<K, W, S>(&self, progress: Progress, machine: &Machine<K, W, S>) -> bool {
         *machine.progress_mut() = progress;
+        machine.renew_agenda();
         machine.is_stirred.set(self.flags.has(machine_bit::STIRRED));
         machine.now.set(self.now);
         machine.delta.set(self.delta);
@@ -65,22 +70,57 @@ impl<K, W, S> Fitting<'_, K, W, S> {
                 format_args!("`{}` is {is} a nested machine", node.name),
             ));
         }
+        if has(entry_bit::IS_PARALLEL) != node.is_parallel {
+            let has = if node.is_parallel { "now" } else { "no longer" };
+            return Err(changed(
+                self.graph.name(),
+                format_args!("`{}` {has} has regions", node.name),
+            ));
+        }
         self.check_place(state, has(entry_bit::PUSHED))?;
-        let entry = Entry {
-            covered_at: saved.covered_at,
-            is_ready: has(entry_bit::READY),
-            is_launched: has(entry_bit::LAUNCHED) && node.body.is_some(),
-            held: saved.held.as_ref().map(|it| self.request(it)).transpose()?,
-            wish: saved.wish.as_ref().map(|it| self.request(it)).transpose()?,
-            ..Entry::new(state, Scope::NONE, saved.since, has(entry_bit::PUSHED))
-        };
+        let mut entry = Entry::new(state, Scope::NONE, saved.since, has(entry_bit::PUSHED));
+        saved.covered_at.into_iter().for_each(|since| entry.cover(since));
+        entry.is_ready = has(entry_bit::READY);
+        entry.is_launched = has(entry_bit::LAUNCHED) && node.body.is_some();
+        entry.event = self.value(saved.event.as_ref())?;
+        if let Some(wanted) = node.data {
+            entry.data = self.value(saved.data.as_ref())?.filter(|it| it.of_type() == wanted);
+            if entry.data.is_none() {
+                let what =
+                    format_args!("`{}` has a `{}`, and had none then", node.name, wanted.name());
+                return Err(changed(self.graph.name(), what));
+            }
+        }
+        for (why, request) in [(Kept::Held, &saved.held), (Kept::Wish, &saved.wish)] {
+            if let Some(request) = request {
+                let request = self.request(request)?;
+                self.progress.backlog.keep(state, why, request);
+            }
+        }
         self.progress.entries.push(entry);
         Ok(())
     }
 
-    /// A state is entered inside the one before it, or else pushed in a machine around that one.
+    /// `None` too if the blueprint no longer knows of it.
+    fn value(&self, saved: Option<&SavedValue>) -> Result<Option<Value>, Error> {
+        match saved.map(|it| self.graph.read_value(it)) {
+            Some(Ok(value)) => Ok(Some(value)),
+            None | Some(Err(Lost::Unknown)) => Ok(None),
+            Some(Err(Lost::Unreadable(of_type))) => Err(changed(
+                self.graph.name(),
+                format_args!("a value no longer reads as a `{}`", of_type.name()),
+            )),
+        }
+    }
+
+    /// `None` if no transition waits for it any more.
+    fn event(&self, saved: &SavedValue) -> Result<Option<(Index, Value)>, Error> {
+        Ok(self.value(Some(saved))?.and_then(|it| self.graph.events.resort(it)))
+    }
+
+    /// A state is entered inside the one before it, or else is a region or a push in a machine around that one.
     fn check_place(&self, state: Index, is_pushed: bool) -> Result<(), Error> {
-        let (graph, last) = (self.graph, self.progress.innermost());
+        let (graph, last) = (self.graph, self.progress.entries.last().map_or(ROOT, |it| it.state));
         if self.progress.entry(state).is_some() {
             let what =
                 format_args!("two of its active states are now `{}`", graph.node(state).name);
@@ -91,18 +131,40 @@ impl<K, W, S> Fitting<'_, K, W, S> {
         }
         let parent = graph.node(state).parent;
         let is_around = || parent == ROOT || graph.child_towards(parent, last).is_some();
-        if parent == last || (is_pushed && is_around()) { Ok(()) } else { Err(self.moved(state)) }
+        let fits = match graph.node(parent).is_parallel {
+            true => !is_pushed && graph.contains(parent, last),
+            false => parent == last || (is_pushed && is_around()),
+        };
+        if fits { Ok(()) } else { Err(self.moved(state)) }
+    }
+
+    /// Each parallel state has all of its regions, in order.
+    fn check_regions(&self) -> Result<(), Error> {
+        let (graph, progress) = (self.graph, &self.progress);
+        for state in
+            progress.entries.iter().map(|it| it.state).filter(|&it| graph.node(it).is_parallel)
+        {
+            let is_region = |it: &Index| graph.node(*it).parent == state;
+            let active = progress.entries[progress.inside(graph, state)].iter().map(|it| it.state);
+            if !active.filter(is_region).eq((state + 1..=graph.node(state).last).filter(is_region))
+            {
+                let what = format_args!(
+                    "`{}` has other regions, or has them in another order",
+                    graph.node(state).name
+                );
+                return Err(changed(graph.name(), what));
+            }
+        }
+        Ok(())
     }
 
     /// Every state that is not on the path is covered.
     fn check_covers(&self) -> Result<(), Error> {
-        let innermost = self.progress.innermost();
-        let is_wrong = |entry: &&Entry| {
-            self.graph.lineage(innermost).any(|it| it == entry.state) == entry.covered_at.is_some()
-        };
-        match self.progress.entries.iter().find(is_wrong) {
-            Some(_) => Err(self.moved(innermost)),
-            None => Ok(()),
+        let entries = &self.progress.entries;
+        let uncovered = (0..entries.len()).rev().filter(|&it| !entries[it].is_covered());
+        match uncovered.eq(self.progress.topmost(self.graph, ROOT)) {
+            true => Ok(()),
+            false => Err(self.moved(entries[entries.len() - 1].state)),
         }
     }
 
@@ -117,31 +179,49 @@ impl<K, W, S> Fitting<'_, K, W, S> {
             Action::Push(name) => Action::Push(self.state(name)?),
             Action::Pop => Action::Pop,
             Action::Finish => Action::Finish,
+            Action::Stay => Action::Stay,
         };
         let state = |name: &Option<Name>| name.as_ref().map_or(Ok(ROOT), |name| self.state(name));
         let (source, asker) = (state(&saved.source)?, state(&saved.asker)?);
         // The line that asked is not saved, so an error names that of the state.
-        Ok(Request { action, source, asker, forced: saved.forced, at: self.graph.node(asker).at })
+        let (at, value) = (self.graph.node(asker).at, self.value(saved.value.as_ref())?);
+        Ok(Request { action, source, asker, forced: saved.forced, at, value })
     }
 
     /// An event that no transition waits for any more is dropped, as it would be if it were sent now.
     fn queues(&mut self, saved: &SavedProgress) -> Result<(), Error> {
-        self.progress.requests =
+        self.progress.backlog.requests =
             saved.requests.iter().map(|it| self.request(it)).collect::<Result<_, _>>()?;
-        for name in &saved.events {
-            let event = self.graph.names().events.iter().position(|known| **known == **name);
-            event.into_iter().for_each(|event| self.progress.events.push(event as Index));
+        for saved in &saved.events {
+            self.event(saved)?
+                .into_iter()
+                .for_each(|(kind, value)| self.progress.backlog.events.send(kind, value, ROOT));
         }
-        for (name, holder) in &saved.delayed {
-            let holder = self.state(holder)?;
-            let Some(edge) = self.graph.edge_named(name) else { continue };
-            if self.progress.entry(holder).is_none() {
+        for saved in &saved.raised {
+            self.event(saved)?
+                .into_iter()
+                .for_each(|(kind, value)| self.progress.backlog.events.raise(kind, value, ROOT));
+        }
+        for saved in &saved.delayed {
+            let keeper = self.state(&saved.keeper)?;
+            let Some(edge) = self.graph.edge_named(&saved.edge) else { continue };
+            if self.progress.entry(keeper).is_none() {
                 return Err(damaged("a delayed transition is out of place"));
             }
+            let own = self
+                .graph
+                .edge(edge)
+                .terms
+                .event
+                .and_then(|it| self.graph.events.declared(it.kind));
+            let event = match &saved.event {
+                Some(event) => self.event(event)?.map(|(_, value)| value),
+                None => own.cloned(),
+            };
             // Two may have become one, with their states.
-            if self.progress.delayed.iter().all(|&(earlier, _)| earlier != edge) {
-                self.progress.delayed.push((edge, holder));
-            }
+            event
+                .into_iter()
+                .for_each(|event| self.progress.backlog.delay(Delayed { edge, keeper, event }));
         }
         Ok(())
     }

@@ -9,11 +9,25 @@ use crate::time::Nanos;
 
 pub(super) type Name = Rc<str>;
 
+/// An event that stands in a transition, by its name, or else the name of a type and a value of it.
+pub(super) struct SavedValue {
+    pub(super) name: Name,
+    pub(super) bytes: Option<Vec<u8>>,
+}
+
+pub(super) struct SavedDelayed {
+    pub(super) edge: Name,
+    pub(super) keeper: Name,
+    /// Format 1 has none, as it is the transition's own.
+    pub(super) event: Option<SavedValue>,
+}
+
 pub(super) struct SavedRequest {
     pub(super) action: Action<Name>,
     pub(super) source: Option<Name>,
     pub(super) asker: Option<Name>,
     pub(super) forced: bool,
+    pub(super) value: Option<SavedValue>,
 }
 
 pub(super) struct SavedEntry {
@@ -23,6 +37,8 @@ pub(super) struct SavedEntry {
     pub(super) covered_at: Option<Nanos>,
     pub(super) held: Option<SavedRequest>,
     pub(super) wish: Option<SavedRequest>,
+    pub(super) event: Option<SavedValue>,
+    pub(super) data: Option<SavedValue>,
 }
 
 pub(super) struct SavedProgress {
@@ -34,9 +50,9 @@ pub(super) struct SavedProgress {
     pub(super) entries: Vec<SavedEntry>,
     pub(super) history: Vec<Name>,
     pub(super) requests: Vec<SavedRequest>,
-    pub(super) events: Vec<Name>,
-    /// Each transition with the state that holds it off.
-    pub(super) delayed: Vec<(Name, Name)>,
+    pub(super) events: Vec<SavedValue>,
+    pub(super) raised: Vec<SavedValue>,
+    pub(super) delayed: Vec<SavedDelayed>,
 }
 
 struct Parser<'a, 'b> {
@@ -50,6 +66,7 @@ impl SavedProgress {
             (names.read(saved)?, saved.flags(machine_bit::ALL)?, saved.number()?, saved.number()?);
         let (has_queues, mut parser) =
             (flags.has(machine_bit::HAS_QUEUES), Parser { saved, names });
+        let has_values = flags.has(machine_bit::HAS_VALUES);
         Ok(Self {
             outline,
             flags,
@@ -59,8 +76,15 @@ impl SavedProgress {
             entries: parser.list(true, |it| it.entry(now))?,
             history: parser.list(flags.has(machine_bit::HAS_HISTORY), Parser::name)?,
             requests: parser.list(has_queues, Parser::request)?,
-            events: parser.list(has_queues, Parser::name)?,
-            delayed: parser.list(has_queues, |it| Ok((it.name()?, it.name()?)))?,
+            events: parser.list(has_queues, |it| it.value(has_values))?,
+            raised: parser.list(has_values, |it| it.value(true))?,
+            delayed: parser.list(has_queues, |it| {
+                Ok(SavedDelayed {
+                    edge: it.name()?,
+                    keeper: it.name()?,
+                    event: it.value_if(has_values)?,
+                })
+            })?,
         })
     }
 }
@@ -72,6 +96,19 @@ impl Parser<'_, '_> {
 
     fn optional_name(&mut self) -> Result<Option<Name>, Error> {
         self.names.optional(self.saved)
+    }
+
+    fn value(&mut self, may_have_bytes: bool) -> Result<SavedValue, Error> {
+        let name = self.name()?;
+        let has_bytes = may_have_bytes && self.saved.flags(1)?.has(1);
+        Ok(SavedValue {
+            name,
+            bytes: has_bytes.then(|| self.saved.sized().map(Vec::from)).transpose()?,
+        })
+    }
+
+    fn value_if(&mut self, is_there: bool) -> Result<Option<SavedValue>, Error> {
+        is_there.then(|| self.value(true)).transpose()
     }
 
     fn list<T>(
@@ -94,6 +131,8 @@ impl Parser<'_, '_> {
             since: self.time_before(covered_at.unwrap_or(now))?,
             held: flags.has(entry_bit::HAS_HELD).then(|| self.request()).transpose()?,
             wish: flags.has(entry_bit::HAS_WISH).then(|| self.request()).transpose()?,
+            event: self.value_if(flags.has(entry_bit::HAS_EVENT))?,
+            data: self.value_if(flags.has(entry_bit::HAS_DATA))?,
         })
     }
 
@@ -104,7 +143,7 @@ impl Parser<'_, '_> {
 
     fn request(&mut self) -> Result<SavedRequest, Error> {
         let bits = self.saved.byte()?;
-        let action = match bits & !action::FORCED {
+        let action = match bits & !(action::FORCED | action::HAS_VALUE) {
             action::TO => Action::To(self.name()?),
             action::PUSH => Action::Push(self.name()?),
             action::POP => Action::Pop,
@@ -116,6 +155,7 @@ impl Parser<'_, '_> {
             source: self.optional_name()?,
             asker: self.optional_name()?,
             forced: bits & action::FORCED != 0,
+            value: self.value_if(bits & action::HAS_VALUE != 0)?,
         })
     }
 }

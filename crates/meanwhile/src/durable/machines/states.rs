@@ -1,13 +1,15 @@
 //! States whose bodies can be saved.
 
 use std::fmt;
+
 use std::panic::Location;
 use std::time::Duration;
 
 use crate::durable::journal::{Journal, Journaled, Origin};
 use crate::durable::{Data, DurableCo};
-use crate::machine::definition::Index;
+use crate::machine::definition::{Index, ROOT};
 use crate::machine::running::body::BodyEnding;
+use crate::machine::value::Value;
 use crate::machine::{Builder, Error, Key, MachineHandle, Next, StateOptions};
 use crate::raw::Body;
 use crate::runtime::{Placement, Runtime};
@@ -43,7 +45,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         let options = self.coroutine(key, async move |_, machine| {
             body(DurableCo::NEW, DurableMachine(machine)).await
         });
-        (options.0.version, options.0.launch) = (Some(version), launch);
+        (options.node.version, options.node.launch) = (Some(version), launch);
         options
     }
 }
@@ -95,7 +97,25 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
     /// See [`Machine::current`](crate::machine::Machine::current).
     #[track_caller]
     pub fn current(&self) -> Option<&K> {
-        self.recorded_state(|| self.0.progress().innermost())
+        self.recorded_state(|| self.0.innermost())
+    }
+
+    /// See [`Machine::current_in`](crate::machine::Machine::current_in).
+    #[track_caller]
+    pub fn current_in(&self, region: &K) -> Option<&K> {
+        self.recorded_state(|| self.0.innermost_inside(region).unwrap_or(ROOT))
+    }
+
+    /// See [`Machine::event`](crate::machine::Machine::event).
+    #[track_caller]
+    pub fn event<E: Data + Clone + 'static>(&self) -> Option<E> {
+        self.recorded(|| self.0.event())
+    }
+
+    /// See [`Machine::with_data`](crate::machine::Machine::with_data).
+    #[track_caller]
+    pub fn with_data<T: 'static, R: Data>(&self, f: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.recorded(|| self.0.with_data(f))
     }
 
     /// See [`Machine::previous`](crate::machine::Machine::previous).
@@ -122,6 +142,12 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
         self.recorded(|| self.0.ready());
     }
 
+    /// See [`Machine::ready_in`](crate::machine::Machine::ready_in).
+    #[track_caller]
+    pub fn ready_in(&self, region: &K) {
+        self.recorded(|| self.0.ready_in(region));
+    }
+
     /// See [`MachineHandle::asked_to_leave`].
     #[must_use = "a wait does nothing until it is awaited"]
     #[track_caller]
@@ -135,15 +161,39 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
         self.recorded(|| self.0.send(event))
     }
 
+    /// See [`Machine::raise`](crate::machine::Machine::raise).
+    #[track_caller]
+    pub fn raise(&self, event: impl PartialEq + fmt::Debug + 'static) -> bool {
+        self.recorded(|| self.0.raise(event))
+    }
+
     /// See [`Machine::change`](crate::machine::Machine::change).
     ///
     /// # Errors
     /// If there is no such state, or the machine has ended. Nothing is queued.
     #[track_caller]
     pub fn change(&self, next: impl Into<Next<K>>) -> Result<(), Error> {
-        let (machine, at) = (&self.0, Location::caller());
-        let request = machine.request(next.into(), machine.acting.get(), at)?;
-        if self.recorded(|| machine.queue(request)) { Ok(()) } else { Err(machine.ended(at)) }
+        self.change_to(next.into(), None)
+    }
+
+    /// See [`Machine::change_with`](crate::machine::Machine::change_with).
+    ///
+    /// # Errors
+    /// As for [`change`](Self::change).
+    #[track_caller]
+    pub fn change_with(
+        &self,
+        next: impl Into<Next<K>>,
+        value: impl fmt::Debug + 'static,
+    ) -> Result<(), Error> {
+        self.change_to(next.into(), Some(Value::new(value)))
+    }
+
+    #[track_caller]
+    fn change_to(&self, next: Next<K>, value: Option<Value>) -> Result<(), Error> {
+        let at = Location::caller();
+        let request = self.0.request(next, ROOT, at)?;
+        if self.recorded(|| self.0.queue(request, value)) { Ok(()) } else { Err(self.0.ended(at)) }
     }
 }
 

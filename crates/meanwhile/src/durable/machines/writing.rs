@@ -2,8 +2,13 @@ use crate::durable::encoding::codes::{action, entry_bit, machine_bit};
 use crate::durable::encoding::{Writer, WrittenNames, bit};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index};
-use crate::machine::running::progress::{Entry, Progress, Request};
+use crate::machine::running::backlog::{Backlog, Kept};
+use crate::machine::running::progress::{Entry, Request};
+use crate::machine::value::Value;
 use crate::time::Nanos;
+
+/// The error completes a sentence about the machine.
+type Written = Result<(), String>;
 
 struct ProgressWriter<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
@@ -12,16 +17,17 @@ struct ProgressWriter<'a, K, W, S> {
 }
 
 impl<K, W, S> Machine<K, W, S> {
-    pub(super) fn write_progress(&self, out: &mut Writer, names: &mut WrittenNames) {
+    pub(super) fn write_progress(&self, out: &mut Writer, names: &mut WrittenNames) -> Written {
         let (graph, progress, now) = (self.graph(), self.progress(), self.now.get());
-        let Progress { requests, events, delayed, history, .. } = &*progress;
+        let (history, Backlog { requests, events, delayed, .. }) =
+            (&progress.history, &progress.backlog);
         let has_queues = !(requests.is_empty() && events.len() == 0 && delayed.is_empty());
         names.write(out, Some(&graph.names().outline));
         out.number(
             bit(machine_bit::ENDED, progress.has_ended)
                 | bit(machine_bit::STIRRED, self.is_stirred.get())
                 | bit(machine_bit::HAS_HISTORY, !history.is_empty())
-                | bit(machine_bit::HAS_QUEUES, has_queues),
+                | bit(machine_bit::HAS_QUEUES | machine_bit::HAS_VALUES, has_queues),
         );
         out.number(now);
         out.number(self.delta.get());
@@ -29,14 +35,15 @@ impl<K, W, S> Machine<K, W, S> {
         let mut writing = ProgressWriter { graph, out, names };
         writing.state(progress.previous);
         writing.out.count(progress.entries.len());
-        progress.entries.iter().for_each(|entry| writing.entry(entry, now));
+        progress
+            .entries
+            .iter()
+            .try_for_each(|entry| writing.entry(entry, &progress.backlog, now))?;
         if !history.is_empty() {
             writing.out.count(history.len());
             history.iter().for_each(|&state| writing.state(state));
         }
-        if has_queues {
-            writing.queues(&progress);
-        }
+        if has_queues { writing.queues(&progress.backlog) } else { Ok(()) }
     }
 }
 
@@ -46,48 +53,64 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
         self.names.write(self.out, name);
     }
 
-    fn entry(&mut self, entry: &Entry, now: Nanos) {
+    fn value(&mut self, value: &Value) -> Written {
+        self.graph.write_value(value, self.out, self.names)
+    }
+
+    fn entry(&mut self, entry: &Entry, backlog: &Backlog, now: Nanos) -> Written {
+        let [held, wish] = [Kept::Held, Kept::Wish].map(|why| backlog.kept(entry.state, why));
+        let node = self.graph.node(entry.state);
         self.state(entry.state);
         self.out.number(
             bit(entry_bit::PUSHED, entry.is_pushed)
                 | bit(entry_bit::READY, entry.is_ready)
                 | bit(entry_bit::LAUNCHED, entry.is_launched)
-                | bit(entry_bit::COVERED, entry.covered_at.is_some())
-                | bit(entry_bit::HAS_HELD, entry.held.is_some())
-                | bit(entry_bit::HAS_WISH, entry.wish.is_some())
-                | bit(entry_bit::IS_MACHINE, self.graph.node(entry.state).is_machine),
+                | bit(entry_bit::COVERED, entry.is_covered())
+                | bit(entry_bit::HAS_HELD, held.is_some())
+                | bit(entry_bit::HAS_WISH, wish.is_some())
+                | bit(entry_bit::IS_MACHINE, node.is_machine)
+                | bit(entry_bit::IS_PARALLEL, node.is_parallel)
+                | bit(entry_bit::HAS_EVENT, entry.event.is_some())
+                | bit(entry_bit::HAS_DATA, entry.data.is_some()),
         );
-        if let Some(covered_at) = entry.covered_at {
+        if let Some(covered_at) = entry.covered_at() {
             self.out.number(now.saturating_sub(covered_at));
         }
         self.out.number(entry.age(now));
-        entry.held.iter().chain(&entry.wish).for_each(|request| self.request(request));
+        held.into_iter().chain(wish).try_for_each(|request| self.request(request))?;
+        entry.event.iter().chain(&entry.data).try_for_each(|value| self.value(value))
     }
 
-    fn request(&mut self, request: &Request) {
+    fn request(&mut self, request: &Request) -> Written {
         let action = match request.action {
             Action::To(_) => action::TO,
             Action::Push(_) => action::PUSH,
             Action::Pop => action::POP,
             Action::Finish => action::FINISH,
+            Action::Stay => unreachable!("staying is never queued"),
         };
-        self.out.byte(action | bit(action::FORCED, request.forced));
+        self.out.byte(
+            action
+                | bit(action::FORCED, request.forced)
+                | bit(action::HAS_VALUE, request.value.is_some()),
+        );
         let states = request.action.target().into_iter().chain([request.source, request.asker]);
         states.for_each(|state| self.state(state));
+        request.value.iter().try_for_each(|value| self.value(value))
     }
 
-    fn queues(&mut self, progress: &Progress) {
-        let known = self.graph.names();
-        self.out.count(progress.requests.len());
-        progress.requests.iter().for_each(|request| self.request(request));
-        self.out.count(progress.events.len());
-        for event in progress.events.in_order() {
-            self.names.write(self.out, Some(&known.events[event as usize]));
+    fn queues(&mut self, backlog: &Backlog) -> Written {
+        self.out.count(backlog.requests.len());
+        backlog.requests.iter().try_for_each(|request| self.request(request))?;
+        for events in [backlog.events.in_order(), backlog.events.raised().collect()] {
+            self.out.count(events.len());
+            events.into_iter().try_for_each(|sent| self.value(&sent.value))?;
         }
-        self.out.count(progress.delayed.len());
-        for &(edge, holder) in &progress.delayed {
-            self.names.write(self.out, known.edges[edge as usize].as_deref());
-            self.state(holder);
-        }
+        self.out.count(backlog.delayed.len());
+        backlog.delayed.iter().try_for_each(|delayed| {
+            self.names.write(self.out, self.graph.names().edges[delayed.edge as usize].as_deref());
+            self.state(delayed.keeper);
+            self.value(&delayed.event)
+        })
     }
 }

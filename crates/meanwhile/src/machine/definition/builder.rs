@@ -43,6 +43,8 @@ pub struct Builder<K, W, S = ()> {
     pub(crate) transitions: Vec<Declared<K, W, S>>,
     /// A machine, and its default.
     pub(crate) defaults: Vec<(Index, K, Site)>,
+    /// The first call that makes no sense where it is.
+    pub(crate) mistake: Option<(Site, String)>,
     /// The machine being declared.
     pub(crate) machine: Index,
 }
@@ -55,6 +57,9 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             former_names: Vec::new(),
             at,
             parent,
+            last: ROOT,
+            region: ROOT,
+            data: None,
             stays: hooks.stays(),
             hooks,
             body: None,
@@ -62,11 +67,11 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             version: None,
             holds: false,
             is_machine: false,
+            is_parallel: false,
             default: ROOT,
             has_history: false,
             edges: Vec::new(),
-            guards: Vec::new(),
-            stayers: Vec::new(),
+            agenda: Rc::default(),
         }
     }
 }
@@ -78,10 +83,13 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             nodes: vec![root],
             keys: vec![],
             edges: vec![],
-            events: vec![],
+            events: Default::default(),
+            regions: 0,
+            has_statechart_order: false,
+            codecs: vec![],
             names: Default::default(),
         };
-        Self { graph, transitions: Vec::new(), defaults: Vec::new(), machine: ROOT }
+        Self { graph, transitions: Vec::new(), defaults: Vec::new(), mistake: None, machine: ROOT }
     }
 
     /// Adds a plain state.
@@ -121,6 +129,52 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         declare: impl FnOnce(&mut Self),
     ) -> StateOptions<'_, K, W, S> {
         let index = self.add(key, state);
+        self.fill(index, declare)
+    }
+
+    /// Adds a state whose regions are all active together. `declare` adds each with [`nested`](Self::nested).
+    ///
+    /// They are entered in order and exited in reverse, and each is offered every event. The state has finished
+    /// once they all have.
+    ///
+    /// ```
+    /// # use meanwhile::machine::Blueprint;
+    /// let soldier = Blueprint::<&str, ()>::build("soldier", |b| {
+    ///     b.parallel("alive", (), |b| {
+    ///         b.nested("legs", (), |b| {
+    ///             b.state("stand", ());
+    ///             b.state("crouch", ());
+    ///             b.default("stand");
+    ///             b.from("stand").to("crouch").on("alarm");
+    ///         });
+    ///         b.nested("weapon", (), |b| {
+    ///             b.state("lowered", ());
+    ///             b.state("raised", ());
+    ///             b.default("lowered");
+    ///             b.from("lowered").to("raised").on("alarm");
+    ///         });
+    ///     });
+    ///     b.default("alive");
+    /// })?;
+    /// let mut machine = soldier.start(&mut (), ())?;
+    /// machine.send("alarm");
+    /// machine.flush(&mut ())?;
+    /// assert_eq!(machine.path(), [&"alive", &"legs", &"crouch", &"weapon", &"raised"]);
+    /// # Ok::<(), meanwhile::machine::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn parallel(
+        &mut self,
+        key: K,
+        state: impl State<K, W, S>,
+        declare: impl FnOnce(&mut Self),
+    ) -> StateOptions<'_, K, W, S> {
+        let index = self.add(key, state);
+        self.graph.nodes[index as usize].is_parallel = true;
+        self.fill(index, declare)
+    }
+
+    fn fill(&mut self, index: Index, declare: impl FnOnce(&mut Self)) -> StateOptions<'_, K, W, S> {
         self.graph.nodes[index as usize].is_machine = true;
         let outer = std::mem::replace(&mut self.machine, index);
         declare(self);
@@ -131,13 +185,25 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     /// Sets the state in which this machine starts. Every machine needs one.
     #[track_caller]
     pub fn default(&mut self, key: K) {
+        self.refuse_among_regions("default");
         self.defaults.push((self.machine, key, Location::caller()));
     }
 
     /// Makes this nested machine resume in the state that it was last in, unless it had finished.
     /// That state is entered afresh.
+    #[track_caller]
     pub fn history(&mut self) {
+        self.refuse_among_regions("history");
         self.graph.nodes[self.machine as usize].has_history = true;
+    }
+
+    /// Makes the whole blueprint choose its transitions as a statechart does.
+    ///
+    /// Transitions with no event come first. Then events are offered one at a time, in the order sent. The
+    /// innermost state's transition wins, and those that regions make together have all their exits before any
+    /// `enter`.
+    pub fn statechart_order(&mut self) {
+        self.graph.has_statechart_order = true;
     }
 
     /// Begins a transition from a state, which applies in the states nested in it too.
@@ -163,37 +229,57 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     /// Like [`any`](Self::any), but not from these states or those nested in them.
     #[track_caller]
     pub fn any_except(&mut self, keys: impl IntoIterator<Item = K>) -> Source<'_, K, W, S> {
+        self.refuse_among_regions("any");
         Source::new(self, Origin::Any { except: keys.into_iter().collect() })
     }
 
     #[track_caller]
+    fn refuse_among_regions(&mut self, call: &str) {
+        let node = self.graph.node(self.machine);
+        if node.is_parallel && self.mistake.is_none() {
+            let what = format!(
+                "`{}` has regions, so it can have no `{call}`: call that in a region",
+                node.name
+            );
+            self.mistake = Some((Location::caller(), what));
+        }
+    }
+
+    #[track_caller]
     fn add(&mut self, key: K, hooks: impl State<K, W, S>) -> Index {
-        self.graph.nodes.push(Node::new(name_of(&key), Location::caller(), self.machine, hooks));
+        let (index, outer) = (self.graph.nodes.len() as Index, self.graph.node(self.machine));
+        let region = if outer.is_parallel { index } else { outer.region };
+        let node = Node::new(name_of(&key), Location::caller(), self.machine, hooks);
+        self.graph.regions += usize::from(region == index);
+        self.graph.nodes.push(Node { last: index, region, ..node });
         self.graph.keys.push(key);
-        self.graph.keys.len() as Index
+        index
     }
 
     pub(crate) fn options(&mut self, index: Index) -> StateOptions<'_, K, W, S> {
-        StateOptions(&mut self.graph.nodes[index as usize])
+        StateOptions { node: &mut self.graph.nodes[index as usize], index }
     }
 }
 
 /// The options of a state that has just been added.
-pub struct StateOptions<'a, K, W, S = ()>(pub(crate) &'a mut Node<K, W, S>);
+pub struct StateOptions<'a, K, W, S = ()> {
+    pub(crate) node: &'a mut Node<K, W, S>,
+    pub(crate) index: Index,
+}
 
 impl<K, W, S> StateOptions<'_, K, W, S> {
     /// Holds off leaving until the state is [ready](crate::machine::Machine::ready), returns a change,
     /// or has finished. Forced transitions and pushes do not wait. Beneath a pushed state it still
     /// holds, except against that state's own transitions and requests.
     pub fn holds(self) -> Self {
-        self.0.holds = true;
+        self.node.holds = true;
         self
     }
 
     /// Says that the state has been renamed, so that saves which call it `name` go on loading. That is its
     /// old key's `Debug` form, or a string's own text.
     pub fn formerly(self, name: impl Into<String>) -> Self {
-        self.0.former_names.push(name.into());
+        self.node.former_names.push(name.into());
         self
     }
 }
@@ -206,6 +292,6 @@ impl<K, W, S> fmt::Debug for Builder<K, W, S> {
 
 impl<K, W, S> fmt::Debug for StateOptions<'_, K, W, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("StateOptions").field(&self.0.name).finish()
+        f.debug_tuple("StateOptions").field(&self.node.name).finish()
     }
 }

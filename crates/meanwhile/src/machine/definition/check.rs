@@ -1,5 +1,8 @@
 //! Turns declarations into a [`Graph`], or says which line is wrong.
 
+use std::rc::Rc;
+
+use super::agenda::Agenda;
 use super::builder::{Builder, Declared};
 use super::graph::{Action, Edge, Graph, Index, Origin, ROOT};
 use crate::ids::Site;
@@ -8,24 +11,34 @@ use crate::machine::{Error, ErrorKind, Key};
 impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     pub(crate) fn check(self) -> Result<Graph<K, W, S>, Error> {
         let mut graph = self.graph;
+        for index in (1..graph.nodes.len()).rev() {
+            let (parent, last) = (graph.nodes[index].parent as usize, graph.nodes[index].last);
+            graph.nodes[parent].last = graph.nodes[parent].last.max(last);
+        }
         graph.check_keys()?;
+        if let Some((at, what)) = self.mistake {
+            return Err(graph.error(ErrorKind::WrongState, at, what));
+        }
+        graph.check_regions()?;
         for (machine, key, at) in self.defaults {
             graph.set_default(machine, &key, at)?;
         }
         graph.check_defaults()?;
-        for declared in self.transitions {
+        for (index, declared) in (0..).zip(self.transitions) {
             let edge = graph.resolve(declared)?;
+            graph
+                .check_edge(&edge)
+                .map_err(|it| graph.error(ErrorKind::WrongState, edge.terms.at, it))?;
+            graph.nodes[edge.home() as usize].edges.push(index);
             graph.edges.push(edge);
         }
         for index in 1..graph.nodes.len() as Index {
-            let edges = graph.edges_of(index);
-            let stayers = graph.lineage(index).filter(|&it| graph.node(it).stays);
-            let mut stayers: Vec<_> =
-                stayers.map(|it| (it, graph.node(it).hooks.clone())).collect();
-            stayers.reverse();
-            let guards = edges.iter().map(|&it| graph.edge(it).terms.guard.clone()).collect();
-            let node = &mut graph.nodes[index as usize];
-            (node.edges, node.guards, node.stayers) = (edges, guards, stayers);
+            let node = graph.node(index);
+            if node.region == ROOT && !node.is_parallel {
+                let mut path: Vec<_> = graph.lineage(index).collect();
+                path.reverse();
+                graph.nodes[index as usize].agenda = Rc::new(Agenda::new(&graph, &path));
+            }
         }
         Ok(graph)
     }
@@ -39,6 +52,27 @@ impl<K: Key, W, S> Graph<K, W, S> {
                 let what = format!("there is already a state `{}`, at {}", first.name, first.at);
                 return Err(self.error(ErrorKind::DuplicateState, second.at, what));
             }
+        }
+        Ok(())
+    }
+
+    fn check_regions(&self) -> Result<(), Error> {
+        for (index, node) in (0..).zip(&self.nodes) {
+            let what = if node.is_parallel && node.last == index {
+                format!("`{}` has no regions: add each with `nested`", node.name)
+            } else if index != ROOT
+                && node.region == index
+                && (node.is_parallel || !node.is_machine)
+            {
+                let outer = &self.node(node.parent).name;
+                format!(
+                    "`{}` is directly in `{outer}`, so it is a region: declare it with `nested`",
+                    node.name
+                )
+            } else {
+                continue;
+            };
+            return Err(self.error(ErrorKind::WrongState, node.at, what));
         }
         Ok(())
     }
@@ -62,7 +96,11 @@ impl<K: Key, W, S> Graph<K, W, S> {
     }
 
     fn check_defaults(&self) -> Result<(), Error> {
-        match self.nodes.iter().find(|node| node.is_machine && node.default == ROOT) {
+        match self
+            .nodes
+            .iter()
+            .find(|node| node.is_machine && !node.is_parallel && node.default == ROOT)
+        {
             Some(node) => {
                 let what = format!("`{}` has no default state: name one with `default`", node.name);
                 Err(self.error(ErrorKind::NoDefault, node.at, what))
@@ -72,7 +110,10 @@ impl<K: Key, W, S> Graph<K, W, S> {
     }
 
     fn resolve(&self, declared: Declared<K, W, S>) -> Result<Edge<K, W, S>, Error> {
-        let Declared { origin, action, terms } = declared;
+        let Declared { origin, action, mut terms } = declared;
+        if let Some(event) = &mut terms.event {
+            event.queue = self.events.queue_of(event.kind);
+        }
         let wrong = |what: String| self.error(ErrorKind::WrongState, terms.at, what);
         let source = |key: &K| {
             let index = self.find(key, terms.at)?;
@@ -95,36 +136,37 @@ impl<K: Key, W, S> Graph<K, W, S> {
             Action::Push(key) => Action::Push(self.find(&key, terms.at)?),
             Action::Pop => Action::Pop,
             Action::Finish => Action::Finish,
+            Action::Stay => Action::Stay,
         };
-        if let Origin::State(index) = origin {
-            let node = self.node(index);
-            if terms.needs_finish && !node.is_machine {
-                return Err(wrong(format!("`{}` is not a machine, so never finishes", node.name)));
-            }
-            if self.lineage(index).any(|active| action == Action::Push(active)) {
-                return Err(wrong(format!("`{}` cannot be pushed over itself", node.name)));
-            }
-        }
         Ok(Edge { origin, action, terms })
     }
 
-    /// The edges that apply while `innermost` is. A machine is innermost when it has finished.
-    fn edges_of(&self, innermost: Index) -> Vec<Index> {
-        let is_active = |index: &Index| self.lineage(innermost).any(|active| active == *index);
-        let applies = |&index: &Index| {
-            let Edge { origin, terms, .. } = self.edge(index);
-            let source = match origin {
-                Origin::State(source) => Some(*source).filter(is_active),
-                Origin::Any { except } if except.iter().any(is_active) => None,
-                Origin::Any { .. } => self.child_towards(terms.owner, innermost),
-            };
-            source.is_some_and(|source| {
-                !terms.needs_finish || (source == innermost && self.node(source).is_machine)
-            })
-        };
-        let mut edges: Vec<Index> = (0..self.edges.len() as Index).filter(applies).collect();
-        // Parents come before their children, and the sort is stable.
-        edges.sort_by_key(|&index| self.edge(index).terms.owner);
-        edges
+    fn check_edge(&self, edge: &Edge<K, W, S>) -> Result<(), String> {
+        let (Edge { action, terms, .. }, home) = (edge, edge.home());
+        let (name, is_from_state) = (&self.node(home).name, !edge.is_from_any());
+        Err(match *action {
+            _ if is_from_state && terms.needs_finish && !self.node(home).is_machine => {
+                format!("`{name}` is not a machine, so never finishes")
+            }
+            Action::Push(target)
+                if is_from_state && !terms.reenters && self.contains(target, home) =>
+            {
+                format!("`{name}` cannot be pushed over itself")
+            }
+            Action::Push(target) if self.node(target).region == target => {
+                format!("`{}` is a region, so it cannot be pushed", self.node(target).name)
+            }
+            Action::To(target) if self.are_side_by_side(home, target) => format!(
+                "`{name}` and `{}` are in different regions, so neither leads to the other: send an event \
+                 that the other region takes",
+                self.node(target).name
+            ),
+            Action::Stay if terms.event.is_none() => {
+                format!(
+                    "a transition that stays in `{name}` needs an event: give it `on` or `on_any`"
+                )
+            }
+            _ => return Ok(()),
+        })
     }
 }

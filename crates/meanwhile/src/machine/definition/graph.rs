@@ -2,15 +2,17 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::fmt::Debug;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::agenda::Agenda;
+use super::events::EventKinds;
 use crate::ids::Site;
 use crate::machine::error::no_such_state;
 use crate::machine::running::body::BodyEnding;
 use crate::machine::state::name_of;
+use crate::machine::value::ValueType;
 use crate::machine::{Error, ErrorKind, Key, Machine, MachineHandle, Next, State};
 use crate::runtime::Runtime;
 use crate::time::Nanos;
@@ -24,6 +26,7 @@ pub(crate) const ROOT: Index = 0;
 
 pub(crate) type Hooks<K, W, S> = Rc<dyn State<K, W, S>>;
 pub(crate) type Guard<K, W, S> = Rc<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
+pub(crate) type Effect<K, W, S> = Box<dyn Fn(&mut W, &Machine<K, W, S>)>;
 pub(crate) type StateBody<K, W, S> =
     Box<dyn Fn(Co<W>, MachineHandle<K, W, S>) -> Pin<Box<dyn Future<Output = Next<K>>>>>;
 
@@ -36,6 +39,11 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) former_names: Vec<String>,
     pub(crate) at: Site,
     pub(crate) parent: Index,
+    /// The last of the states inside it, which all come straight after it. With none, itself.
+    pub(crate) last: Index,
+    /// The innermost region that it is or is in, or else [`ROOT`].
+    pub(crate) region: Index,
+    pub(crate) data: Option<ValueType>,
     pub(crate) hooks: Hooks<K, W, S>,
     pub(crate) stays: bool,
     pub(crate) body: Option<StateBody<K, W, S>>,
@@ -44,15 +52,16 @@ pub(crate) struct Node<K, W, S> {
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) version: Option<u32>,
     pub(crate) holds: bool,
+    /// It has states inside it.
     pub(crate) is_machine: bool,
+    /// Those are regions.
+    pub(crate) is_parallel: bool,
     pub(crate) default: Index,
     pub(crate) has_history: bool,
-    /// The edges to check, in order, while this is the innermost state.
+    /// Those whose [home](Edge::home) it is.
     pub(crate) edges: Vec<Index>,
-    /// The first condition of each, closer to hand.
-    pub(crate) guards: Vec<Option<Guard<K, W, S>>>,
-    /// The states whose `stay` to call then, outermost first.
-    pub(crate) stayers: Vec<(Index, Hooks<K, W, S>)>,
+    /// For when it is the innermost state, and no regions are active.
+    pub(crate) agenda: Rc<Agenda<K, W, S>>,
 }
 
 /// What a transition does. `T` names a state.
@@ -62,13 +71,14 @@ pub(crate) enum Action<T = Index> {
     Push(T),
     Pop,
     Finish,
+    Stay,
 }
 
 impl Action {
     pub(crate) fn target(self) -> Option<Index> {
         match self {
             Self::To(target) | Self::Push(target) => Some(target),
-            Self::Pop | Self::Finish => None,
+            Self::Pop | Self::Finish | Self::Stay => None,
         }
     }
 }
@@ -79,17 +89,6 @@ pub(crate) enum Origin<T = Index> {
     Any { except: Vec<T> },
 }
 
-/// An event of any type that can be compared.
-pub(crate) trait Event: Any + Debug {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
-
-impl<E: PartialEq + Debug + 'static> Event for E {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-}
-
 /// A declared transition.
 pub(crate) struct Edge<K, W, S> {
     pub(crate) origin: Origin,
@@ -97,16 +96,39 @@ pub(crate) struct Edge<K, W, S> {
     pub(crate) terms: Terms<K, W, S>,
 }
 
+impl<K, W, S> Edge<K, W, S> {
+    /// The state that must be active for it to apply.
+    #[inline]
+    pub(crate) fn home(&self) -> Index {
+        match self.origin {
+            Origin::State(source) => source,
+            Origin::Any { .. } => self.terms.owner,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_from_any(&self) -> bool {
+        matches!(self.origin, Origin::Any { .. })
+    }
+}
+
+/// The event that a transition waits for.
+#[derive(Clone, Copy)]
+pub(crate) struct Awaited {
+    pub(crate) kind: Index,
+    /// See [`EventKinds::queue_of`].
+    pub(crate) queue: Index,
+}
+
 /// All of a transition that names no state.
 pub(crate) struct Terms<K, W, S> {
     pub(crate) at: Site,
     /// The machine that declared it.
     pub(crate) owner: Index,
-    pub(crate) event: Option<Index>,
+    pub(crate) event: Option<Awaited>,
     pub(crate) after: Option<Nanos>,
-    /// Its first condition, and the others.
-    pub(crate) guard: Option<Guard<K, W, S>>,
-    pub(crate) more_guards: Vec<Guard<K, W, S>>,
+    pub(crate) guards: Vec<Guard<K, W, S>>,
+    pub(crate) effects: Vec<Effect<K, W, S>>,
     pub(crate) needs_finish: bool,
     pub(crate) forced: bool,
     pub(crate) reenters: bool,
@@ -119,7 +141,13 @@ pub(crate) struct Graph<K, W, S> {
     /// Of every node but the root.
     pub(crate) keys: Vec<K>,
     pub(crate) edges: Vec<Edge<K, W, S>>,
-    pub(crate) events: Vec<Box<dyn Event>>,
+    pub(crate) events: EventKinds,
+    /// How many it has.
+    pub(crate) regions: usize,
+    pub(crate) has_statechart_order: bool,
+    /// How to save the types of its events and data.
+    #[allow(dead_code, reason = "only some features save")]
+    pub(crate) codecs: Vec<Box<dyn Any>>,
     /// What a save calls its parts.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) names: OnceCell<Box<dyn Any>>,
@@ -135,6 +163,7 @@ impl<K, W, S> Graph<K, W, S> {
         &self.nodes[index as usize]
     }
 
+    #[inline]
     pub(crate) fn edge(&self, index: Index) -> &Edge<K, W, S> {
         &self.edges[index as usize]
     }
@@ -150,14 +179,41 @@ impl<K, W, S> Graph<K, W, S> {
             .take_while(|&index| index != ROOT)
     }
 
+    /// Is `inner` that state, or inside it?
+    #[inline]
+    pub(crate) fn contains(&self, outer: Index, inner: Index) -> bool {
+        outer <= inner && inner <= self.node(outer).last
+    }
+
     /// The child of `machine` that is, or holds, `inner`.
     #[inline]
     pub(crate) fn child_towards(&self, machine: Index, inner: Index) -> Option<Index> {
         self.lineage(inner).find(|&index| self.node(index).parent == machine)
     }
 
-    pub(crate) fn find_event(&self, event: &dyn Any) -> Option<Index> {
-        self.events.iter().position(|known| known.equals(event)).map(|index| index as Index)
+    /// The regions that a state is or is in, inside out.
+    pub(crate) fn regions_around(&self, state: Index) -> impl Iterator<Item = Index> {
+        let outer = |&region: &Index| Some(self.node(self.node(region).parent).region);
+        std::iter::successors(Some(self.node(state).region), outer).take_while(|&it| it != ROOT)
+    }
+
+    /// Are they in different regions of one state?
+    pub(crate) fn are_side_by_side(&self, one: Index, other: Index) -> bool {
+        let is_beside = |region| {
+            let parallel = self.node(region).parent;
+            other != parallel && self.contains(parallel, other) && !self.contains(region, other)
+        };
+        self.regions_around(one).any(is_beside)
+    }
+
+    /// Has an active state finished, given those that are active inside it?
+    pub(crate) fn has_finished(
+        &self,
+        state: Index,
+        mut inside: impl Iterator<Item = Index>,
+    ) -> bool {
+        let node = self.node(state);
+        node.is_machine && inside.all(|it| node.is_parallel && self.node(it).parent == state)
     }
 
     pub(crate) fn error(&self, kind: ErrorKind, at: Site, what: impl std::fmt::Display) -> Error {
@@ -166,9 +222,9 @@ impl<K, W, S> Graph<K, W, S> {
 
     /// What a transition waits for, in a few words. Empty if it is instant.
     pub(crate) fn describe(&self, terms: &Terms<K, W, S>) -> String {
-        let condition = terms.guard.as_ref().map(|_| "a condition".to_owned());
+        let condition = terms.guards.first().map(|_| "a condition".to_owned());
         let parts = [
-            terms.event.map(|event| format!("on {}", name_of(&self.events[event as usize]))),
+            terms.event.map(|event| format!("on {}", self.events.name(event.kind))),
             terms.needs_finish.then(|| "when finished".to_owned()),
             terms.after.map(|span| format!("after {} s", Duration::from_nanos(span).as_secs_f32())),
             terms.label.clone().or(condition),

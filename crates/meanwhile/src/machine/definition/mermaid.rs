@@ -36,7 +36,11 @@ fn draw_machine<K, W, S>(
 ) {
     let indent = "    ".repeat(depth);
     let node = graph.node(machine);
-    for child in (1..graph.nodes.len() as Index).filter(|&it| graph.node(it).parent == machine) {
+    let children = (machine + 1..=node.last).filter(|&it| graph.node(it).parent == machine);
+    for child in children {
+        if node.is_parallel && child != machine + 1 {
+            lines.push(format!("{indent}--"));
+        }
         let (id, name) = (id(graph, child), &graph.node(child).name);
         if id != *name {
             lines.push(format!("{indent}state \"{}\" as {id}", escape(name)));
@@ -48,12 +52,17 @@ fn draw_machine<K, W, S>(
         } else if id == *name {
             lines.push(format!("{indent}{id}"));
         }
+        if let Some(data) = graph.node(child).data {
+            lines.push(format!("{indent}note right of {id}: has a {}", escape(&data.name())));
+        }
+    }
+    if node.is_parallel {
+        return;
     }
     let history = if node.has_history { ": or the last state" } else { "" };
     lines.push(format!("{indent}[*] --> {}{history}", id(graph, node.default)));
 
-    let is_from_any = |edge: &Edge<K, W, S>| matches!(edge.origin, Origin::Any { .. });
-    if graph.edges.iter().any(|edge| is_from_any(edge) && edge.terms.owner == machine) {
+    if graph.edges.iter().any(|edge| edge.is_from_any() && edge.terms.owner == machine) {
         lines.push(format!("{indent}state \"any state\" as _any{machine}"));
     }
     let edges: Vec<_> = graph.edges.iter().filter(|edge| block(graph, edge) == machine).collect();
@@ -70,7 +79,8 @@ fn block<K, W, S>(graph: &Graph<K, W, S>, edge: &Edge<K, W, S>) -> Index {
         Origin::State(source) => graph.node(source).parent,
         Origin::Any { .. } => edge.terms.owner,
     };
-    if edge.action.target().is_none_or(|it| graph.node(it).parent == home) { home } else { ROOT }
+    let is_at_home = edge.action.target().is_none_or(|it| graph.node(it).parent == home);
+    if is_at_home && !graph.node(home).is_parallel { home } else { ROOT }
 }
 
 fn arrow<K, W, S>(graph: &Graph<K, W, S>, edge: &Edge<K, W, S>) -> String {
@@ -86,8 +96,12 @@ fn arrow<K, W, S>(graph: &Graph<K, W, S>, edge: &Edge<K, W, S>) -> String {
         Action::To(target) | Action::Push(target) => id(graph, target),
         Action::Pop => format!("_beneath{}", block(graph, edge)),
         Action::Finish => "[*]".to_owned(),
+        Action::Stay => from.clone(),
     };
     notes.extend(matches!(edge.action, Action::Push(_)).then(|| "pushed".to_owned()));
+    let renews = matches!(edge.action, Action::Push(_)) && edge.terms.reenters;
+    notes.extend(renews.then(|| "or renewed".to_owned()));
+    notes.extend((edge.action == Action::Stay).then(|| "staying".to_owned()));
     notes.extend(edge.terms.forced.then(|| "forced".to_owned()));
     notes.retain(|note| !note.trim().is_empty());
     match notes.is_empty() {

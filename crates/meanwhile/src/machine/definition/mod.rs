@@ -1,10 +1,11 @@
 //! A machine's definition: declared through a [`Builder`], and checked into a [`Graph`].
 
+pub(crate) mod agenda;
 mod builder;
 mod check;
+pub(crate) mod events;
 pub(crate) mod graph;
 mod mermaid;
-
 mod transition;
 
 use std::fmt;
@@ -45,6 +46,8 @@ pub struct Blueprint<K, W, S = ()> {
 }
 
 /// A completed transition, between innermost states. See [`Blueprint::observed`].
+///
+/// One that stays in a region is between states of that region. To any other, a state with regions is innermost.
 #[derive(PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Change<'a, K> {

@@ -5,24 +5,21 @@
 
 use std::cell::Cell;
 
-use crate::machine::definition::Index;
 use crate::time::{NEVER, Nanos, horizon};
 
 #[derive(Default)]
 pub(crate) struct Calm {
     /// Zero if the machine is not calm.
     until: Cell<Nanos>,
-    conditions: Cell<u32>,
-    /// The innermost state when the machine last settled, calm or not.
-    pub(crate) state: Cell<Index>,
+    conditions: Cell<u64>,
 }
 
 /// What one look at the transitions has come across.
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
     until: Nanos,
-    /// A bit for each place among the state's edges whose conditions were called.
-    conditions: u32,
+    /// A bit for each place in the agenda whose conditions were called.
+    conditions: u64,
 }
 
 impl Look {
@@ -41,7 +38,7 @@ impl Look {
 
     #[inline]
     pub(crate) fn note_condition(&mut self, place: usize) {
-        match u32::try_from(place).ok().and_then(|place| 1_u32.checked_shl(place)) {
+        match u32::try_from(place).ok().and_then(|place| 1_u64.checked_shl(place)) {
             Some(bit) => self.conditions |= bit,
             None => self.spoil(),
         }
@@ -66,7 +63,7 @@ impl Calm {
         self.until.get() != 0
     }
 
-    /// The places of the edges to check, if nothing else can be due.
+    /// The places in the agenda to check, if nothing else can be due.
     #[inline(always)]
     pub(crate) fn conditions(&self, now: Nanos) -> Option<impl Iterator<Item = usize> + use<>> {
         let mut left = self.conditions.get();

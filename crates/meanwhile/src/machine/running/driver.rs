@@ -78,12 +78,16 @@ impl Link {
         Some(state.now_in(state.scopes.find(self.scope)?))
     }
 
-    /// Is the running coroutine directly in `scope`?
-    pub(crate) fn is_running_in(&self, scope: Scope) -> bool {
-        self.runtime.upgrade().filter(|it| it.in_coroutine()).is_some_and(|runtime| {
-            let state = runtime.peek();
-            state.scopes.find(scope) == Some(state.tasks[runtime.current().index()].scope)
-        })
+    /// Asks `find` about the running coroutine's scope and those around it, up to `depth` of them.
+    pub(crate) fn find_around_running<T>(
+        &self,
+        depth: usize,
+        find: impl Fn(Scope) -> Option<T>,
+    ) -> Option<T> {
+        let runtime = self.runtime.upgrade().filter(|it| it.in_coroutine())?;
+        let state = runtime.peek();
+        let scopes = state.scopes.lineage(state.tasks[runtime.current().index()].scope);
+        scopes.take(depth).find_map(|it| find(state.scopes.id(it)))
     }
 
     pub(crate) fn wake(&self) {
@@ -271,7 +275,7 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
     ) -> Option<WaitKey> {
         let InScope { runtime, machine, has_cycled } = engine.host;
         let driving = &mut *machine.link().driving.borrow_mut();
-        if engine.transitions > 0 {
+        if engine.has_moved {
             driving.shut_gate();
         }
         driving.wait(machine, runtime, cx, has_cycled);
@@ -341,7 +345,8 @@ struct Unexited<K, W, S>(MachineHandle<K, W, S>);
 
 impl<K, W, S> Drop for Unexited<K, W, S> {
     fn drop(&mut self) {
-        self.0.progress_mut().entries.clear();
+        let entries = std::mem::take(&mut self.0.progress_mut().entries);
+        drop(entries);
     }
 }
 
@@ -372,8 +377,8 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
         }
     }
 
-    fn open(&mut self, parent: Option<Scope>) -> Scope {
-        let parent = parent.unwrap_or(self.machine.scope());
+    fn open(&mut self, parent: impl FnOnce() -> Option<Scope>) -> Scope {
+        let parent = parent().unwrap_or(self.machine.scope());
         self.runtime.state().scopes.create_supervised(parent, self.machine.handle())
     }
 
@@ -388,9 +393,8 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
     fn launch(&mut self, state: Index, scope: Scope) {
         let launch = self.machine.graph().node(state).launch;
         let body = launch(BodyEnding::new(self.machine, state), self.runtime, scope);
-        let mut progress = self.machine.progress_mut();
-        if let Some(position) = progress.position(state) {
-            progress.entries[position].body = body;
+        if let Some(entry) = self.machine.progress_mut().entry_mut(state) {
+            entry.body = body;
         }
     }
 

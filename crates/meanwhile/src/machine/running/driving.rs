@@ -63,15 +63,13 @@ impl Driving {
     ) {
         let at = self.gate.at;
         let (graph, progress, now) = (machine.graph(), machine.progress(), machine.now.get());
-        let mut polls = has_cycled
-            || machine.is_stirred.get()
-            || !graph.node(progress.innermost()).stayers.is_empty();
+        let agenda = machine.agenda();
+        let mut polls = has_cycled || machine.is_stirred.get() || !agenda.stayers.is_empty();
         let mut deadline: Option<Nanos> = None;
-        let edges = graph.node(progress.innermost()).edges.iter().map(|&index| graph.edge(index));
-        for edge in edges.filter(|edge| edge.terms.event.is_none()) {
-            match edge.deadline(graph, &progress, now) {
+        for way in agenda.ways.iter().filter(|way| graph.edge(way.edge).terms.event.is_none()) {
+            match way.deadline(graph, &progress, now) {
                 Some(due) => deadline = Some(deadline.map_or(due, |first| first.min(due))),
-                None => polls |= edge.terms.guard.is_some(),
+                None => polls |= way.guard.is_some(),
             }
         }
         let is_open = |ticket: &Ticket| runtime.peek().tasks.is_open(ticket.key());
@@ -80,10 +78,7 @@ impl Driving {
             let turn = polls.then(|| runtime.open_repeating(Kind::Until, Pass::Update, at));
             self.turn = turn.map_or(Ticket::OVER, ticket);
         }
-        runtime.set_wants_frames(
-            self.turn.key(),
-            !graph.node(progress.innermost()).stayers.is_empty(),
-        );
+        runtime.set_wants_frames(self.turn.key(), !agenda.stayers.is_empty());
         if deadline != self.deadline || !is_open(&self.timer) {
             let timer = deadline
                 .map(|due| runtime.open_timer(Kind::Timeout, due - runtime.frame_time(), at));

@@ -1,17 +1,21 @@
-//! Carries out transitions and runs states, for any [`Host`].
+//! Settles a machine and runs its states, for any [`Host`].
 
 use super::Machine;
+use super::acting::Acting;
 use super::calm::Look;
-use super::choice::{Fired, Resumption};
-use super::events::Serial;
-use super::progress::{Entry, Plan};
+use super::declared::{Fired, Resumption, Scan};
+use super::events::{Offer, Serial};
+use super::marks::Marks;
+use super::moving::Move;
+use super::plan::Plan;
 use crate::Scope;
-use crate::ids::Site;
+use crate::machine::definition::agenda::Agenda;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
-use crate::machine::{Change, Error, ErrorKind, Key, Next};
+use crate::machine::{Error, ErrorKind, Key, Next};
 use crate::panic::catch;
 
-/// How many transitions may follow each other at once, beyond those that were already queued.
+/// How many transitions may follow each other at once, beyond those that were already queued. Each region that a
+/// blueprint has adds as many again.
 const CHAIN_LIMIT: usize = 100;
 
 /// What a machine runs on. The provided methods suit a host with no scheduler.
@@ -21,7 +25,7 @@ pub(crate) trait Host<W> {
     fn report(&mut self, error: Error);
 
     /// Makes a state's scope, in its parent state's.
-    fn open(&mut self, parent: Option<Scope>) -> Scope {
+    fn open(&mut self, parent: impl FnOnce() -> Option<Scope>) -> Scope {
         Scope::NONE
     }
     /// Everything in the scope must be over when this returns.
@@ -39,42 +43,55 @@ pub(crate) struct Engine<'a, K, W, S, H> {
     pub(crate) machine: &'a Machine<K, W, S>,
     pub(crate) graph: &'a Graph<K, W, S>,
     pub(crate) host: H,
-    pub(crate) transitions: usize,
+    /// It has changed a state.
+    pub(crate) has_moved: bool,
+    /// The regions in which it has since `stay` began, or [`ROOT`].
+    pub(super) moved: Marks,
     /// It has done more than call the conditions of a [calm](super::calm) machine.
     pub(crate) has_looked: bool,
 }
 
+/// What one look has to do with the events.
+#[derive(Clone, Copy)]
+struct Showing {
+    offer: Offer,
+    /// Those from here on came too late for it.
+    end: Serial,
+}
+
 impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
+    #[inline(always)]
     pub(crate) fn new(machine: &'a Machine<K, W, S>, host: H) -> Self {
-        Self { machine, graph: machine.graph(), host, transitions: 0, has_looked: false }
+        let graph = machine.graph();
+        Self { machine, graph, host, has_moved: false, moved: Marks::default(), has_looked: false }
     }
 
     #[cold]
     #[inline(never)]
     pub(crate) fn start(&mut self) {
-        self.carry_out(Plan {
-            action: Action::To(self.graph.node(ROOT).default),
-            within: ROOT,
-            keep: 0,
-        });
+        let plan = Plan::new(Action::To(self.graph.node(ROOT).default), ROOT, 0..0);
+        self.carry_out(&Move { plan, source: ROOT, edge: None, value: None });
+        self.machine.renew_agenda();
         self.settle_from(None);
     }
 
     /// Makes transitions until none is due.
     #[inline(always)]
     pub(crate) fn settle(&mut self) {
-        let (machine, graph) = (self.machine, self.graph);
+        let machine = self.machine;
         let Some(places) = machine.calm.conditions(machine.now.get()) else {
             return self.settle_from(None);
         };
-        let node = graph.node(machine.calm.state.get());
+        let agenda = machine.agenda.borrow();
         for place in places {
-            let at = || graph.edge(node.edges[place]).terms.at;
-            let has_passed = node.guards[place].as_ref().is_none_or(|guard| self.passes(guard, at));
+            let way = &agenda.ways[place];
+            let has_passed = way.guard.as_ref().is_none_or(|guard| self.passes(way, guard));
             if has_passed || !machine.calm.is_unbroken() {
+                drop(agenda);
                 return self.settle_from(Some(Resumption { place, has_passed }));
             }
         }
+        drop(agenda);
         if self.host.is_dismissed() {
             self.end();
         }
@@ -83,26 +100,18 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     #[inline(never)]
     fn settle_from(&mut self, mut resumption: Option<Resumption>) {
         let machine = self.machine;
-        let queued = {
-            let progress = machine.progress();
-            progress.requests.len() + progress.events.len()
-        };
+        let queued =
+            machine.progress().backlog.requests.len() + machine.progress().backlog.events.len();
+        let limit = queued + CHAIN_LIMIT * (1 + self.graph.regions);
         let (mut fired, mut count, mut trail) = (Fired::default(), 0, Vec::new());
         self.has_looked = true;
         while !self.is_over() {
-            let (mut considered, mut look) = (Serial::default(), Look::NEW);
-            let plan = if resumption.is_some() {
-                look.spoil();
-                self.next_declared(&mut fired, &mut look, resumption.take())
-                    .or_else(|| self.next_waiting(&mut look))
-            } else {
-                machine.is_stirred.set(false);
-                considered = machine.progress().events.next_serial();
-                self.choose(&mut fired, &mut look)
-            };
-            let Some(plan) = plan.filter(|_| !self.is_over()) else {
-                machine.progress_mut().events.drop_before(considered, |_| true);
-                if self.launch_body() && machine.is_stirred.get() {
+            let (agenda, mut look, mut companions) = (machine.agenda(), Look::NEW, Vec::new());
+            let (chosen, showing) =
+                self.choose(&agenda, &mut fired, &mut look, resumption.take(), &mut companions);
+            let Some(chosen) = chosen.filter(|_| !self.is_over()) else {
+                self.drop_events(showing);
+                if self.launch_bodies(&agenda) {
                     continue;
                 }
                 if !machine.is_stirred.get() && !self.is_over() {
@@ -110,75 +119,110 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
                 }
                 break;
             };
-            if count == queued + CHAIN_LIMIT {
+            if count == limit {
                 self.report_cycle(&trail);
                 break;
             }
-            self.carry_out(plan);
+            let region = self.graph.node(chosen.plan.within).region;
+            if companions.is_empty() {
+                self.carry_out(&chosen);
+            } else {
+                companions.insert(0, chosen);
+                self.carry_out_all(companions);
+            }
+            machine.renew_agenda();
             count += 1;
-            if count > queued + CHAIN_LIMIT / 2 {
-                trail.push(self.machine.progress().innermost());
+            if count > limit - CHAIN_LIMIT / 2 {
+                trail.push(machine.progress().innermost_near(self.graph, region));
             }
         }
         if self.is_over() {
             self.end();
         }
-        machine.calm.state.set(machine.progress().innermost());
     }
 
-    /// Calls `stay` down the path, until one of them brings about a transition.
-    #[inline(always)]
-    pub(crate) fn stay(&mut self) {
+    /// Queued requests go first, so that a declared transition has the last word. What a state has
+    /// returned goes last, so that it never beats one.
+    #[inline]
+    fn choose(
+        &mut self,
+        agenda: &Agenda<K, W, S>,
+        fired: &mut Fired,
+        look: &mut Look,
+        resumption: Option<Resumption>,
+        companions: &mut Vec<Move>,
+    ) -> (Option<Move>, Showing) {
         let (machine, graph) = (self.machine, self.graph);
-        for &(state, ref hooks) in &graph.node(machine.calm.state.get()).stayers {
-            if self.is_over() {
+        let one_at_a_time = agenda.has_regions || graph.has_statechart_order;
+        let mut showing = Showing { offer: Offer::EachKind, end: Serial::default() };
+        if resumption.is_some() {
+            look.spoil();
+            showing.offer = if one_at_a_time { Offer::Oldest(None) } else { Offer::EachKind };
+        } else {
+            machine.is_stirred.set(false);
+            if let Some(chosen) = self.next_request() {
+                return (Some(chosen), showing);
+            }
+            let events = &machine.progress().backlog.events;
+            showing = Showing { offer: events.offer(one_at_a_time), end: events.next_serial() };
+        }
+        loop {
+            let scan = Scan::new(fired, look, showing.offer, resumption);
+            if let Some(chosen) = self.next_declared(agenda, scan, companions) {
+                return (Some(chosen), showing);
+            }
+            let events = &mut machine.progress_mut().backlog.events;
+            let has_data = |kind| graph.events.declared(kind).is_none();
+            if events.len() < 2 || !events.bring_forward(showing.offer, showing.end, has_data) {
                 break;
             }
-            machine.acting.set(state);
-            let next = self.call_hook(
-                state,
-                "stay",
+            showing.offer = events.offer(one_at_a_time);
+        }
+        (self.next_waiting(look), showing)
+    }
+
+    /// Drops those that no transition wanted.
+    #[inline]
+    fn drop_events(&self, Showing { offer, end }: Showing) {
+        let has_data = |kind| self.graph.events.declared(kind).is_none();
+        self.machine.progress_mut().backlog.events.drop_offered(offer, end, has_data);
+    }
+
+    /// Calls `stay` down the path, but for the regions in which one of them has brought about a transition.
+    #[inline(always)]
+    pub(crate) fn stay(&mut self) {
+        let (machine, agenda) = (self.machine, self.machine.agenda());
+        let mut has_followed = false;
+        for &(state, ref hooks) in &agenda.stayers {
+            if self.is_over() || (has_followed && self.moved.has(ROOT)) {
+                break;
+            }
+            if has_followed && self.graph.regions_around(state).any(|it| self.moved.has(it)) {
+                continue;
+            }
+            let next = self.call(
+                Acting::Stay(state),
+                0,
                 #[inline(always)]
                 |world| hooks.stay(world, machine),
             );
-            machine.acting.set(ROOT);
             let next = next.unwrap_or(Next::Stay);
-            if (!matches!(next, Next::Stay) || machine.is_stirred.get() || self.is_over())
-                && self.follow(state, next)
-            {
-                break;
+            if !matches!(next, Next::Stay) || machine.is_stirred.get() || self.is_over() {
+                if !std::mem::replace(&mut has_followed, true) {
+                    self.moved = Marks::default();
+                }
+                self.follow(state, next);
             }
         }
     }
 
-    /// Acts on what a state's `stay` has returned. Returns whether that made a transition.
+    /// Acts on what a state's `stay` has returned.
     #[inline(never)]
-    fn follow(&mut self, state: Index, next: Next<K>) -> bool {
+    fn follow(&mut self, state: Index, next: Next<K>) {
         if let Err(error) = self.machine.note_wish(state, next, false) {
             self.host.report(error);
         }
-        let before = self.transitions;
         self.settle_from(None);
-        self.transitions != before
-    }
-
-    /// Exits every state, for good.
-    #[cold]
-    #[inline(never)]
-    pub(crate) fn end(&mut self) {
-        let from = {
-            let mut progress = self.machine.progress_mut();
-            progress.has_ended = true;
-            progress.requests.clear();
-            progress.innermost()
-        };
-        self.exit_down_to(0);
-        // A panic in an `exit` may have left nothing active, halfway through a transition.
-        let announced = std::mem::replace(&mut self.machine.progress_mut().announced, ROOT);
-        if announced != ROOT {
-            self.machine.progress_mut().previous = if from == ROOT { announced } else { from };
-            self.announce(announced, ROOT);
-        }
     }
 
     #[inline(always)]
@@ -186,111 +230,23 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         (!self.machine.calm.is_unbroken() && self.machine.has_ended()) || self.host.is_dismissed()
     }
 
-    fn carry_out(&mut self, Plan { action, within, keep }: Plan) {
-        #[cfg(feature = "tracing")]
-        let _span =
-            tracing::debug_span!(target: "meanwhile", "transition", machine = self.graph.name())
-                .entered();
-        self.transitions += 1;
-        if action == Action::Finish && within == ROOT {
-            return self.end();
-        }
-        let from = self.machine.progress().innermost();
-        self.exit_down_to(keep);
-        self.machine.progress_mut().previous = from;
-        match action {
-            Action::To(target) => self.enter_towards(within, target, false),
-            Action::Push(target) => {
-                self.cover_inside(within);
-                self.enter_towards(within, target, true);
-            }
-            Action::Pop => self.uncover(),
-            Action::Finish => self.machine.progress_mut().forget_history(self.graph, within),
-        }
-        if !self.is_over() {
-            let to = self.machine.progress().innermost();
-            self.machine.progress_mut().announced = to;
-            self.announce(from, to);
-        }
+    /// Starts the bodies that have yet to start, until one asks something of the machine. Returns whether one did.
+    #[inline]
+    fn launch_bodies(&mut self, agenda: &Agenda<K, W, S>) -> bool {
+        agenda.bodies.iter().any(|&state| self.launch(state) && self.machine.is_stirred.get())
     }
 
-    fn exit_down_to(&mut self, keep: usize) {
-        let (machine, graph) = (self.machine, self.graph);
-        loop {
-            let last = machine.progress().entries[keep..].last().map(|it| (it.state, it.scope));
-            let Some((state, scope)) = last else { break };
-            self.host.close(scope);
-            machine.rest.is_exiting.set(true);
-            self.call_hook(state, "exit", |world| graph.node(state).hooks.exit(world, machine));
-            machine.rest.is_exiting.set(false);
-            machine.progress_mut().remove_last(graph);
-        }
-    }
-
-    /// Enters the states from inside `outer` down to `target`, and on to one that is not a machine.
-    fn enter_towards(&mut self, mut outer: Index, target: Index, mut is_pushed: bool) {
-        let (machine, graph) = (self.machine, self.graph);
-        while graph.node(outer).is_machine && !self.is_over() {
-            let state = graph.child_towards(outer, target);
-            let state = state.unwrap_or_else(|| machine.progress().first_state(graph, outer));
-            let parent = machine.progress().entry(outer).map(|entry| entry.scope);
-            let entry = Entry::new(state, self.host.open(parent), machine.now.get(), is_pushed);
-            machine.progress_mut().entries.push(entry);
-            machine.rest.entering.set(state);
-            self.call_hook(state, "enter", |world| graph.node(state).hooks.enter(world, machine));
-            machine.rest.entering.set(ROOT);
-            (outer, is_pushed) = (state, false);
-        }
-    }
-
-    fn cover_inside(&mut self, machine: Index) {
-        let mut progress = self.machine.progress_mut();
-        let first = progress.depth_of(machine);
-        for entry in progress.entries[first..].iter_mut().filter(|it| it.covered_at.is_none()) {
-            entry.covered_at = Some(self.machine.now.get());
-            self.host.set_paused(entry.scope, true);
-        }
-    }
-
-    fn uncover(&mut self) {
-        let mut progress = self.machine.progress_mut();
-        for state in self.graph.lineage(progress.innermost()) {
-            let Some(position) = progress.position(state) else { continue };
-            let entry = &mut progress.entries[position];
-            if let Some(covered_at) = entry.covered_at.take() {
-                entry.since += self.machine.now.get() - covered_at;
-                self.host.set_paused(entry.scope, false);
-            }
-        }
-    }
-
-    /// Starts the innermost state's body, if it has one that has yet to start. Returns whether it did.
-    fn launch_body(&mut self) -> bool {
+    fn launch(&mut self, state: Index) -> bool {
         let is_over = self.is_over();
-        let (state, scope) = match self.machine.progress_mut().entries.last_mut() {
-            Some(it) if !is_over && !it.is_launched && self.graph.node(it.state).body.is_some() => {
-                it.is_launched = true;
-                (it.state, it.scope)
+        let scope = match self.machine.progress_mut().entry_mut(state) {
+            Some(entry) if !is_over && !entry.is_launched => {
+                entry.is_launched = true;
+                entry.scope
             }
             _ => return false,
         };
         self.host.launch(state, scope);
         true
-    }
-
-    fn announce(&mut self, from: Index, to: Index) {
-        let (machine, graph) = (self.machine, self.graph);
-        #[cfg(feature = "tracing")]
-        {
-            let name = |state| graph.key(state).map(|_| graph.node(state).name.as_str());
-            let (from, to) = (name(from), name(to));
-            tracing::debug!(target: "meanwhile", machine = graph.name(), from, to, "transition");
-        }
-        let change = Change { from: graph.key(from), to: graph.key(to) };
-        for observer in machine.rest.observers.iter() {
-            let blame = || (graph.node(ROOT).at, "an observer".to_owned());
-            self.call(blame, |world| observer(world, machine, change));
-        }
     }
 
     #[cold]
@@ -314,43 +270,47 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             what,
         ));
         let mut progress = self.machine.progress_mut();
-        progress.requests.clear();
-        progress.events.clear();
+        progress.backlog.requests.clear();
+        progress.backlog.events.clear();
         drop(progress);
-        self.launch_body();
+        self.machine.agenda().bodies.iter().for_each(|&state| _ = self.launch(state));
     }
 
+    /// Runs user code. If it panics the machine is over. `edge` is that of a condition or an effect.
     #[inline(always)]
-    fn call_hook<R>(&mut self, state: Index, hook: &str, f: impl FnOnce(&mut W) -> R) -> Option<R> {
-        let graph = self.graph;
-        self.call(
-            move || {
-                (graph.node(state).at, format!("`{hook}` of state `{}`", graph.node(state).name))
-            },
-            f,
-        )
-    }
-
-    /// Runs user code. If it panics the machine is over, and `blame` gives the code's line and name.
-    #[inline(always)]
-    pub(crate) fn call<R>(
+    pub(super) fn call<R>(
         &mut self,
-        blame: impl FnOnce() -> (Site, String),
+        acting: Acting,
+        edge: Index,
         f: impl FnOnce(&mut W) -> R,
     ) -> Option<R> {
+        let machine = self.machine;
+        machine.acting.set(acting);
         let result = self.host.with(
             #[inline(always)]
             |world| catch(|| f(world)),
         );
-        result.map_err(|message| self.fail(blame, message)).ok()
+        machine.acting.set(Acting::Other);
+        result.map_err(|message| self.fail(acting, edge, message)).ok()
     }
 
     #[cold]
     #[inline(never)]
-    fn fail(&mut self, blame: impl FnOnce() -> (Site, String), message: String) {
-        let (at, culprit) = blame();
+    fn fail(&mut self, acting: Acting, edge: Index, message: String) {
+        let graph = self.graph;
+        let hook = |hook, state| {
+            (graph.node(state).at, format!("`{hook}` of state `{}`", graph.node(state).name))
+        };
+        let (at, culprit) = match acting {
+            Acting::Stay(state) => hook("stay", state),
+            Acting::Enter(state) => hook("enter", state),
+            Acting::Exit(state) => hook("exit", state),
+            Acting::Condition(_) => (graph.edge(edge).terms.at, "a condition".to_owned()),
+            Acting::Effect(_) => (graph.edge(edge).terms.at, "a transition's `then`".to_owned()),
+            Acting::Observer(_) | Acting::Other => (graph.node(ROOT).at, "an observer".to_owned()),
+        };
         self.machine.progress_mut().has_ended = true;
         let what = format!("{culprit} panicked: {message}");
-        self.host.report(self.graph.error(ErrorKind::Panicked, at, what));
+        self.host.report(graph.error(ErrorKind::Panicked, at, what));
     }
 }

@@ -3,17 +3,39 @@
 use std::collections::VecDeque;
 
 use crate::machine::definition::Index;
+use crate::machine::value::Value;
 
 /// A place in the order of sending.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub(crate) struct Serial(u64);
 
-/// A queue for each event, so that nothing takes longer for how many are waiting.
+#[derive(Clone)]
+pub(crate) struct Sent {
+    pub(crate) kind: Index,
+    pub(crate) value: Value,
+    pub(crate) serial: Serial,
+    /// Only what is in this state may take it, as the other regions have had their chance.
+    pub(crate) audience: Index,
+}
+
+/// Which events the transitions can see in one look.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Offer {
+    /// The oldest of each kind. They compete.
+    EachKind,
+    /// The oldest of all, if there is one, and it is of this kind.
+    Oldest(Option<Index>),
+    /// The oldest that was raised.
+    Raised,
+}
+
+/// A queue for each kind, so that nothing takes longer for how many are waiting.
 #[derive(Default)]
 pub(crate) struct Events {
-    by_event: Vec<VecDeque<Serial>>,
     len: usize,
     next: Serial,
+    by_kind: Vec<VecDeque<Sent>>,
+    raised: VecDeque<Sent>,
 }
 
 impl Events {
@@ -29,56 +51,141 @@ impl Events {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, event: Index) {
-        if self.by_event.len() <= event as usize {
-            self.by_event.resize_with(event as usize + 1, VecDeque::new);
+    fn stamp(&mut self, kind: Index, value: Value, audience: Index) -> Sent {
+        let serial = self.next;
+        (self.len, self.next) = (self.len + 1, Serial(serial.0 + 1));
+        Sent { kind, value, serial, audience }
+    }
+
+    #[inline]
+    pub(crate) fn send(&mut self, kind: Index, value: Value, audience: Index) {
+        if self.by_kind.len() <= kind as usize {
+            self.by_kind.resize_with(kind as usize + 1, VecDeque::new);
         }
-        self.by_event[event as usize].push_back(self.next);
-        (self.len, self.next) = (self.len + 1, Serial(self.next.0 + 1));
+        let sent = self.stamp(kind, value, audience);
+        self.by_kind[kind as usize].push_back(sent);
+    }
+
+    pub(crate) fn raise(&mut self, kind: Index, value: Value, audience: Index) {
+        let sent = self.stamp(kind, value, audience);
+        self.raised.push_back(sent);
+    }
+
+    /// Those of one kind that were sent, oldest first.
+    #[inline]
+    pub(crate) fn of_kind(&self, kind: Index) -> impl DoubleEndedIterator<Item = &Sent> {
+        self.by_kind.get(kind as usize).into_iter().flatten()
+    }
+
+    pub(crate) fn raised(&self) -> impl ExactSizeIterator<Item = &Sent> {
+        self.raised.iter()
     }
 
     #[inline]
-    pub(crate) fn contains(&self, event: Index) -> bool {
-        self.has_since(event, Serial::default())
+    pub(crate) fn offer(&self, one_at_a_time: bool) -> Offer {
+        if self.len > 0 && !self.raised.is_empty() {
+            Offer::Raised
+        } else if one_at_a_time {
+            let fronts = self.by_kind.iter().filter_map(VecDeque::front);
+            Offer::Oldest(fronts.min_by_key(|it| it.serial).map(|it| it.kind))
+        } else {
+            Offer::EachKind
+        }
     }
 
     #[inline]
-    pub(crate) fn has_since(&self, event: Index, since: Serial) -> bool {
-        self.by_event.get(event as usize).and_then(VecDeque::back).is_some_and(|&it| it >= since)
+    pub(crate) fn offered(&self, offer: Offer, kind: Index) -> Option<&Sent> {
+        match offer {
+            Offer::Raised => self.raised.front().filter(|it| it.kind == kind),
+            Offer::Oldest(oldest) if oldest != Some(kind) => None,
+            _ => self.by_kind.get(kind as usize)?.front(),
+        }
     }
 
-    /// Takes the oldest of this event.
+    /// Takes the one of this kind that is on offer.
     #[inline]
-    pub(crate) fn take(&mut self, event: Index) -> Option<Serial> {
-        let serial = self.by_event.get_mut(event as usize)?.pop_front()?;
-        self.len -= 1;
-        Some(serial)
+    pub(crate) fn take(&mut self, offer: Offer, kind: Index) {
+        let queue = if offer == Offer::Raised {
+            &mut self.raised
+        } else {
+            &mut self.by_kind[kind as usize]
+        };
+        self.len -= usize::from(queue.pop_front().is_some());
     }
 
-    /// Drops those that were sent before `end`, of the events that `is_dropped` picks.
+    /// Drops what was on offer, if that brings forward an event from before `end`, and returns whether it did.
+    /// Equal events go together, so only those that `has_data` picks can hide one of their own kind.
+    pub(crate) fn bring_forward(
+        &mut self,
+        offer: Offer,
+        end: Serial,
+        has_data: impl Fn(Index) -> bool,
+    ) -> bool {
+        let is_early = |it: &Sent| it.serial < end;
+        if offer == Offer::EachKind {
+            let before = self.len;
+            for queue in &mut self.by_kind {
+                if queue.get(1).is_some_and(|it| is_early(it) && has_data(it.kind)) {
+                    queue.pop_front();
+                    self.len -= 1;
+                }
+            }
+            return self.len != before;
+        }
+        let queues = self.by_kind.iter().chain([&self.raised]);
+        let has_two =
+            queues.flat_map(|it| it.iter().take(2)).filter(|it| is_early(it)).nth(1).is_some();
+        if has_two {
+            self.drop_offered(offer, self.next, has_data);
+        }
+        has_two && offer != Offer::Oldest(None)
+    }
+
+    /// Drops what was on offer in a look that began at `end`.
+    #[inline]
+    pub(crate) fn drop_offered(
+        &mut self,
+        offer: Offer,
+        end: Serial,
+        has_data: impl Fn(Index) -> bool,
+    ) {
+        match offer {
+            _ if self.len == 0 => {}
+            Offer::Oldest(None) => {}
+            Offer::Oldest(Some(kind)) => self.take(offer, kind),
+            Offer::Raised => self.take(offer, 0),
+            Offer::EachKind => {
+                for (kind, queue) in (0..).zip(&mut self.by_kind) {
+                    let early = queue.partition_point(|it| it.serial < end);
+                    let offered = if early > 1 && has_data(kind) { 1 } else { early };
+                    self.len -= queue.drain(..offered).len();
+                }
+            }
+        }
+    }
+
+    /// Drops those that were sent before `end`, of the kinds that `is_dropped` picks.
     #[inline]
     pub(crate) fn drop_before(&mut self, end: Serial, is_dropped: impl Fn(Index) -> bool) {
         if self.len == 0 {
             return;
         }
-        for (event, queue) in (0..).zip(&mut self.by_event) {
-            if queue.front().is_some_and(|&oldest| oldest < end) && is_dropped(event) {
-                self.len -= queue.drain(..queue.partition_point(|&it| it < end)).len();
+        for (kind, queue) in (0..).zip(&mut self.by_kind) {
+            if queue.front().is_some_and(|oldest| oldest.serial < end) && is_dropped(kind) {
+                self.len -= queue.drain(..queue.partition_point(|it| it.serial < end)).len();
             }
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.drop_before(self.next, |_| true);
+        *self = Self { next: self.next, ..Self::default() };
     }
 
-    /// Oldest first.
+    /// Those that were sent, oldest first.
     #[cfg(feature = "serde")]
-    pub(crate) fn in_order(&self) -> impl Iterator<Item = Index> {
-        let each = (0..).zip(&self.by_event);
-        let mut all: Vec<(Serial, Index)> =
-            each.flat_map(|(event, queue)| queue.iter().map(move |&it| (it, event))).collect();
-        all.sort_unstable();
-        all.into_iter().map(|(_, event)| event)
+    pub(crate) fn in_order(&self) -> Vec<&Sent> {
+        let mut all: Vec<_> = self.by_kind.iter().flatten().collect();
+        all.sort_unstable_by_key(|it| it.serial);
+        all
     }
 }

@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use super::Machine;
+use super::backlog::Kept;
 use crate::inspect::{DescribeMachine, MachineDump, StateDump, TransitionDump};
-use crate::machine::definition::{Action, Index};
+use crate::machine::definition::Action;
+use crate::machine::definition::agenda::Way;
+use crate::machine::value::Value;
 
 impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
     fn name(&self) -> &str {
@@ -19,34 +22,45 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
             Action::Push(target) => format!("push {}", name(target)),
             Action::Pop => "pop".to_owned(),
             Action::Finish => "finish".to_owned(),
+            Action::Stay => "stay".to_owned(),
         };
-        let edges = &graph.node(self.progress().innermost()).edges;
-        let progress = self.progress();
-        let transition = |&index: &Index| {
-            let edge = graph.edge(index);
-            let deadline = edge.deadline(graph, &progress, now);
-            let is_sent = edge.terms.event.is_some_and(|event| progress.events.contains(event))
-                || progress.delayed.iter().any(|&(delayed, _)| delayed == index);
+        let (agenda, progress) = (self.agenda_as_it_stands(), self.progress());
+        let backlog = &progress.backlog;
+        let transition = |way: &Way<K, W, S>| {
+            let edge = graph.edge(way.edge);
+            let is_sent = backlog.delayed_event(way.edge).is_some()
+                || edge.terms.event.is_some_and(|awaited| {
+                    let raised = backlog.events.raised().filter(|it| it.kind == awaited.queue);
+                    let mut queued = backlog.events.of_kind(awaited.queue).chain(raised);
+                    queued.any(|it| graph.events.admits(awaited.kind, &it.value))
+                });
             TransitionDump {
                 at: edge.terms.at,
                 action: words(edge.action),
                 waits_for: graph.describe(&edge.terms) + if is_sent { " (sent)" } else { "" },
-                left: deadline.map(|deadline| Duration::from_nanos(deadline - now)),
+                left: way.deadline(graph, &progress, now).map(|it| Duration::from_nanos(it - now)),
             }
         };
-        let mut transitions: Vec<_> = edges.iter().map(transition).collect();
+        let mut transitions: Vec<_> = agenda.ways.iter().map(transition).collect();
 
-        let waiting = progress.entries.iter().flat_map(|entry| [entry.held, entry.wish]).flatten();
-        transitions.extend(progress.requests.iter().copied().chain(waiting).map(|request| {
-            let (action, waits_for) = (words(request.action), "asked for".to_owned());
-            TransitionDump { at: request.at, action, waits_for, left: None }
+        let kept = progress
+            .entries
+            .iter()
+            .flat_map(|it| [Kept::Held, Kept::Wish].map(|why| backlog.kept(it.state, why)));
+        transitions.extend(backlog.requests.iter().chain(kept.flatten()).map(|request| {
+            let with = request.value.as_ref().map(|it| format!(", with {}", it.text()));
+            let waits_for = format!("asked for{}", with.unwrap_or_default());
+            TransitionDump { at: request.at, action: words(request.action), waits_for, left: None }
         }));
         let states = progress.entries.iter().enumerate().map(|(position, entry)| StateDump {
             name: name(entry.state),
             scope: entry.scope,
             time: Duration::from_nanos(entry.age(now)),
-            is_covered: entry.covered_at.is_some(),
+            is_covered: entry.is_covered(),
             is_holding: progress.is_holding(graph, position),
+            regions: graph.regions_around(entry.state).count(),
+            is_region: graph.node(entry.state).region == entry.state,
+            data: entry.data.as_ref().map(Value::text),
         });
         MachineDump { states: states.collect(), transitions }
     }

@@ -1,0 +1,100 @@
+//! Whose code is running, which settles what "this state" and "the event" mean to a call on a machine.
+
+use super::Machine;
+use crate::machine::definition::{Index, ROOT};
+use crate::machine::value::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Acting {
+    /// A coroutine, or code outside the machine.
+    Other,
+    Stay(Index),
+    Enter(Index),
+    Exit(Index),
+    /// One of a transition from this state.
+    Condition(Index),
+    /// The `then` of a transition within this machine.
+    Effect(Index),
+    /// Told of one.
+    Observer(Index),
+}
+
+impl<K, W, S> Machine<K, W, S> {
+    /// The state that the running code belongs to, or else the innermost.
+    pub(crate) fn own_state(&self) -> Index {
+        use Acting::*;
+        match self.acting.get() {
+            Stay(state) | Enter(state) | Exit(state) | Condition(state) | Effect(state)
+            | Observer(state) => state,
+            Other => self.coroutine_state(usize::MAX).unwrap_or_else(|| self.innermost()),
+        }
+    }
+
+    /// The state whose hook is running, or else the innermost in the running code's region.
+    pub(crate) fn this_state(&self) -> Index {
+        match self.acting.get() {
+            Acting::Stay(state) | Acting::Enter(state) | Acting::Exit(state) => state,
+            _ if self.graph.regions > 0 => {
+                self.progress().innermost_near(&self.graph, self.own_state())
+            }
+            _ => self.innermost(),
+        }
+    }
+
+    /// What to make the [source](super::progress::Request::source) of a request.
+    pub(crate) fn source(&self) -> Index {
+        match self.acting.get() {
+            Acting::Stay(state) => state,
+            _ if self.graph.regions > 0 && self.graph.node(self.own_state()).region != ROOT => {
+                self.this_state()
+            }
+            _ => ROOT,
+        }
+    }
+
+    /// The state whose `enter`, `stay` or coroutine is running, or else [`ROOT`].
+    pub(crate) fn asker(&self) -> Index {
+        match self.acting.get() {
+            Acting::Stay(state) | Acting::Enter(state) => state,
+            _ => self.coroutine_state(1).unwrap_or(ROOT),
+        }
+    }
+
+    /// The state on the path whose scope is among the `depth` innermost around the running coroutine.
+    fn coroutine_state(&self, depth: usize) -> Option<Index> {
+        let progress = self.progress();
+        let state_of = |scope| progress.path().find(|it| it.scope == scope).map(|it| it.state);
+        self.rest.link.as_ref()?.find_around_running(depth, state_of)
+    }
+
+    /// The event in hand: that which a condition is being asked about, or that of the transition under way. At
+    /// other times, as in a `stay` or a body, it is the one that entered the state.
+    ///
+    /// It is `None` if there is no such event, or it is not an `E`. A value that came through
+    /// [`change_with`](Self::change_with) counts as an event.
+    pub fn event<E: Clone + 'static>(&self) -> Option<E> {
+        self.with_event(E::clone)
+    }
+
+    pub(crate) fn with_event<E: 'static, R>(&self, f: impl FnOnce(&E) -> R) -> Option<R> {
+        let in_hand = self.rest.event.borrow().clone();
+        let entering = || self.progress().entry(self.own_state())?.event.clone();
+        let event = match self.acting.get() {
+            Acting::Other | Acting::Stay(_) => entering(),
+            Acting::Condition(_) => in_hand.or_else(entering),
+            _ => in_hand,
+        }?;
+        event.get().map(|event| f(&event))
+    }
+
+    /// Runs `f` with an event in hand.
+    #[inline]
+    pub(crate) fn showing<R>(&self, event: Option<&Value>, f: impl FnOnce() -> R) -> R {
+        let outer = event.map(|event| self.rest.event.replace(Some(event.clone())));
+        let result = f();
+        if let Some(outer) = outer {
+            self.rest.event.replace(outer);
+        }
+        result
+    }
+}

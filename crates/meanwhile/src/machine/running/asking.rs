@@ -1,0 +1,188 @@
+//! What any code can ask of a machine. It is all queued, and so is safe in any hook.
+
+use std::fmt::Debug;
+use std::panic::Location;
+
+use super::Machine;
+use super::acting::Acting;
+use super::backlog::Kept;
+use super::events::Events;
+use super::progress::Request;
+use crate::ids::Site;
+use crate::machine::definition::{Action, Index, ROOT};
+use crate::machine::value::Value;
+use crate::machine::{Error, ErrorKind, Key, Next};
+
+impl<K, W, S> Machine<K, W, S> {
+    /// Queues an event, and returns whether any transition of the blueprint names it or its type.
+    ///
+    /// Events that are queued together compete by the order of their transitions. One that nothing
+    /// has taken by the time the machine settles is dropped.
+    pub fn send(&self, event: impl PartialEq + Debug + 'static) -> bool {
+        self.queue_event(event, Events::send)
+    }
+
+    /// Like [`send`](Self::send), but the event is offered by itself, after any others that were raised and before
+    /// all that were sent. It is for what a machine tells itself, which nothing from outside should overtake.
+    pub fn raise(&self, event: impl PartialEq + Debug + 'static) -> bool {
+        self.queue_event(event, Events::raise)
+    }
+
+    #[inline]
+    fn queue_event(
+        &self,
+        event: impl Debug + 'static,
+        queue: fn(&mut Events, Index, Value, Index),
+    ) -> bool {
+        let Some((kind, value)) = self.graph.events.sort(event) else { return false };
+        if !self.has_ended() {
+            queue(&mut self.progress_mut().backlog.events, kind, value, ROOT);
+            self.stir();
+        }
+        true
+    }
+
+    /// Lets the innermost state that [holds](crate::machine::StateOptions::holds) be left from now on. Called from
+    /// a region's own code, it looks in that region first. Other code needs [`ready_in`](Self::ready_in) for that.
+    pub fn ready(&self) {
+        self.ready_around(self.this_state());
+    }
+
+    fn holder_around(&self, state: Index) -> Option<Index> {
+        self.graph.lineage(state).find(|&it| self.graph.node(it).holds)
+    }
+
+    fn ready_around(&self, state: Index) {
+        let Some(position) = self.holder_around(state).and_then(|it| self.progress().position(it))
+        else {
+            return;
+        };
+        if !std::mem::replace(&mut self.progress_mut().entries[position].is_ready, true) {
+            self.stir();
+        }
+    }
+
+    /// Is a change, an event, a time or a condition waiting for the innermost state that holds to be
+    /// [ready](Self::ready)? It calls the conditions of the transitions that would leave it.
+    pub fn is_asked_to_leave(&self, world: &mut W) -> bool {
+        let (graph, now, agenda) = (self.graph(), self.now(), self.agenda_as_it_stands());
+        let Some(holder) = self.holder_around(self.this_state()) else { return false };
+        let leaves = |action, source| {
+            let progress = self.progress();
+            let plan = progress.plan(graph, action, source);
+            plan.zip(progress.position(holder)).is_some_and(|(plan, it)| plan.exits().contains(&it))
+        };
+        let waiting = |it: &Request| leaves(it.action, it.source);
+        if self.progress().backlog.waiting.iter().any(|it| waiting(&it.request)) {
+            return true;
+        }
+        agenda.ways.iter().any(|way| {
+            let (edge, progress) = (graph.edge(way.edge), self.progress());
+            let event = progress.backlog.delayed_event(way.edge).cloned();
+            let is_due = (edge.terms.event.is_none() || event.is_some())
+                && !edge.is_in_vain(&progress)
+                && way.deadline(graph, &progress, now).is_none()
+                && leaves(edge.action, way.source);
+            drop(progress);
+            let outer = self.acting.replace(Acting::Condition(way.source));
+            let passes = || edge.terms.guards.iter().all(|guard| guard(world, self));
+            let is_asked = is_due && self.showing(event.as_ref(), passes);
+            self.acting.set(outer);
+            is_asked
+        })
+    }
+}
+
+impl<K: Key, W, S> Machine<K, W, S> {
+    /// Calls [`ready`](Self::ready) for the innermost state of a region. It does nothing if that is not active.
+    pub fn ready_in(&self, region: &K) {
+        self.innermost_inside(region).into_iter().for_each(|state| self.ready_around(state));
+    }
+
+    /// Queues a change: a key, or any [`Next`]. One asked for in `enter` or `exit` applies once that
+    /// transition is complete. Of several that wait for a state that holds, the last one counts.
+    ///
+    /// # Errors
+    /// If there is no such state, or the machine has ended. Nothing is queued.
+    #[track_caller]
+    pub fn change(&self, next: impl Into<Next<K>>) -> Result<(), Error> {
+        self.change_to(next.into(), None)
+    }
+
+    /// The same, with a value. If the state has [data](crate::machine::StateOptions::data) of that type, this is
+    /// it. Any other value is the change's [event](Self::event).
+    ///
+    /// # Errors
+    /// As for [`change`](Self::change).
+    #[track_caller]
+    pub fn change_with(
+        &self,
+        next: impl Into<Next<K>>,
+        value: impl Debug + 'static,
+    ) -> Result<(), Error> {
+        self.change_to(next.into(), Some(Value::new(value)))
+    }
+
+    #[track_caller]
+    fn change_to(&self, next: Next<K>, value: Option<Value>) -> Result<(), Error> {
+        let at = Location::caller();
+        if self.queue(self.request(next, ROOT, at)?, value) { Ok(()) } else { Err(self.ended(at)) }
+    }
+
+    /// Queues it as the running code's. Returns whether the machine is running.
+    pub(crate) fn queue(&self, request: Option<Request>, value: Option<Value>) -> bool {
+        if self.has_ended() {
+            return false;
+        }
+        let (source, asker) = (self.source(), self.asker());
+        self.progress_mut().backlog.requests.extend(request.map(|it| Request {
+            source,
+            asker,
+            value,
+            ..it
+        }));
+        self.stir();
+        true
+    }
+
+    pub(crate) fn ended(&self, at: Site) -> Error {
+        self.graph.error(ErrorKind::Ended, at, "it has ended, and cannot change")
+    }
+
+    #[inline]
+    pub(crate) fn request(
+        &self,
+        next: Next<K>,
+        source: Index,
+        at: Site,
+    ) -> Result<Option<Request>, Error> {
+        let action = match &next {
+            Next::Stay => return Ok(None),
+            Next::To(key) | Next::Force(key) => Action::To(self.graph.find(key, at)?),
+            Next::Push(key) => Action::Push(self.graph.find(key, at)?),
+            Next::Pop => Action::Pop,
+            Next::Finish => Action::Finish,
+        };
+        let forced = matches!(next, Next::Force(_));
+        Ok(Some(Request { action, source, asker: source, forced, at, value: None }))
+    }
+
+    /// Notes what an active state has returned. A state that asks to leave is ready to.
+    pub(crate) fn note_wish(
+        &self,
+        state: Index,
+        next: Next<K>,
+        is_over: bool,
+    ) -> Result<(), Error> {
+        let wish = self.request(next, state, self.graph.node(state).at);
+        let progress = &mut *self.progress_mut();
+        let Some(entry) = progress.entry_mut(state) else { return Ok(()) };
+        let pushes = matches!(wish, Ok(Some(Request { action: Action::Push(_), .. })));
+        entry.is_ready |= is_over && !pushes;
+        if let Some(wish) = wish? {
+            entry.is_ready |= !pushes;
+            progress.backlog.keep(state, Kept::Wish, wish);
+        }
+        Ok(())
+    }
+}
