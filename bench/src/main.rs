@@ -27,6 +27,8 @@ type Suite = (&'static str, fn(&mut Table));
 const SUITES: &[Suite] = &[
     #[cfg(feature = "games")]
     ("games", games::run),
+    #[cfg(feature = "games")]
+    ("time", games::time::run),
     #[cfg(feature = "coroutines")]
     ("coroutines", coroutines::run),
     #[cfg(feature = "machines")]

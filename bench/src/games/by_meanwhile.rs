@@ -7,7 +7,7 @@ use meanwhile::{Co, Scheduler, Scope};
 use super::bodies::{boss_round, bullet, chase, fade, watch};
 use super::world::{Frame, STEP, World, firing, rolling_back};
 
-fn frames_of(mut scheduler: Scheduler<World>) -> Frame {
+pub fn frames_of(mut scheduler: Scheduler<World>) -> Frame {
     Box::new(move |world, _| scheduler.frame(world, STEP))
 }
 

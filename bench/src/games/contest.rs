@@ -11,7 +11,7 @@ const ROUND: u32 = 256;
 /// Sets a contender's actors going.
 pub type Start = fn(&mut World) -> Frame;
 
-struct Player {
+pub struct Player {
     world: World,
     frame: Frame,
     now: u32,
@@ -19,7 +19,7 @@ struct Player {
 
 impl Player {
     /// Has played a round, as in the first the actors are all in step.
-    fn new(actors: usize, start: Start) -> Self {
+    pub fn new(actors: usize, start: Start) -> Self {
         let mut world = world(actors);
         let mut player = Self { frame: start(&mut world), world, now: 0 };
         player.round();
@@ -27,7 +27,7 @@ impl Player {
     }
 
     /// Gives the time of a frame, for each actor.
-    fn round(&mut self) -> f64 {
+    pub fn round(&mut self) -> f64 {
         time_each(|| {
             for _ in 0..ROUND {
                 self.now += 1;

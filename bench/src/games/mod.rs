@@ -6,6 +6,7 @@ mod by_executor;
 mod by_meanwhile;
 mod contest;
 mod executors;
+pub mod time;
 mod waits;
 mod world;
 
