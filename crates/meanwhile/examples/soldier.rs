@@ -148,7 +148,7 @@ fn soldier() -> Result<Blueprint<Is, Field>, machine::Error> {
     }))
 }
 
-pub(crate) fn patrol() -> Result<(), machine::Error> {
+fn patrol() -> Result<(), machine::Error> {
     let mut field = Field { time: 0.0, soldier: 0.0, health: 20, enemies: [7.0, -9.0] };
     let mut brain = soldier()?.start(&mut field, ())?;
     for frame in 1..=24 {
@@ -167,13 +167,15 @@ pub(crate) fn patrol() -> Result<(), machine::Error> {
     brain.stop(&mut field)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    match std::env::args().nth(1).as_deref() {
-        None => patrol()?,
-        Some("--mermaid") => print!("{}", soldier()?.to_mermaid()),
-        Some(other) => {
-            return Err(format!("unknown argument `{other}`: the only one is --mermaid").into());
-        }
+pub(crate) fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
+    match arguments {
+        [] => patrol()?,
+        [flag] if flag == "--mermaid" => println!("{}", soldier()?.to_mermaid().trim_end()),
+        _ => return Err("usage: soldier [--mermaid]".into()),
     }
     Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    run(&std::env::args().skip(1).collect::<Vec<_>>())
 }

@@ -29,6 +29,8 @@ mod examples {
     pub(crate) mod guard_ai;
     pub(crate) mod hit_stop;
     pub(crate) mod sliced_search;
+    #[allow(dead_code, reason = "its `main` would read the test's arguments")]
+    pub(crate) mod soldier;
     pub(crate) mod why_stuck;
 }
 
@@ -120,6 +122,15 @@ fn guard_ai_draws_its_graph() {
 fn guard_ai_refuses_other_arguments() {
     let error = examples::guard_ai::run(&["--mermiad".into()]).unwrap_err();
     assert_eq!(error.to_string(), "usage: guard_ai [--mermaid]");
+}
+
+#[test]
+fn soldier() {
+    let printed = printed_by(|| {
+        examples::soldier::run(&[]).unwrap();
+        examples::soldier::run(&["--mermaid".into()]).unwrap();
+    });
+    assert_same_lines(&printed, include_str!("expected/soldier.txt"));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn events_reach_every_region_in_the_order_sent() {
     });
     both_ways(&blueprint, |host| {
         host.expect(ENTERED);
-        ["second", "first", "second"].map(|it| host.send(it));
+        ["second", "first", "second"].into_iter().for_each(|it| host.send(it));
         host.after(2, "1 -walk, 1 +run, 1 -low, 1 +aim, 1 -aim, 1 +low");
     });
 }
@@ -221,7 +221,7 @@ fn each_region_has_its_own_history() {
         b.default("p");
     });
     both_ways(&blueprint, |host| {
-        ["b", "y", "out", "p"].map(|it| host.change(it));
+        ["b", "y", "out", "p"].into_iter().for_each(|it| host.change(it));
         host.after(1, "0 +a, 0 +x, 1 -a, 1 +b, 1 -x, 1 +y, 1 -y, 1 -b, 1 +b, 1 +x");
     });
 }
