@@ -177,12 +177,14 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             served.push(way.source);
             let rules_out = |earlier: &Move| {
                 let (Plan { action, within, .. }, later) = (earlier.plan, hit.plan);
-                let is_left = action != Action::Stay && graph.contains(within, way.source);
+                if !graph.has_statechart_order {
+                    return action != Action::Stay && graph.contains(within, way.source);
+                }
                 // Made together, neither may reach into what the other changes.
-                let overlaps = ![action, later.action].contains(&Action::Stay)
-                    && (graph.contains(within, later.within)
-                        || graph.contains(later.within, within));
-                is_left || (overlaps && graph.has_statechart_order)
+                ![action, later.action].contains(&Action::Stay)
+                    && (graph.contains(within, way.source)
+                        || graph.contains(within, later.within)
+                        || graph.contains(later.within, within))
             };
             if !moves.iter().chain([first]).any(rules_out) {
                 moves.push(self.fire(way, hit, scan));
