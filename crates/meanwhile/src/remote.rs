@@ -77,6 +77,24 @@ impl<W: 'static> Remote<W> {
         self.runtime.start(Placement::In(scope), at, Co::bind(body))
     }
 
+    /// Like [`start_at`](Self::start_at), but runs the body to its first wait before it returns, even inside
+    /// `with`: the caller lends the world on.
+    ///
+    /// Requests that are queued for `scope` apply first, and so do stops and changes of the scopes around it. All
+    /// others stay queued, even those that the body makes.
+    pub fn start_now_at<F>(
+        &self,
+        at: &'static Location<'static>,
+        scope: Scope,
+        world: &mut W,
+        body: impl FnOnce(Co<W>) -> F + 'static,
+    ) -> Handle
+    where
+        F: Future<Output = ()> + 'static,
+    {
+        self.runtime.focus_on(scope, world, || self.start_at(at, scope, body))
+    }
+
     /// See [`Scheduler::try_start`](crate::Scheduler::try_start).
     #[track_caller]
     pub fn try_start<F>(&self, body: impl FnOnce(Co<W>) -> F + 'static) -> Handle

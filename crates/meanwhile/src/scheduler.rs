@@ -201,6 +201,22 @@ impl<W: 'static> Scheduler<W> {
         self.change(scope, ScopeChange::Skipping(on));
     }
 
+    /// Moves `scope`, with all that is in it, beneath `parent`. Its clock goes on from where it is, and takes on the
+    /// scales there from the next frame.
+    ///
+    /// It is logged and ignored if `parent` is closed or is beneath `scope`, or if either is in a machine's state.
+    #[track_caller]
+    pub fn set_parent(&mut self, scope: Scope, parent: Scope) {
+        let mut result = Ok(());
+        self.runtime.edit_scope(scope, |tables, index| result = tables.move_scope(index, parent));
+        if let Err(why) = result {
+            crate::log::warn(format_args!(
+                "{}: the scope was not moved: {why}",
+                Location::caller()
+            ));
+        }
+    }
+
     #[track_caller]
     fn change(&mut self, scope: Scope, change: ScopeChange) {
         if change.is_valid(scope, Location::caller()) {

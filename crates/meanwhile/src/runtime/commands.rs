@@ -57,7 +57,10 @@ impl ScopeChange {
 
 #[derive(Default)]
 pub(crate) struct Commands {
-    queued: Vec<Command>,
+    pub(super) queued: Vec<Command>,
+    pub(super) focus: Option<Scope>,
+    /// Those that have been passed over, as they are not for the scope in `focus`.
+    pub(super) set_aside: Vec<Command>,
     /// Those that came up too deep in the call stack. The outermost call applies them.
     overflow: VecDeque<Command>,
     spares: Spares<Command>,
@@ -132,7 +135,9 @@ impl Runtime {
             self.set_pending(pending::COMMANDS, false);
             let mut batch = self.state().commands.take_batch();
             for command in batch.drain(..) {
-                if self.depth.get() < MAX_DEPTH {
+                if self.peek().commands.focus.is_some_and(|it| !self.peek().is_for(it, &command)) {
+                    self.state().commands.set_aside.push(command);
+                } else if self.depth.get() < MAX_DEPTH {
                     self.nested(|| {
                         self.apply(command);
                         self.settle();

@@ -10,6 +10,7 @@ mod commands;
 mod ending;
 mod events;
 mod exact;
+mod focus;
 mod grace;
 mod inbox;
 mod lanes;

@@ -51,9 +51,13 @@ impl Tables {
     pub(crate) fn edit_pauses(&mut self, top: u32, edit: impl FnOnce(&mut ScopeNode)) {
         let was_paused = self.scopes[top].is_paused_itself();
         edit(&mut self.scopes[top]);
-        if self.scopes[top].is_paused_itself() == was_paused {
-            return;
+        if self.scopes[top].is_paused_itself() != was_paused {
+            self.spread_pauses(top);
         }
+    }
+
+    /// Brings a subtree in line with the pauses on and above it.
+    pub(super) fn spread_pauses(&mut self, top: u32) {
         self.retime_later(top);
         let mut events = Vec::new();
         let mut walk = std::mem::take(&mut self.scopes.walk);

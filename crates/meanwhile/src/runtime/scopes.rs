@@ -266,6 +266,20 @@ impl Scopes {
         self.walk = walk;
     }
 
+    /// Makes an open scope the newest child of another, which is not beneath it.
+    pub(super) fn relink(&mut self, index: u32, parent: u32) {
+        self.detach(index);
+        let older = std::mem::replace(&mut self[parent].newest_child, index);
+        let node = &mut self[index];
+        (node.parent, node.older, node.newer) = (parent, older, NIL);
+        if older != NIL {
+            self[older].newer = index;
+        }
+        for inner in self.subtree(index).collect::<Vec<_>>() {
+            self[inner].depth = self[self[inner].parent].depth + 1;
+        }
+    }
+
     fn detach(&mut self, index: u32) {
         let ScopeNode { parent, older, newer, .. } = self[index];
         if older != NIL {

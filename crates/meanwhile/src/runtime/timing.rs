@@ -176,6 +176,28 @@ impl Tables {
         self.scopes.waits = waits;
     }
 
+    /// Moves a scope beneath another, between passes, or says why it cannot.
+    pub(crate) fn move_scope(&mut self, index: u32, parent: Scope) -> Result<(), &'static str> {
+        let (scopes, former) = (&self.scopes, self.scopes[index].parent);
+        let parent = scopes.find(parent).ok_or("the new parent is closed")?;
+        if scopes.lineage(parent).any(|it| it == index) {
+            return Err("it would be beneath itself");
+        }
+        if [index, parent].iter().any(|&it| scopes[it].supervisor != Handle::NONE) {
+            return Err("a machine's states keep the scopes that they have");
+        }
+        if parent == former {
+            return Ok(());
+        }
+        let skips: Vec<_> = scopes.lineage(former).filter(|&it| scopes[it].skipping).collect();
+        self.scopes.relink(index, parent);
+        self.spread_pauses(index);
+        self.spread_exactness(index);
+        // They may have lost their last coroutine.
+        skips.into_iter().for_each(|it| self.set_skipping(it, true));
+        Ok(())
+    }
+
     /// It applies at once, so that no frame's end comes into what follows.
     fn set_follows_fixed_clock(&mut self, index: u32, follows: bool) {
         let is_new = self

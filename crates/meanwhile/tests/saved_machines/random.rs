@@ -88,6 +88,7 @@ impl Random {
         world.say(format_args!("{sign}{}{subject} {before:?} {times:?} {values:?}", self.name));
         act(world, machine, self.count, 30);
         if world.facts.dice.below(500) == 0 {
+            world.say("bad luck");
             resume_unwind(Box::new("bad luck"));
         }
     }
@@ -133,7 +134,7 @@ async fn body(co: Co, machine: DurableMachine<Name, World, u8>, count: usize) ->
             13 => say(
                 co,
                 format!(
-                    "{:?}",
+                    "reads {:?}",
                     (
                         machine.event::<Hit>(),
                         machine.with_data(|it: &mut Tally| std::mem::take(&mut it.0))

@@ -8,6 +8,7 @@ mod fixed;
 mod grace;
 mod guards;
 mod limits;
+mod moving;
 mod random;
 mod skipping;
 mod tweens;

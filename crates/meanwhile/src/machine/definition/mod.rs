@@ -14,7 +14,9 @@ use std::rc::Rc;
 
 pub use builder::{Builder, StateOptions};
 
-pub(crate) use graph::{Action, Edge, Graph, Index, Origin, ROOT};
+#[cfg(feature = "serde")]
+pub(crate) use graph::Origin;
+pub(crate) use graph::{Action, Edge, Graph, Index, ROOT};
 pub use transition::{Source, Transition};
 
 use super::{Error, Key, Machine};
