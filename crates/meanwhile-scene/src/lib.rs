@@ -52,7 +52,7 @@ pub use object::{Me, Object, ObjectRef};
 pub use objects::{ObjectId, Transform};
 pub use player::PlayerLoop;
 pub use prefab::Prefab;
-pub use scene::{Level, Loading, Scene};
+pub use scene::{Level, Loading, ObjectGuard, Scene};
 
 /// The layer mask with all 32 layers in it, for a camera or a ray. Layer `n` is the bit `1 << n`.
 pub const ALL_LAYERS: u32 = u32::MAX;

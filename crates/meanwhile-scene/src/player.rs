@@ -123,7 +123,12 @@ impl<G: 'static> PlayerLoop<G> {
         #[cfg(feature = "physics")]
         self.send_mouse_events();
         self.pass(Hook::Update, |it, cx| it.update(cx));
-        self.checkpoint(Pass::Update);
+        self.send_starts();
+        self.conduct_clips();
+        self.begin_skips();
+        self.scheduler.run_pass(&mut self.scene, Pass::Update);
+        self.end_skips();
+        self.finish_destruction();
         self.animate();
         self.pass(Hook::LateUpdate, |it, cx| it.late_update(cx));
         self.checkpoint(Pass::Late);

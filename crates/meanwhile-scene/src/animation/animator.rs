@@ -1,6 +1,5 @@
 //! Sampling and blending the clips on one object.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::panic::Location;
 use std::time::Duration;
@@ -94,6 +93,8 @@ pub(super) struct Animator {
     current: Layer,
     /// Interrupted, and not yet hidden by a later layer. Oldest first.
     beneath: Vec<Layer>,
+    /// If it goes by its object's clock: the reading that it has been brought to.
+    pub(super) reached: Option<Duration>,
 }
 
 impl Animator {
@@ -106,7 +107,7 @@ impl Animator {
                 beneath.extend(Some(previous.current).filter(|layer| layer.weight() > 0.0));
             }
         }
-        Self { object, current, beneath }
+        Self { object, current, beneath, reached: None }
     }
 
     pub(super) fn playback(&self) -> &Playback {
@@ -124,21 +125,40 @@ impl Animator {
         self.playback().timeline_mut().seek(self.playback().clip(), time);
     }
 
-    /// Moves on by a frame, writes the pose, and lists the events of the clip that is on top.
-    pub(super) fn advance<G: 'static>(
-        &mut self,
-        scene: &mut Scene<G>,
-        events: &mut Vec<(ObjectId, Cow<'static, str>)>,
-    ) {
-        let (delta, frame) =
-            (f64::from(scene.delta_of(self.object).min(f32::MAX)), scene.time.frame);
+    /// What the present frame adds, if it goes by frames.
+    pub(super) fn owed_in<G: 'static>(&self, scene: &Scene<G>) -> f64 {
+        let is_set = self.current.sought_frame == scene.time.frame;
+        if is_set { 0.0 } else { scene.delta_of(self.object).min(f32::MAX).into() }
+    }
+
+    /// The seconds until its next event or its end, which may be infinite.
+    pub(super) fn time_to_next(&self) -> f64 {
+        let Layer { playback, fade, age, .. } = &self.current;
+        match playback.timeline().is_over(playback.clip()) {
+            true => (fade - age).max(0.0),
+            false => playback.timeline().time_to_next(playback.clip()),
+        }
+    }
+
+    /// Moves on by a frame, or to `now` on its object's clock. Writes the pose, and lists the events of the clip that is on top.
+    pub(super) fn advance<G: 'static>(&mut self, scene: &mut Scene<G>, now: Option<Duration>) {
+        let (delta, frame) = match self.reached.as_mut().zip(now) {
+            Some((reached, now)) => (
+                now.saturating_sub(std::mem::replace(reached, now.max(*reached))).as_secs_f64(),
+                None,
+            ),
+            None => (f64::from(scene.delta_of(self.object).min(f32::MAX)), Some(scene.time.frame)),
+        };
         let mut written = (!self.beneath.is_empty()).then(HashSet::new);
         for layer in self.beneath.iter_mut().chain([&mut self.current]) {
-            layer.age += if layer.first_frame == frame { 0.0 } else { delta };
+            layer.age += if Some(layer.first_frame) == frame { 0.0 } else { delta };
             let (playback, weight) = (&layer.playback, layer.weight());
-            let delta = if layer.sought_frame == frame { 0.0 } else { delta };
+            let delta = if Some(layer.sought_frame) == frame { 0.0 } else { delta };
             playback.timeline_mut().advance(playback.clip(), delta, |name| {
-                events.extend(playback.outcome().is_none().then(|| (self.object, name.clone())));
+                scene
+                    .animations
+                    .events
+                    .extend(playback.outcome().is_none().then(|| (self.object, name.clone())));
             });
             let (clip, time, timeline) = (playback.clip(), playback.time(), playback.timeline());
             for (channel, (target, from)) in clip.channels().iter().zip(&mut layer.bindings) {

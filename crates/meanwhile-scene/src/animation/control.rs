@@ -18,10 +18,18 @@ pub(crate) struct Animations {
     animators: BTreeMap<u64, Animator>,
     turns: HashMap<ObjectId, u64>,
     next_turn: u64,
+    /// Those that clips have passed, and that have yet to be sent.
+    pub(super) events: Vec<(ObjectId, Cow<'static, str>)>,
+    /// Some object has had its clips timed by its clock.
+    pub(crate) may_be_timed: bool,
 }
 
 impl Animations {
-    fn get(&self, id: ObjectId) -> Option<&Animator> {
+    pub(super) fn objects(&self) -> Vec<ObjectId> {
+        self.animators.values().map(|it| it.object).collect()
+    }
+
+    pub(super) fn get(&self, id: ObjectId) -> Option<&Animator> {
         self.animators.get(self.turns.get(&id)?)
     }
 
@@ -33,65 +41,81 @@ impl Animations {
         // Every deactivation asks, and most scenes can be spared the hashing.
         if self.turns.is_empty() { None } else { self.animators.remove(&self.turns.remove(&id)?) }
     }
-
-    fn begin(&mut self, id: ObjectId, layer: Layer) -> Playback {
-        let animator = Animator::new(id, layer, self.take(id));
-        let playback = animator.playback().clone();
-        self.next_turn += 1;
-        self.turns.insert(id, self.next_turn);
-        self.animators.insert(self.next_turn, animator);
-        playback
-    }
-
-    fn interrupt(&mut self, id: ObjectId) -> bool {
-        self.take(id).map(|animator| animator.playback().end(Outcome::Interrupted)).is_some()
-    }
 }
 
 impl<G: 'static> PlayerLoop<G> {
     /// Writes every clip's pose, and then sends their events.
     pub(crate) fn animate(&mut self) {
-        if !self.scene.animations.animators.is_empty() {
-            for (object, name) in self.scene.advance_clips() {
-                self.send(object, Hook::OnClipEvent, |it, cx| it.on_clip_event(cx, &name));
-            }
+        // No hook runs in here, so nothing misses them.
+        let mut animators = std::mem::take(&mut self.scene.animations.animators);
+        animators.retain(|_, animator| {
+            self.scene.objects[animator.object].pace.paused || self.scene.advance(animator)
+        });
+        self.scene.animations.animators = animators;
+        for (object, name) in std::mem::take(&mut self.scene.animations.events) {
+            self.send(object, Hook::OnClipEvent, |it, cx| it.on_clip_event(cx, &name));
         }
     }
 }
 
 impl<G: 'static> Scene<G> {
-    fn advance_clips(&mut self) -> Vec<(ObjectId, Cow<'static, str>)> {
-        let mut events = Vec::new();
-        // No hook runs in here, so nothing misses them.
-        let mut animators = std::mem::take(&mut self.animations.animators);
-        animators.retain(|_, animator| {
-            // Reaching and mixing a field is the user's code.
-            if !self.objects[animator.object].pace.paused
-                && let Err(payload) =
-                    catch_unwind(AssertUnwindSafe(|| animator.advance(self, &mut events)))
-            {
-                let (clip, object) =
-                    (animator.playback().clip().name(), &self.objects[animator.object].name);
-                self.remote.report_panic(format!("the clip `{clip}` on `{object}`"), payload);
-                animator.playback().end(Outcome::Interrupted);
-            }
-            let goes_on = animator.playback().outcome().is_none();
-            if !goes_on {
-                self.animations.turns.remove(&animator.object);
-            }
-            goes_on
-        });
-        self.animations.animators = animators;
-        events
+    /// Returns whether it goes on. If not, the caller drops it.
+    fn advance(&mut self, animator: &mut Animator) -> bool {
+        let now = animator.reached.and_then(|_| self.clock_of(animator.object));
+        // Reaching and mixing a field is the user's code.
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| animator.advance(self, now))) {
+            let (clip, object) =
+                (animator.playback().clip().name(), &self.objects[animator.object].name);
+            self.remote.report_panic(format!("the clip `{clip}` on `{object}`"), payload);
+            animator.playback().end(Outcome::Interrupted);
+        }
+        let goes_on = animator.playback().outcome().is_none();
+        if !goes_on {
+            self.animations.turns.remove(&animator.object);
+        }
+        goes_on
+    }
+
+    /// Advances one object's clip. Returns whether that goes on.
+    pub(super) fn advance_clip(&mut self, id: ObjectId) -> bool {
+        let Animations { animators, turns, .. } = &mut self.animations;
+        let Some((turn, mut animator)) = turns.get(&id).and_then(|it| animators.remove_entry(it))
+        else {
+            return false;
+        };
+        let goes_on = self.advance(&mut animator);
+        self.animations.animators.extend(goes_on.then_some((turn, animator)));
+        goes_on
+    }
+
+    fn begin_clip(&mut self, id: ObjectId, layer: Layer) -> Playback {
+        let previous = self.take_animator(id);
+        let mut animator = Animator::new(id, layer, previous);
+        let playback = animator.playback().clone();
+        animator.reached = self.objects[id].pace.times_clips().then(|| self.clock_of(id)).flatten();
+        let animations = &mut self.animations;
+        animations.next_turn += 1;
+        animations.turns.insert(id, animations.next_turn);
+        animations.animators.insert(animations.next_turn, animator);
+        self.restart_conductor(id);
+        playback
+    }
+
+    fn take_animator(&mut self, id: ObjectId) -> Option<Animator> {
+        self.animations.take(id).inspect(|it| self.stop_conductor(it.playback()))
+    }
+
+    fn interrupt_clip(&mut self, id: ObjectId) -> bool {
+        self.take_animator(id).map(|it| it.playback().end(Outcome::Interrupted)).is_some()
     }
 
     /// Nothing plays on an inactive object, so any change is a deactivation or has nothing to end.
     pub(crate) fn animation_activity_changed(&mut self, id: ObjectId) {
-        self.animations.interrupt(id);
+        self.interrupt_clip(id);
     }
 
     pub(crate) fn animation_free(&mut self, id: ObjectId) {
-        self.animations.interrupt(id);
+        self.interrupt_clip(id);
     }
 }
 
@@ -141,13 +165,15 @@ impl<G: 'static> Object<'_, G> {
             }
             return Ok(animator.playback().clone());
         }
+        self.scene.catch_clip_up(self.id);
         let layer = Layer::bind(self.scene, self.id, clip, fade)?;
-        Ok(self.scene.animations.begin(self.id, layer))
+        Ok(self.scene.begin_clip(self.id, layer))
     }
 
     /// Interrupts its clip, and leaves the pose as it is. Returns whether one was playing.
     pub fn stop_clip(&mut self) -> bool {
-        self.scene.animations.interrupt(self.id)
+        self.scene.catch_clip_up(self.id);
+        self.scene.interrupt_clip(self.id)
     }
 
     /// What is playing on it.

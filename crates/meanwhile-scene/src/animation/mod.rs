@@ -28,6 +28,7 @@
 
 mod animator;
 mod clip;
+mod conducting;
 mod control;
 mod keyable;
 mod playback;

@@ -1,7 +1,7 @@
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-use meanwhile::{Detector, Pass, WaitTime};
+use meanwhile::{Detector, Handle, Pass, WaitTime};
 
 use super::Clip;
 use super::timeline::Timeline;
@@ -19,7 +19,8 @@ pub enum Outcome {
 /// One playing of a clip. Clones are the same one, and dropping them stops nothing.
 ///
 /// It is a [`Detector`], so a coroutine waits for it with `co.wait(playback)`. That resumes after
-/// LateUpdate in the frame of the last key, so a clip that is played next follows with no gap.
+/// LateUpdate in the frame of the last key, so a clip that is played next follows with no gap. On exact time, use
+/// [`Me::wait_for_clip`](crate::Me::wait_for_clip), which resumes at the very end.
 #[derive(Clone, Debug)]
 pub struct Playback {
     clip: Clip,
@@ -30,11 +31,16 @@ pub struct Playback {
 struct State {
     outcome: Cell<Option<Outcome>>,
     timeline: RefCell<Timeline>,
+    conductor: Cell<Handle>,
 }
 
 impl Playback {
     pub(super) fn new(clip: &Clip) -> Self {
-        let state = State { outcome: Cell::new(None), timeline: RefCell::new(Timeline::new(clip)) };
+        let state = State {
+            outcome: Cell::new(None),
+            timeline: RefCell::new(Timeline::new(clip)),
+            conductor: Cell::default(),
+        };
         Self { clip: clip.clone(), state: Rc::new(state) }
     }
 
@@ -64,6 +70,16 @@ impl Playback {
 
     pub(super) fn timeline_mut(&self) -> RefMut<'_, Timeline> {
         self.state.timeline.borrow_mut()
+    }
+
+    /// See [`conducting`](super::conducting).
+    pub(super) fn conductor(&self) -> &Cell<Handle> {
+        &self.state.conductor
+    }
+
+    /// Has it no end to come to, as things stand?
+    pub(super) fn is_endless(&self) -> bool {
+        self.clip.is_looping() || self.speed() == 0.0
     }
 
     pub(super) fn end(&self, outcome: Outcome) {

@@ -57,11 +57,17 @@ impl<G: 'static> Object<'_, G> {
 
     #[track_caller]
     fn steer(&mut self, change: impl FnOnce(&mut Animator) -> Result<(), String>) {
-        let animator = self.scene.animations.get_mut(self.id);
-        if let Err(why) = animator.ok_or_else(|| "none is playing".to_owned()).and_then(change) {
-            self.scene
+        let result = self.playback().ok_or_else(|| "none is playing".to_owned()).and_then(|_| {
+            // That may bring it to its end.
+            self.scene.catch_clip_up(self.id);
+            self.scene.animations.get_mut(self.id).map_or(Ok(()), change)
+        });
+        match result {
+            Ok(()) => self.scene.restart_conductor(self.id),
+            Err(why) => self
+                .scene
                 .remote
-                .report_error(format!("the clip on `{}` was not changed: {why}", self.name()));
+                .report_error(format!("the clip on `{}` was not changed: {why}", self.name())),
         }
     }
 }

@@ -50,12 +50,7 @@ impl Timeline {
         delta: f64,
         mut tell: impl FnMut(&Cow<'static, str>),
     ) {
-        let (length, parts) = (f64::from(clip.length()), clip.parts());
-        let heaviest =
-            (0..parts.len()).rev().max_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b]));
-        let part = &parts[heaviest.unwrap_or(0)];
-        let stretch = if part.length > 0.0 { length / f64::from(part.length) } else { 1.0 };
-        let events = part.events.iter().map(|(time, name)| (f64::from(*time) * stretch, name));
+        let (length, events) = (f64::from(clip.length()), self.events(clip));
         let from = self.time;
         if std::mem::take(&mut self.is_fresh) {
             events.clone().filter(|it| (it.0 - from).abs() <= TOLERANCE).for_each(|it| tell(it.1));
@@ -65,7 +60,7 @@ impl Timeline {
         self.time = within(clip, to);
         let is_lapped = clip.is_looping() && length > 0.0;
         let to = if is_lapped { to } else { self.time };
-        if part.events.is_empty() || to == from {
+        if events.len() == 0 || to == from {
             return;
         }
         // From the start of the lap that it was in, and in the direction of travel.
@@ -83,6 +78,37 @@ impl Timeline {
                 false => events.clone().rev().for_each(&mut visit),
             }
         }
+    }
+
+    /// The seconds of its object's time until its next event or its end, which may be infinite.
+    pub(super) fn time_to_next(&self, clip: &Clip) -> f64 {
+        let (length, pace) = (f64::from(clip.length()), f64::from(self.speed) * self.rate(clip));
+        let is_lapped = clip.is_looping() && length > 0.0;
+        let end = (!clip.is_looping()).then_some(if pace > 0.0 { length } else { 0.0 });
+        let marks =
+            self.events(clip).map(|it| it.0).chain(end).map(|it| (it - self.time) * pace.signum());
+        let in_each_lap = |ahead: f64| {
+            [-1.0, 0.0, 1.0, 2.0].map(|lap| ahead + if is_lapped { lap * length } else { 0.0 })
+        };
+        marks.flat_map(in_each_lap).filter(|&it| it > TOLERANCE).fold(f64::INFINITY, f64::min)
+            / pace.abs()
+    }
+
+    /// Those of the heaviest part, at their times in the whole.
+    fn events<'c>(
+        &self,
+        clip: &'c Clip,
+    ) -> impl DoubleEndedIterator<Item = (f64, &'c Cow<'static, str>)>
+    + ExactSizeIterator
+    + Clone
+    + use<'c> {
+        let parts = clip.parts();
+        let heaviest =
+            (0..parts.len()).rev().max_by(|&a, &b| self.weights[a].total_cmp(&self.weights[b]));
+        let part = &parts[heaviest.unwrap_or(0)];
+        let stretch =
+            if part.length > 0.0 { f64::from(clip.length()) / f64::from(part.length) } else { 1.0 };
+        part.events.iter().map(move |(time, name)| (f64::from(*time) * stretch, name))
     }
 
     /// A blend's time is that of its longest part, and runs fast enough to last their weighted mean.

@@ -4,6 +4,9 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use meanwhile::Co;
+use replace_with::replace_with_or_abort_and_return;
+
 use super::{Behaviour, BehaviourId, Hook, flag};
 use crate::{Object, ObjectId, PlayerLoop, Scene};
 
@@ -24,6 +27,26 @@ impl<G: 'static> Scene<G> {
         // The place is empty, and this spares a pass the test for a value to drop.
         std::mem::forget(self.behaviours.slots[index as usize].value.replace(value));
         Some(result)
+    }
+
+    /// Puts a behaviour that is out for a call back in its place, for the length of `f`.
+    pub(crate) fn hand_back<B: Behaviour<G>, R>(
+        &mut self,
+        id: BehaviourId,
+        behaviour: &mut B,
+        f: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        if self.behaviours.value(id).is_some() {
+            return f(self);
+        }
+        let result = replace_with_or_abort_and_return(behaviour, |behaviour| {
+            self.behaviours.slots[id.index as usize].value = Some(Box::new(behaviour));
+            let result = catch_unwind(AssertUnwindSafe(|| f(self)));
+            let value = self.behaviours.slots[id.index as usize].value.take();
+            let value = value.and_then(|it| (it as Box<dyn Any>).downcast().ok());
+            (result, *value.expect("only the player frees a behaviour, and never in a hook"))
+        });
+        result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 
     /// Sends a behaviour what came up while it was lent.
@@ -134,6 +157,24 @@ impl<G: 'static> PlayerLoop<G> {
             if self.scene.is_present(id) {
                 self.call(id, hook, &mut f);
             }
+        }
+    }
+}
+
+impl<G: 'static> Scene<G> {
+    /// [`PlayerLoop::send`] for a coroutine, whose loan of the scene must end after each hook.
+    pub(crate) fn send_from(
+        co: Co<Self>,
+        object: ObjectId,
+        hook: Hook,
+        mut f: impl FnMut(&mut dyn Behaviour<G>, &mut Object<'_, G>),
+    ) {
+        let mut audience = Vec::new();
+        co.with(|scene| scene.list_behaviours(object, hook, &mut audience));
+        for id in audience {
+            co.with(|scene| {
+                scene.behaviours.is_live(id).then(|| scene.call_hook(id.index, hook, &mut f))
+            });
         }
     }
 }

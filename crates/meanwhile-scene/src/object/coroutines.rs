@@ -1,5 +1,7 @@
 //! Starting coroutines and machines that live and die with an object.
 
+use std::panic::Location;
+
 use meanwhile::machine::{Blueprint, Key, MachineHandle};
 use meanwhile::{Fallible, Handle, Scope};
 
@@ -25,6 +27,48 @@ impl<G: 'static> Object<'_, G> {
         };
         let object = self.id;
         self.scene.remote.start_in(scope, move |co| body(Me::new(co, object, behaviour)))
+    }
+
+    /// Like [`start`](Self::start), but runs the body to its first wait before it returns, as Unity's
+    /// `StartCoroutine` does. The caller lends its `self`, so that `me.with` works in those lines.
+    ///
+    /// What this behaviour has started or stopped so far applies first. The starts and stops of others still wait for
+    /// the outermost hook to return.
+    ///
+    /// ```
+    /// # use meanwhile_scene::{Behaviour, Me, Object, PlayerLoop, Prefab};
+    /// struct Bomb { is_armed: bool }
+    ///
+    /// impl Behaviour for Bomb {
+    ///     fn on_enable(&mut self, cx: &mut Object) {
+    ///         cx.start_now(self, async |me| {
+    ///             me.with(|bomb, _| bomb.is_armed = true);
+    ///             me.sleep(3.0).await;
+    ///             me.with(|_, cx| cx.destroy());
+    ///         });
+    ///         assert!(self.is_armed);
+    ///     }
+    /// }
+    /// # let mut player = PlayerLoop::new(());
+    /// # player.with(|scene| scene.spawn(Prefab::new("bomb").with(Bomb { is_armed: false })));
+    /// # assert!(player.take_panics().is_empty());
+    /// ```
+    #[track_caller]
+    pub fn start_now<B: Behaviour<G>, F>(
+        &mut self,
+        behaviour: &mut B,
+        body: impl FnOnce(Me<B, G>) -> F + 'static,
+    ) -> Handle
+    where
+        F: Future<Output = ()> + 'static,
+    {
+        let Some((owner, scope)) = self.owner_or_report::<B>() else {
+            return Handle::default();
+        };
+        let (object, remote, at) = (self.id, self.scene.remote.clone(), Location::caller());
+        self.scene.hand_back(owner, behaviour, |scene| {
+            remote.start_now_at(at, scope, scene, move |co| body(Me::new(co, object, owner)))
+        })
     }
 
     /// Like [`start`](Self::start), for a body that uses `?`. Its error is reported as a panic is.

@@ -15,6 +15,7 @@ use std::fmt;
 pub use me::Me;
 use meanwhile::Seconds;
 
+use crate::scene::accepts_scale;
 use crate::{Error, ObjectId, Prefab, Scene};
 
 /// An object to act on, with the scene that it is in. A hook is given its own, as `cx`.
@@ -121,7 +122,7 @@ impl<G: 'static> Object<'_, G> {
     /// the hierarchy. Coroutines feel it from the next frame.
     #[track_caller]
     pub fn set_time_scale(&mut self, scale: f64) {
-        if self.scene.accepts_scale(scale, format_args!("`{}`", self.name())) {
+        if accepts_scale(&self.scene.remote, scale, format_args!("`{}`", self.name())) {
             self.scene.objects[self.id].own_pace.scale = scale;
             self.scene.spread_pace(self.id);
         }
@@ -131,6 +132,21 @@ impl<G: 'static> Object<'_, G> {
     pub fn set_follows_real_time(&mut self, follows: bool) {
         self.scene.objects[self.id].own_pace.follows_real_time = follows;
         self.scene.spread_pace(self.id);
+    }
+
+    /// Puts the coroutines, machines and clips of it and all beneath it on
+    /// [exact time](meanwhile::Scheduler::set_exact_time). Hooks still come once a frame.
+    pub fn set_exact_time(&mut self, on: bool) {
+        self.scene.objects[self.id].own_pace.is_exact = on;
+        self.scene.spread_pace(self.id);
+    }
+
+    /// [Skips](meanwhile::Scheduler::set_skipping) the coroutines, machines and clips of it and all beneath it,
+    /// together, from the next Update pass. The skip makes up no frames for hooks or the physics.
+    ///
+    /// It ends with the last of those, not counting clips that loop, or when it is turned off on this same object.
+    pub fn set_skipping(&mut self, on: bool) {
+        self.scene.set_skipping(self.id, on);
     }
 }
 

@@ -34,6 +34,11 @@ macro_rules! reads {
             self.scene.objects[self.id].pace.paused
         }
 
+        /// Is it being skipped, by itself or with an ancestor?
+        pub fn is_skipping(&self) -> bool {
+            self.scene.objects[self.id].pace.skip.is_some()
+        }
+
         /// The level that it is unloaded with, which is its root's.
         pub fn level(&self) -> Level {
             self.scene.objects[self.id].level

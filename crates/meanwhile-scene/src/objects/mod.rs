@@ -35,11 +35,21 @@ pub(crate) struct Pace {
     pub(crate) scale: f64,
     pub(crate) paused: bool,
     pub(crate) follows_real_time: bool,
+    pub(crate) is_exact: bool,
+    /// The scope that holds those of all the objects in a skip.
+    pub(crate) skip: Option<Scope>,
+}
+
+impl Pace {
+    /// Do its clips go by its scope's clock, rather than by frames?
+    pub(crate) fn times_clips(self) -> bool {
+        self.is_exact || self.skip.is_some()
+    }
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { scale: 1.0, paused: false, follows_real_time: false }
+        Self { scale: 1.0, paused: false, follows_real_time: false, is_exact: false, skip: None }
     }
 }
 

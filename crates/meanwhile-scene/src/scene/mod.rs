@@ -2,15 +2,19 @@
 
 mod activity;
 mod destruction;
+mod guards;
 mod levels;
 mod pace;
+mod skips;
 mod spawning;
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
 
+pub use guards::ObjectGuard;
 pub use levels::{Level, Loading};
 use meanwhile::{Co, FrameTime, Remote, Scope};
+pub(crate) use pace::accepts_scale;
 
 use crate::behaviours::{BehaviourId, Behaviours};
 use crate::objects::Objects;
@@ -45,6 +49,8 @@ pub struct Scene<G = ()> {
     pub(crate) animations: crate::animation::Animations,
     pub(crate) input: crate::input::Input,
     levels: levels::Levels<G>,
+    guards: guards::Guards,
+    skips: skips::Skips,
     doomed: Vec<destruction::Doomed>,
     /// Holds every delayed destruction, and is made when first needed.
     timer_scope: Option<Scope>,
@@ -69,6 +75,8 @@ impl<G: 'static> Scene<G> {
             animations: Default::default(),
             input: crate::input::Input::new(),
             levels: levels::Levels::new(),
+            guards: guards::Guards::default(),
+            skips: skips::Skips::default(),
             doomed: Vec::new(),
             timer_scope: None,
             wants_to_quit: false,
@@ -172,7 +180,7 @@ impl<G: 'static> Scene<G> {
     /// [`Scheduler::set_scale`](meanwhile::Scheduler::set_scale).
     #[track_caller]
     pub fn set_time_scale(&mut self, scale: f64) {
-        if self.accepts_scale(scale, "the game") {
+        if accepts_scale(&self.remote, scale, "the game") {
             self.remote.set_scale(self.remote.root(), scale);
         }
     }

@@ -1,11 +1,11 @@
 //! Each object's time, and the scopes that carry it to its coroutines.
 //!
-//! Objects are reparented and scopes are not, so every object's scope sits directly under the root and
-//! is given the pace that the hierarchy adds up to.
+//! Objects are reparented in the middle of a pass and scopes are not, so every object's scope sits directly under the root, or
+//! under that of a [skip](super::skips), and is given the pace that the hierarchy adds up to.
 
 use std::fmt::Display;
 
-use meanwhile::Scope;
+use meanwhile::{Remote, Scope};
 
 use crate::behaviours::BehaviourId;
 use crate::objects::Pace;
@@ -16,7 +16,7 @@ impl<G: 'static> Scene<G> {
     pub(crate) fn object_scope(&mut self, id: ObjectId) -> Option<Scope> {
         let node = &mut self.objects[id];
         if node.is_active && node.scope.is_none_or(|scope| !self.remote.is_open(scope)) {
-            let scope = self.remote.new_scope(self.remote.root());
+            let scope = self.remote.new_scope(node.pace.skip.unwrap_or_else(|| self.remote.root()));
             self.remote.set_scope_name(scope, node.name.clone());
             node.scope = Some(scope);
             self.set_scope_pace(id, Pace::default());
@@ -50,30 +50,22 @@ impl<G: 'static> Scene<G> {
         }
     }
 
-    /// Reports a scale that makes no sense.
-    #[track_caller]
-    pub(crate) fn accepts_scale(&self, scale: f64, subject: impl Display) -> bool {
-        let is_valid = scale.is_finite() && scale >= 0.0;
-        if !is_valid {
-            self.remote.report_error(format!(
-                "the time scale {scale} is refused for {subject}: it must be finite, and zero or more"
-            ));
-        }
-        is_valid
-    }
-
     /// Brings a subtree's pace in line with its settings and its parent.
     pub(crate) fn spread_pace(&mut self, top: ObjectId) {
         let mut next = Some(top);
         while let Some(id) = next {
             let (own, parent) = (self.objects[id].own_pace, self.objects[id].parent);
             let above = parent.map_or(Pace::default(), |parent| self.objects[parent].pace);
-            let scale = if own.follows_real_time { own.scale } else { own.scale * above.scale };
+            let (is_held, own_scale) = self.guards.applied_to(id, own.scale);
+            let scale = if own.follows_real_time { own_scale } else { own_scale * above.scale };
             let pace = Pace {
                 scale: scale.min(f64::MAX),
-                paused: own.paused || above.paused,
+                paused: own.paused || is_held || above.paused,
                 follows_real_time: own.follows_real_time || above.follows_real_time,
+                is_exact: own.is_exact || above.is_exact,
+                skip: above.skip.or(own.skip),
             };
+            self.animations.may_be_timed |= pace.times_clips();
             let before = std::mem::replace(&mut self.objects[id].pace, pace);
             self.set_scope_pace(id, before);
             for &behaviour in &self.objects[id].behaviours {
@@ -83,12 +75,18 @@ impl<G: 'static> Scene<G> {
         }
     }
 
-    fn set_scope_pace(&self, id: ObjectId, before: Pace) {
+    fn set_scope_pace(&mut self, id: ObjectId, before: Pace) {
         let node = &self.objects[id];
         if let Some(scope) = node.scope.filter(|_| node.pace != before) {
             self.remote.set_scale(scope, node.pace.scale);
             self.remote.set_paused(scope, node.pace.paused);
             self.remote.set_follows_real_time(scope, node.pace.follows_real_time);
+            if node.pace.is_exact != before.is_exact {
+                self.remote.set_exact_time(scope, node.pace.is_exact);
+            }
+            if node.pace.skip != before.skip {
+                self.skips.to_move.push(id);
+            }
         }
     }
 
@@ -100,4 +98,20 @@ impl<G: 'static> Scene<G> {
         let delta = if is_real { self.time.delta_real } else { self.time.delta };
         if pace.paused { 0.0 } else { (f64::from(delta) * pace.scale) as f32 }
     }
+}
+
+/// Reports a scale that makes no sense.
+#[track_caller]
+pub(crate) fn accepts_scale<W: 'static>(
+    remote: &Remote<W>,
+    scale: f64,
+    subject: impl Display,
+) -> bool {
+    let is_valid = scale.is_finite() && scale >= 0.0;
+    if !is_valid {
+        remote.report_error(format!(
+            "the time scale {scale} is refused for {subject}: it must be finite, and zero or more"
+        ));
+    }
+    is_valid
 }

@@ -17,6 +17,8 @@ mod panics;
 mod random;
 mod reentry;
 mod sending;
+mod starting_now;
 mod support;
+mod timing;
 mod transforms;
 mod waking;
