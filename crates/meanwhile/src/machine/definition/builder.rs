@@ -86,6 +86,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             events: Default::default(),
             regions: 0,
             has_statechart_order: false,
+            has_holds: false,
             codecs: vec![],
             names: Default::default(),
         };

@@ -15,6 +15,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             let (parent, last) = (graph.nodes[index].parent as usize, graph.nodes[index].last);
             graph.nodes[parent].last = graph.nodes[parent].last.max(last);
         }
+        graph.has_holds = graph.nodes.iter().any(|node| node.holds);
         graph.check_keys()?;
         if let Some((at, what)) = self.mistake {
             return Err(graph.error(ErrorKind::WrongState, at, what));

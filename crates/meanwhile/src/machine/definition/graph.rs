@@ -145,6 +145,8 @@ pub(crate) struct Graph<K, W, S> {
     /// How many it has.
     pub(crate) regions: usize,
     pub(crate) has_statechart_order: bool,
+    /// Some state holds.
+    pub(crate) has_holds: bool,
     /// How to save the types of its events and data.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) codecs: Vec<Box<dyn Any>>,

@@ -88,7 +88,7 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     /// Runs `f` with an event in hand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn showing<R>(&self, event: Option<&Value>, f: impl FnOnce() -> R) -> R {
         let outer = event.map(|event| self.rest.event.replace(Some(event.clone())));
         let result = f();

@@ -46,8 +46,10 @@ impl Backlog {
     /// It takes the place of any other.
     #[inline]
     pub(crate) fn keep(&mut self, state: Index, why: Kept, request: Request) {
-        self.waiting.retain(|it| (it.state, it.why) != (state, why));
-        self.waiting.push(Waiting { state, why, request });
+        match self.waiting.iter_mut().find(|it| (it.state, it.why) == (state, why)) {
+            Some(earlier) => earlier.request = request,
+            None => self.waiting.push(Waiting { state, why, request }),
+        }
     }
 
     #[inline]
@@ -69,6 +71,9 @@ impl Backlog {
     /// Drops what goes with a state that has been exited.
     #[inline]
     pub(crate) fn forget<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
+        if self.waiting.is_empty() && self.delayed.is_empty() {
+            return;
+        }
         self.waiting.retain(|it| it.state != state);
         self.delayed.retain(|it| it.keeper != state && graph.edge(it.edge).home() != state);
     }

@@ -194,7 +194,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// Checks one transition. Even if it may not fire, it can pin its machine.
-    #[inline]
+    #[inline(always)]
     fn consider(
         &mut self,
         way: &Way<K, W, S>,
@@ -318,15 +318,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// Calls its conditions. If they hold, gives the event for which they did, and its place in the queue.
-    #[inline]
+    #[inline(always)]
     fn meets(
         &mut self,
         way: &Way<K, W, S>,
         place: usize,
         scan: &mut Scan<'_>,
-        Candidates { queued, delayed }: Candidates,
+        events: Candidates,
     ) -> Option<(Option<Value>, Option<Serial>)> {
-        let (machine, terms) = (self.machine, &self.graph.edge(way.edge).terms);
+        let terms = &self.graph.edge(way.edge).terms;
         if terms.event.is_none() {
             scan.look.note_condition(place);
             let known = scan.resumption.filter(|it| it.place == place).map(|it| it.has_passed);
@@ -335,6 +335,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 .then_some((None, None));
         }
         scan.look.spoil();
+        self.passing_event(way, events)
+    }
+
+    fn passing_event(
+        &mut self,
+        way: &Way<K, W, S>,
+        Candidates { queued, delayed }: Candidates,
+    ) -> Option<(Option<Value>, Option<Serial>)> {
+        let (machine, terms) = (self.machine, &self.graph.edge(way.edge).terms);
         let delayed =
             delayed.filter(|it| queued.as_ref().is_none_or(|queued| !queued.value.is(it)));
         let mut each = queued

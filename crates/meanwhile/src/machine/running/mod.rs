@@ -129,7 +129,7 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     /// Right even in the middle of a transition.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn agenda_as_it_stands(&self) -> Rc<Agenda<K, W, S>> {
         let innermost = self.graph.node(self.innermost());
         if innermost.is_parallel { self.agenda_with_regions() } else { innermost.agenda.clone() }

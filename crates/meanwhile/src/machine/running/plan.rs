@@ -30,7 +30,7 @@ impl Plan {
 
 impl Progress {
     /// `None` for a push of what is active already, and a pop of what was not pushed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plan<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
@@ -115,8 +115,17 @@ impl Progress {
     /// region, the state with the regions, as another of them may hold next.
     ///
     /// Those beneath `asker` are left out, as they cannot become ready until it has gone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn keeper<K, W, S>(
+        &self,
+        graph: &Graph<K, W, S>,
+        plan: Plan,
+        asker: Index,
+    ) -> Option<Index> {
+        graph.has_holds.then(|| self.find_keeper(graph, plan, asker))?
+    }
+
+    fn find_keeper<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
         plan: Plan,
@@ -147,7 +156,7 @@ impl Progress {
     }
 
     /// If `plan` exits a state that still holds, queues again all that waited.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
         if self.keeper(graph, plan, ROOT).is_some() {
             self.requeue_delayed(graph, plan);

@@ -29,8 +29,9 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// A request that a state has held off or returned, once nothing holds it. Outer states come first.
+    #[inline]
     pub(super) fn next_waiting(&mut self, look: &mut Look) -> Option<Move> {
-        loop {
+        while !self.machine.progress().backlog.waiting.is_empty() {
             let Waiting { state, why, request } = {
                 let progress = &mut *self.machine.progress_mut();
                 let is_free = |request: &Request| {
@@ -67,6 +68,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 return Some(Move::requested(plan, request));
             }
         }
+        None
     }
 
     /// Reports a request that cannot be met.
