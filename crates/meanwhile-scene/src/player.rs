@@ -7,6 +7,7 @@ use meanwhile::{Panic, Pass, Scheduler, Seconds};
 use crate::Scene;
 use crate::behaviours::{BehaviourId, Hook};
 use crate::render::Painter;
+use crate::scene::UpdatePass;
 
 /// How many rounds of Starts, or of OnDestroys, may each cause the next at one point in the frame.
 pub(crate) const ROUND_LIMIT: usize = 1_000;
@@ -101,6 +102,7 @@ impl<G: 'static> PlayerLoop<G> {
         if !self.advance(real_delta) {
             return;
         }
+        self.scene.update_pass = UpdatePass::ToCome;
         self.scene.begin_input();
         self.apply_loads();
         self.send_became_invisible();
@@ -124,9 +126,11 @@ impl<G: 'static> PlayerLoop<G> {
         self.send_mouse_events();
         self.pass(Hook::Update, |it, cx| it.update(cx));
         self.send_starts();
+        self.scene.update_pass = UpdatePass::Running;
         self.conduct_clips();
         self.begin_skips();
         self.scheduler.run_pass(&mut self.scene, Pass::Update);
+        self.scene.update_pass = UpdatePass::Over;
         self.end_skips();
         self.finish_destruction();
         self.animate();

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::clip::Channel;
 use super::property::Property;
+use super::timeline::Change;
 use super::value::Value;
 use super::{Clip, Outcome, Playback, TOLERANCE};
 use crate::{ObjectId, Scene};
@@ -95,6 +96,8 @@ pub(super) struct Animator {
     beneath: Vec<Layer>,
     /// If it goes by its object's clock: the reading that it has been brought to.
     pub(super) reached: Option<Duration>,
+    /// The reading at which the changes that its timeline has put off are due.
+    pub(super) put_off_until: Option<Duration>,
 }
 
 impl Animator {
@@ -107,22 +110,38 @@ impl Animator {
                 beneath.extend(Some(previous.current).filter(|layer| layer.weight() > 0.0));
             }
         }
-        Self { object, current, beneath, reached: None }
+        Self { object, current, beneath, reached: None, put_off_until: None }
     }
 
     pub(super) fn playback(&self) -> &Playback {
         &self.current.playback
     }
 
-    pub(super) fn skip_fade(&mut self) {
+    /// Returns whether it was fading in.
+    pub(super) fn skip_fade(&mut self) -> bool {
+        let was_fading = self.current.weight() < 1.0;
         self.current.fade = 0.0;
         self.beneath.clear();
+        was_fading
     }
 
-    /// Sets the time that its clip has in this frame.
-    pub(super) fn seek(&mut self, time: f32, frame: u64) {
-        self.current.sought_frame = frame;
-        self.playback().timeline_mut().seek(self.playback().clip(), time);
+    pub(super) fn steer(&mut self, change: Change, frame: u64) {
+        if matches!(change, Change::Time(_)) {
+            self.current.sought_frame = frame;
+        }
+        self.playback().timeline_mut().change(self.playback().clip(), change);
+    }
+
+    pub(super) fn make_put_off_changes(&mut self, frame: u64) {
+        self.put_off_until = None;
+        let changes = self.playback().timeline_mut().take_put_off();
+        changes.into_iter().for_each(|change| self.steer(change, frame));
+    }
+
+    /// Makes it go by frames.
+    pub(super) fn leave_clock(&mut self, frame: u64) {
+        self.reached = None;
+        self.make_put_off_changes(frame);
     }
 
     /// What the present frame adds, if it goes by frames.
@@ -140,8 +159,35 @@ impl Animator {
         }
     }
 
+    /// Has it nothing to do at this reading of its object's clock?
+    pub(super) fn is_settled_at(&self, now: Duration) -> bool {
+        self.reached >= Some(now)
+            && !self.playback().timeline().is_fresh
+            && self.time_to_wake(now) > TOLERANCE
+    }
+
+    /// The seconds from `now` until its next event, its end or a change that has been put off.
+    pub(super) fn time_to_wake(&self, now: Duration) -> f64 {
+        let behind = now.saturating_sub(self.reached.unwrap_or(now)).as_secs_f64();
+        let to_change = self.put_off_until.map(|it| it.saturating_sub(now).as_secs_f64());
+        (self.time_to_next() - behind).min(to_change.unwrap_or(f64::INFINITY))
+    }
+
     /// Moves on by a frame, or to `now` on its object's clock. Writes the pose, and lists the events of the clip that is on top.
     pub(super) fn advance<G: 'static>(&mut self, scene: &mut Scene<G>, now: Option<Duration>) {
+        if let Some((due, now)) = self.put_off_until.zip(now)
+            && due.saturating_sub(now).as_secs_f64() <= TOLERANCE
+        {
+            self.advance_steadily(scene, Some(due));
+            if self.playback().outcome().is_some() {
+                return;
+            }
+            self.make_put_off_changes(scene.time.frame);
+        }
+        self.advance_steadily(scene, now);
+    }
+
+    fn advance_steadily<G: 'static>(&mut self, scene: &mut Scene<G>, now: Option<Duration>) {
         let (delta, frame) = match self.reached.as_mut().zip(now) {
             Some((reached, now)) => (
                 now.saturating_sub(std::mem::replace(reached, now.max(*reached))).as_secs_f64(),
@@ -160,7 +206,8 @@ impl Animator {
                     .events
                     .extend(playback.outcome().is_none().then(|| (self.object, name.clone())));
             });
-            let (clip, time, timeline) = (playback.clip(), playback.time(), playback.timeline());
+            let (clip, timeline) = (playback.clip(), playback.timeline());
+            let time = timeline.time_in(clip);
             for (channel, (target, from)) in clip.channels().iter().zip(&mut layer.bindings) {
                 let (property, target) = (&channel.property, *target);
                 if !scene.exists(target)

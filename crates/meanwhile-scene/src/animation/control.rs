@@ -76,28 +76,27 @@ impl<G: 'static> Scene<G> {
         goes_on
     }
 
-    /// Advances one object's clip. Returns whether that goes on.
-    pub(super) fn advance_clip(&mut self, id: ObjectId) -> bool {
+    pub(super) fn advance_clip(&mut self, id: ObjectId) {
         let Animations { animators, turns, .. } = &mut self.animations;
-        let Some((turn, mut animator)) = turns.get(&id).and_then(|it| animators.remove_entry(it))
-        else {
-            return false;
-        };
-        let goes_on = self.advance(&mut animator);
-        self.animations.animators.extend(goes_on.then_some((turn, animator)));
-        goes_on
+        if let Some((turn, mut animator)) = turns.get(&id).and_then(|it| animators.remove_entry(it))
+            && self.advance(&mut animator)
+        {
+            self.animations.animators.insert(turn, animator);
+        }
     }
 
     fn begin_clip(&mut self, id: ObjectId, layer: Layer) -> Playback {
         let previous = self.take_animator(id);
         let mut animator = Animator::new(id, layer, previous);
         let playback = animator.playback().clone();
-        animator.reached = self.objects[id].pace.times_clips().then(|| self.clock_of(id)).flatten();
+        // One that is played in a fixed step joins the clock later in the frame.
+        let is_timed = self.objects[id].pace.times_clips() && !self.time.is_fixed_step;
+        animator.reached = is_timed.then(|| self.clock_of(id)).flatten();
         let animations = &mut self.animations;
         animations.next_turn += 1;
         animations.turns.insert(id, animations.next_turn);
         animations.animators.insert(animations.next_turn, animator);
-        self.restart_conductor(id);
+        self.start_conductor(id, true);
         playback
     }
 
@@ -160,10 +159,11 @@ impl<G: 'static> Object<'_, G> {
         if let Some(animator) = self.scene.animations.get_mut(self.id)
             && animator.playback().clip() == clip
         {
-            if fade.is_zero() {
-                animator.skip_fade();
+            let playback = animator.playback().clone();
+            if fade.is_zero() && animator.skip_fade() {
+                self.scene.restart_conductor(self.id);
             }
-            return Ok(animator.playback().clone());
+            return Ok(playback);
         }
         self.scene.catch_clip_up(self.id);
         let layer = Layer::bind(self.scene, self.id, clip, fade)?;

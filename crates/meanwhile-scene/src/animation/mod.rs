@@ -27,6 +27,7 @@
 //! ```
 
 mod animator;
+mod catching_up;
 mod clip;
 mod conducting;
 mod control;

@@ -55,13 +55,15 @@ impl Playback {
     }
 
     /// How far into the clip it is, in seconds from zero to the clip's length.
+    ///
+    /// On exact time, read it inside `me.with` on its object. Elsewhere it may be as old as the last frame.
     pub fn time(&self) -> f32 {
-        self.timeline().time_in(&self.clip)
+        self.timeline().as_last_set(&self.clip).0
     }
 
     /// See [`set_clip_speed`](crate::Object::set_clip_speed).
     pub fn speed(&self) -> f32 {
-        self.timeline().speed
+        self.timeline().as_last_set(&self.clip).1
     }
 
     pub(super) fn timeline(&self) -> Ref<'_, Timeline> {
@@ -79,7 +81,7 @@ impl Playback {
 
     /// Has it no end to come to, as things stand?
     pub(super) fn is_endless(&self) -> bool {
-        self.clip.is_looping() || self.speed() == 0.0
+        self.clip.is_looping() || self.timeline().speed == 0.0
     }
 
     pub(super) fn end(&self, outcome: Outcome) {

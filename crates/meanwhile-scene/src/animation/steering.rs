@@ -1,7 +1,9 @@
 //! Changing the speed, the time and the weights of the clip that is playing.
 
-use super::animator::Animator;
-use crate::Object;
+use super::Playback;
+use super::timeline::Change;
+use crate::scene::UpdatePass;
+use crate::{Object, ObjectId, Scene};
 
 impl<G: 'static> Object<'_, G> {
     /// Sets how fast its clip plays. Zero holds it, and below zero it runs backwards, to end at its start.
@@ -10,10 +12,7 @@ impl<G: 'static> Object<'_, G> {
     /// If no clip is playing, or the speed is not finite, that is reported.
     #[track_caller]
     pub fn set_clip_speed(&mut self, speed: f32) {
-        self.steer(|animator| {
-            animator.playback().timeline_mut().speed = finite("a speed", speed)?;
-            Ok(())
-        });
+        self.steer(|_| finite("a speed", speed).map(Change::Speed));
     }
 
     /// Sets the time that its clip has in this frame, within its length. The pose follows before
@@ -22,8 +21,7 @@ impl<G: 'static> Object<'_, G> {
     /// If no clip is playing, or the time is not finite, that is reported.
     #[track_caller]
     pub fn seek_clip(&mut self, time: f32) {
-        let frame = self.scene.time.frame;
-        self.steer(|animator| finite("a time", time).map(|time| animator.seek(time, frame)));
+        self.steer(|_| finite("a time", time).map(Change::Time));
     }
 
     /// Sets the weight of each clip in the [blend](super::Clip::blend) that it is playing. Only their
@@ -32,8 +30,8 @@ impl<G: 'static> Object<'_, G> {
     /// If no clip is playing, or there is not one weight for each, or they make no sense, that is reported.
     #[track_caller]
     pub fn set_clip_weights(&mut self, weights: &[f32]) {
-        self.steer(|animator| {
-            let shares = &mut animator.playback().timeline_mut().weights;
+        self.steer(|playback| {
+            let shares = &playback.timeline().weights;
             let total: f64 = weights.iter().map(|&it| f64::from(it)).sum();
             if weights.len() != shares.len() {
                 return Err(format!(
@@ -47,27 +45,35 @@ impl<G: 'static> Object<'_, G> {
                     "weights must be finite, not negative and not all zero, not {weights:?}"
                 ));
             }
-            shares
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(share, &it)| *share = (f64::from(it) / total) as f32);
-            Ok(())
+            Ok(Change::Weights(weights.iter().map(|&it| (f64::from(it) / total) as f32).collect()))
         });
     }
 
     #[track_caller]
-    fn steer(&mut self, change: impl FnOnce(&mut Animator) -> Result<(), String>) {
-        let result = self.playback().ok_or_else(|| "none is playing".to_owned()).and_then(|_| {
-            // That may bring it to its end.
-            self.scene.catch_clip_up(self.id);
-            self.scene.animations.get_mut(self.id).map_or(Ok(()), change)
-        });
-        match result {
-            Ok(()) => self.scene.restart_conductor(self.id),
+    fn steer(&mut self, change: impl FnOnce(Playback) -> Result<Change, String>) {
+        match self.playback().ok_or_else(|| "none is playing".to_owned()).and_then(change) {
+            Ok(change) => self.scene.steer_clip(self.id, change),
             Err(why) => self
                 .scene
                 .remote
                 .report_error(format!("the clip on `{}` was not changed: {why}", self.name())),
+        }
+    }
+}
+
+impl<G: 'static> Scene<G> {
+    fn steer_clip(&mut self, id: ObjectId, change: Change) {
+        // The deadlines up to this frame's time have yet to be served, and the clip's must keep their places.
+        if self.update_pass == UpdatePass::ToCome
+            && let Some(animator) = self.animations.get(id).filter(|it| it.reached.is_some())
+        {
+            return animator.playback().timeline_mut().put_off(change);
+        }
+        // That may bring it to its end.
+        self.catch_clip_up(id);
+        if let Some(animator) = self.animations.get_mut(id) {
+            animator.steer(change, self.time.frame);
+            self.restart_conductor(id);
         }
     }
 }

@@ -1,11 +1,21 @@
 //! Where one playing of a clip has got to, and the events on its way.
 
 use std::borrow::Cow;
+use std::mem::discriminant;
+
+use smallvec::SmallVec;
 
 use super::{Clip, TOLERANCE};
 
 /// The most laps of a loop whose events are sent in one frame.
 const MOST_LAPS: f64 = 100.0;
+
+#[derive(Debug)]
+pub(super) enum Change {
+    Speed(f32),
+    Time(f32),
+    Weights(SmallVec<[f32; 4]>),
+}
 
 #[derive(Debug)]
 pub(super) struct Timeline {
@@ -15,17 +25,48 @@ pub(super) struct Timeline {
     /// For each part of the clip. They add up to 1.
     pub(super) weights: Vec<f32>,
     /// It has just been put at its time, so the events of that moment are still to come.
-    is_fresh: bool,
+    pub(super) is_fresh: bool,
+    /// How many changes have been made to it.
+    pub(super) changes: u64,
+    /// Made at the frame's time, which a clip on exact time has yet to reach.
+    put_off: Vec<Change>,
 }
 
 impl Timeline {
     pub(super) fn new(clip: &Clip) -> Self {
         let weights = (0..clip.parts().len()).map(|part| f32::from(part == 0)).collect();
-        Self { time: 0.0, speed: 1.0, weights, is_fresh: true }
+        Self { time: 0.0, speed: 1.0, weights, is_fresh: true, changes: 0, put_off: Vec::new() }
     }
 
-    pub(super) fn seek(&mut self, clip: &Clip, time: f32) {
-        (self.time, self.is_fresh) = (within(clip, time.into()), true);
+    pub(super) fn change(&mut self, clip: &Clip, change: Change) {
+        self.changes += 1;
+        match change {
+            Change::Speed(speed) => self.speed = speed,
+            Change::Time(time) => (self.time, self.is_fresh) = (within(clip, time.into()), true),
+            Change::Weights(weights) => self.weights.copy_from_slice(&weights),
+        }
+    }
+
+    pub(super) fn put_off(&mut self, change: Change) {
+        self.put_off.retain(|it| discriminant(it) != discriminant(&change));
+        self.put_off.push(change);
+    }
+
+    pub(super) fn has_put_off(&self) -> bool {
+        !self.put_off.is_empty()
+    }
+
+    pub(super) fn take_put_off(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.put_off)
+    }
+
+    /// Its time and its speed, counting the changes that have been put off.
+    pub(super) fn as_last_set(&self, clip: &Clip) -> (f32, f32) {
+        self.put_off.iter().fold((self.time_in(clip), self.speed), |(time, speed), it| match *it {
+            Change::Speed(speed) => (time, speed),
+            Change::Time(time) => (within(clip, time.into()).max(0.0) as f32, speed),
+            Change::Weights(_) => (time, speed),
+        })
     }
 
     /// From zero to the clip's length.

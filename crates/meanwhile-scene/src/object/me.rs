@@ -168,6 +168,7 @@ impl<B: Behaviour<G>, G: 'static> Me<B, G> {
                 type_name::of::<B>()
             );
         }
+        scene.catch_pose_up(self.object);
         scene.call_typed(self.behaviour, f).unwrap_or_else(|| {
             panic!(
                 "{at}: `{}` is in the middle of a call: use the `self` it was given",

@@ -33,6 +33,7 @@ impl<G: 'static> Scene<G> {
                 affected.extend(&node.behaviours);
             } else if has_changed {
                 open.push(id);
+                self.catch_up_between_frames(id);
                 self.close_scopes(id);
             }
             if has_changed {
@@ -59,6 +60,7 @@ impl<G: 'static> Scene<G> {
         if self.objects[id].parent == parent {
             return Ok(());
         }
+        [Some(id), parent].into_iter().flatten().for_each(|it| self.catch_pose_up(it));
         let name = |id| self.objects[id].name.to_string();
         if let Some(parent) = parent.filter(|&parent| self.is_within(parent, id)) {
             return Err(Error::Cycle { object: name(id), parent: name(parent) });

@@ -20,6 +20,14 @@ use crate::behaviours::{BehaviourId, Behaviours};
 use crate::objects::Objects;
 use crate::{Behaviour, Error, Object, ObjectId, ObjectRef};
 
+/// Where the frame stands with the coroutines' Update pass, which is the one that serves deadlines and runs skips.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UpdatePass {
+    ToCome,
+    Running,
+    Over,
+}
+
 /// Objects in a hierarchy, and the game's own data. It is the world of the scene's coroutines.
 ///
 /// ```
@@ -41,6 +49,7 @@ pub struct Scene<G = ()> {
     pub(crate) co: Option<Co<Self>>,
     /// The root's clocks, as of this point in the frame.
     pub(crate) time: FrameTime,
+    pub(crate) update_pass: UpdatePass,
     pub(crate) objects: Objects,
     pub(crate) behaviours: Behaviours<G>,
     #[cfg(feature = "physics")]
@@ -67,6 +76,7 @@ impl<G: 'static> Scene<G> {
             time: remote.time(remote.root()).expect("a new scheduler's root is open"),
             remote,
             co: None,
+            update_pass: UpdatePass::Over,
             objects: Objects::default(),
             behaviours: Behaviours::new(),
             #[cfg(feature = "physics")]

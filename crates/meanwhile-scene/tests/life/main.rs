@@ -8,6 +8,7 @@ mod coroutines;
 mod cost;
 mod depth;
 mod destruction;
+mod exact_clips;
 mod levels;
 mod me;
 mod names;

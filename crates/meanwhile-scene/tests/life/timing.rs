@@ -7,7 +7,7 @@ use meanwhile_scene::{Behaviour, Me, ObjectId, Prefab};
 use crate::support::*;
 
 /// Writes the events of its clips.
-struct Actor;
+pub(crate) struct Actor;
 
 impl Behaviour<Log> for Actor {
     fn on_clip_event(&mut self, cx: &mut Cx, name: &str) {
@@ -15,29 +15,29 @@ impl Behaviour<Log> for Actor {
     }
 }
 
-type Part = Me<Actor, Log>;
+pub(crate) type Part = Me<Actor, Log>;
 
-fn actor(name: &'static str) -> Prefab<Log> {
+pub(crate) fn actor(name: &'static str) -> Prefab<Log> {
     Prefab::new(name).with(Actor)
 }
 
 /// One metre along X.
-fn walk(length: f32, events: &[(f32, &'static str)]) -> Clip {
+pub(crate) fn walk(length: f32, events: &[(f32, &'static str)]) -> Clip {
     let keys = Track::position([(0.0, Vec3::ZERO), (length, Vec3::X)]);
     let events = (!events.is_empty()).then(|| Track::events(events.iter().copied()));
     Clip::new("walk", [keys].into_iter().chain(events)).unwrap()
 }
 
-fn note(me: Part, what: &str) {
+pub(crate) fn note(me: Part, what: &str) {
     me.with(|_, cx| say(cx, format!("{what}@{:.0}", me.now().as_secs_f64() * 1e3)));
 }
 
-fn play(stage: &mut Stage, seconds: f64, hertz: f64) -> String {
+pub(crate) fn play(stage: &mut Stage, seconds: f64, hertz: f64) -> String {
     (0..(seconds * hertz) as u32).for_each(|_| stage.0.frame(1.0 / hertz));
     stage.trace()
 }
 
-fn x_of(stage: &Stage, id: ObjectId) -> f32 {
+pub(crate) fn x_of(stage: &Stage, id: ObjectId) -> f32 {
     stage.0.scene().look(id).unwrap().position().x
 }
 
