@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{BehaviourId, Hook, Sleep, flag};
 use crate::Scene;
+use crate::scene::UpdatePass;
 
 /// How often a behaviour may switch itself on and off from its own OnEnable and OnDisable.
 const SWITCH_LIMIT: u32 = 100;
@@ -36,6 +37,9 @@ impl<G: 'static> Scene<G> {
                 record.is_enabled &= !record.is_restrained;
                 if record.is_live != (is_present && record.is_enabled) {
                     table.switch(id);
+                    if self.update_pass == UpdatePass::Running && table.awaits_start(id) {
+                        self.start_in_skip(id);
+                    }
                     self.pay_owed(id);
                 }
             }

@@ -1,8 +1,10 @@
 //! Calling one hook of every behaviour that has it.
 
+use meanwhile::Co;
+
 use super::{Behaviour, BehaviourId, Behaviours, Hook, Slot, flag};
 use crate::player::ROUND_LIMIT;
-use crate::{Object, PlayerLoop};
+use crate::{Object, PlayerLoop, Scene};
 
 /// A behaviour's place on a roll, for as long as its epoch stays the same.
 #[derive(Clone, Copy)]
@@ -50,6 +52,10 @@ impl Roll {
 }
 
 impl<G> Behaviours<G> {
+    pub(super) fn awaits_start(&self, id: BehaviourId) -> bool {
+        self.is_live(id) && self.slots[id.index as usize].flags & flag::UNSTARTED != 0
+    }
+
     /// Makes a behaviour live, or no longer so, and owes it the hook.
     pub(super) fn switch(&mut self, id: BehaviourId) {
         let (record, slot) =
@@ -144,6 +150,24 @@ impl<G: 'static> PlayerLoop<G> {
             slot.flags &= !flag::UNSTARTED;
             self.scene.call_hook(entry.index, Hook::Start, |it, cx| it.start(cx));
             self.flush();
+        }
+    }
+}
+
+impl<G: 'static> Scene<G> {
+    /// Sends some of the pending Starts from a coroutine, whose loan of the scene must end after each.
+    pub(crate) fn send_starts_from(co: Co<Self>, mut ids: Vec<BehaviourId>) {
+        co.with(|scene| {
+            ids.retain(|&id| scene.behaviours.awaits_start(id));
+            ids.sort_by_key(|&id| (scene.behaviours[id].order, scene.behaviours[id].sequence));
+        });
+        for id in ids {
+            co.with(|scene| {
+                if scene.behaviours.awaits_start(id) {
+                    scene.behaviours.slots[id.index as usize].flags &= !flag::UNSTARTED;
+                    scene.call_hook(id.index, Hook::Start, |it, cx| it.start(cx));
+                }
+            });
         }
     }
 }

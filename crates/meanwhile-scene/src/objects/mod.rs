@@ -36,7 +36,7 @@ pub(crate) struct Pace {
     pub(crate) paused: bool,
     pub(crate) follows_real_time: bool,
     pub(crate) is_exact: bool,
-    /// The scope that holds those of all the objects in a skip.
+    /// The scope that holds those of the objects in the innermost skip around it.
     pub(crate) skip: Option<Scope>,
 }
 

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::Physics;
-use crate::{Object, ObjectId};
+use super::{BodyKind, Physics};
+use crate::{Object, ObjectId, Scene};
 
 impl<G: 'static> Object<'_, G> {
     /// Like [`set_position`](Self::set_position), but kinematic bodies on and beneath it jump there,
@@ -20,6 +20,19 @@ impl<G: 'static> Object<'_, G> {
     }
 }
 
+impl<G: 'static> Scene<G> {
+    /// For those that a skip has moved, which would cover the whole way in one step. They still carry characters.
+    pub(crate) fn let_kinematic_bodies_jump(&mut self, objects: &[ObjectId]) {
+        self.sync_physics();
+        for &id in objects {
+            let body = self.physics.table.live_body(id);
+            if body.is_some_and(|(settings, _)| settings.kind == BodyKind::Kinematic) {
+                self.physics.place(id);
+            }
+        }
+    }
+}
+
 impl Physics {
     fn let_jump(&mut self, id: ObjectId, is_top: bool, position: Vec3) {
         let Some(entry) = self.table.get_mut(id) else { return };
@@ -29,6 +42,12 @@ impl Physics {
         if is_top && live.shown.translation == position {
             live.current.translation = position;
         }
+        self.place(id);
+    }
+
+    /// Puts a body where it is heading, and makes its other moves before the next step jumps too.
+    fn place(&mut self, id: ObjectId) {
+        let Some((_, live)) = self.table.live_body(id) else { return };
         (live.placed_at, live.previous, live.strayed) = (self.steps, live.current, Vec3::ZERO);
         self.world.bodies[live.handle].set_position(live.current, true);
     }

@@ -73,6 +73,7 @@ impl<G: 'static> Scene<G> {
         let local = local.checked().ok_or_else(|| {
             Error::Invalid(format!("`{}` cannot keep its pose under a scale of zero", name(id)))
         })?;
+        self.hold_skips_for_move(id, parent);
         self.objects.set_parent(id, parent);
         self.objects.set_local(id, local);
         self.spread_pace(id);

@@ -63,7 +63,7 @@ impl<G: 'static> Scene<G> {
                 paused: own.paused || is_held || above.paused,
                 follows_real_time: own.follows_real_time || above.follows_real_time,
                 is_exact: own.is_exact || above.is_exact,
-                skip: above.skip.or(own.skip),
+                skip: own.skip.or(above.skip),
             };
             self.animations.may_be_timed |= pace.times_clips();
             let before = std::mem::replace(&mut self.objects[id].pace, pace);

@@ -18,6 +18,7 @@ mod panics;
 mod random;
 mod reentry;
 mod sending;
+mod skips;
 mod starting_now;
 mod support;
 mod timing;

@@ -1,5 +1,7 @@
 //! Bodies on one-way platforms and on lifts.
 
+use meanwhile_scene::animation::{Clip, Track};
+
 use crate::support::*;
 
 fn ledge(x: f32) -> Prefab {
@@ -98,4 +100,34 @@ fn a_teleported_lift_throws_nothing() {
         world.step();
         assert!(world.body(id).velocity().y > 4.0);
     }
+}
+
+#[test]
+fn a_lift_that_is_skipped_throws_nothing_and_carries_characters_and_children() {
+    let lift =
+        Prefab::new("lift").body(Body::kinematic()).collider(Collider::cuboid(vec3(8.0, 1.0, 4.0)));
+    let hero =
+        Prefab::new("hero").collider(Collider::capsule(0.4, 2.0)).character(Character::new());
+    let [loose, cargo] = [-2.0, 2.0].map(|x| cube("crate", Body::dynamic()).at(vec3(x, 1.0, 0.0)));
+    let (mut world, [lift, hero, loose, cargo]) =
+        world([lift, hero.at(Vec3::Y * 1.6), loose, cargo]);
+    let stand = |world: &mut World| {
+        for _ in 0..10 {
+            world.act(hero, |cx| _ = cx.move_character(Vec3::NEG_Y * 0.1));
+            world.step();
+        }
+    };
+    stand(&mut world);
+    let before = world.position(hero);
+    let rise =
+        Clip::new("rise", [Track::position([(0.0, Vec3::ZERO), (9.0, Vec3::Y * 4.0)])]).unwrap();
+    world.act(cargo, |cx| cx.set_parent(lift).unwrap());
+    world.act(lift, |cx| {
+        cx.play(&rise);
+        cx.set_skipping(true);
+    });
+    stand(&mut world);
+    assert_near(world.position(hero), before + Vec3::Y * 4.0);
+    assert_near(world.position(cargo), vec3(2.0, 5.0, 0.0));
+    assert!(world.position(loose).y < 1.0);
 }
