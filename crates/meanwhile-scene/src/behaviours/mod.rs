@@ -16,6 +16,7 @@ pub use behaviour::Behaviour;
 pub(crate) use hook::Hook;
 use meanwhile::Scope;
 use passes::Roll;
+use smallvec::SmallVec;
 pub(crate) use traits::Cast;
 use traits::Casts;
 pub use traits::Traits;
@@ -94,6 +95,8 @@ pub(crate) struct Record {
     pub(crate) is_doomed: bool,
     /// Inside its object's, and made when first needed.
     pub(crate) scope: Option<Scope>,
+    /// Those that it had before its object was deactivated, which may be yet to close.
+    pub(crate) old_scopes: SmallVec<[Scope; 2]>,
     sleep: Sleep,
     /// Awake, enabled and on an active object.
     is_live: bool,
@@ -153,6 +156,7 @@ impl<G> Behaviours<G> {
             is_enabled,
             is_doomed: false,
             scope: None,
+            old_scopes: SmallVec::new(),
             sleep: Sleep::Asleep,
             is_live: false,
             sequence: self.next_sequence,

@@ -33,7 +33,7 @@ impl<G: 'static> Object<'_, G> {
     /// `StartCoroutine` does. The caller lends its `self`, so that `me.with` works in those lines.
     ///
     /// What this behaviour has started or stopped so far applies first. The starts and stops of others still wait for
-    /// the outermost hook to return.
+    /// the outermost hook to return. Calls that were [sent](Self::send) to it come when the first `me.with` returns.
     ///
     /// ```
     /// # use meanwhile_scene::{Behaviour, Me, Object, PlayerLoop, Prefab};
@@ -67,6 +67,9 @@ impl<G: 'static> Object<'_, G> {
         };
         let (object, remote, at) = (self.id, self.scene.remote.clone(), Location::caller());
         self.scene.hand_back(owner, behaviour, |scene| {
+            if remote.is_open(scope) {
+                scene.finish_closing_scopes(owner, at);
+            }
             remote.start_now_at(at, scope, scene, move |co| body(Me::new(co, object, owner)))
         })
     }

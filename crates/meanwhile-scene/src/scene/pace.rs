@@ -4,6 +4,7 @@
 //! under that of a [skip](super::skips), and is given the pace that the hierarchy adds up to.
 
 use std::fmt::Display;
+use std::panic::Location;
 
 use meanwhile::{Remote, Scope};
 
@@ -39,8 +40,34 @@ impl<G: 'static> Scene<G> {
     pub(super) fn close_scopes(&mut self, id: ObjectId) {
         let node = &mut self.objects[id];
         if let Some(scope) = node.scope.take() {
-            node.behaviours.iter().for_each(|&it| self.behaviours[it].scope = None);
+            for &behaviour in &node.behaviours {
+                let record = &mut self.behaviours[behaviour];
+                // They close oldest first.
+                if record.old_scopes.last().is_some_and(|&it| !self.remote.is_open(it)) {
+                    record.old_scopes.clear();
+                }
+                record.old_scopes.extend(record.scope.take());
+            }
             self.remote.close(scope);
+        }
+    }
+
+    /// Ends now what a deactivation has yet to end, so that no old cleanup undoes a start that runs at once.
+    /// That ends the coroutines of the whole object, so none of their behaviours may be running.
+    pub(crate) fn finish_closing_scopes(
+        &mut self,
+        id: BehaviourId,
+        at: &'static Location<'static>,
+    ) {
+        let (table, remote) = (&self.behaviours, self.remote.clone());
+        let is_closing = |id| table[id].old_scopes.last().is_some_and(|&it| remote.is_open(it));
+        let siblings = &self.objects[table.object_of(id)].behaviours;
+        if is_closing(id) && !siblings.iter().any(|&it| table.value(it).is_none() && is_closing(it))
+        {
+            for scope in std::mem::take(&mut self.behaviours[id].old_scopes) {
+                // The requests that are queued for a scope apply before a start in it.
+                remote.start_now_at(at, scope, self, async |_| {});
+            }
         }
     }
 

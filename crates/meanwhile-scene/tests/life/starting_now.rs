@@ -123,3 +123,24 @@ fn starts_that_nest_without_end_do_not_overflow_the_stack() {
     let (mut stage, [a]) = Stage::running([probed("a")]);
     assert_eq!(on(&mut stage, a, |probe, cx| nest(probe, cx, 5_000)), "bottom");
 }
+
+#[test]
+fn the_cleanups_of_a_pooled_object_s_last_life_come_before_the_first_lines() {
+    let (mut stage, [a]) = Stage::running([probed("a")]);
+    let flash = |probe: &mut Probe, cx: &mut Cx| {
+        cx.start_now(probe, async |me| {
+            me.with(|_, cx| say(cx, "on"));
+            let _off = me.defer(|_, cx| say(cx, "off"));
+            me.sleep(60).await;
+        });
+    };
+    assert_eq!(on(&mut stage, a, flash), "on");
+    let trace = stage.on(a, |cx| {
+        for _ in 0..2 {
+            cx.set_active(false);
+            cx.set_active(true);
+            as_probe(cx, flash);
+        }
+    });
+    assert_eq!(trace, "a.OnDisable a.OnEnable off on a.OnDisable a.OnEnable off on");
+}
