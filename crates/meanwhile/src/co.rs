@@ -129,6 +129,12 @@ impl<W: 'static> Co<W> {
         })
     }
 
+    /// Turns off every skip that this coroutine is in, at this line, as a choice in a dialogue must.
+    #[track_caller]
+    pub fn end_skip(self) {
+        self.runtime(Runtime::end_skips_here);
+    }
+
     /// This coroutine's handle.
     #[track_caller]
     pub fn handle(self) -> Handle {

@@ -324,7 +324,7 @@ impl<W: 'static> Scheduler<W> {
     /// Begins a fixed step of exactly `step`, for a host that decides when steps are due.
     #[track_caller]
     pub fn fixed_step_exact(&mut self, step: impl Seconds) {
-        self.runtime.state().clock.take_fixed_step(finite(step));
+        self.runtime.state().take_fixed_step(finite(step));
     }
 
     /// Resumes the coroutines that wait for `pass`.

@@ -104,6 +104,12 @@ impl<W: 'static> DurableCo<W> {
         self.observe(Op::IsSkipping, || self.0.is_skipping())
     }
 
+    /// See [`Co::end_skip`].
+    #[track_caller]
+    pub fn end_skip(self) {
+        self.recorded(|| self.0.end_skip());
+    }
+
     /// See [`Co::is_asked_to_stop`].
     #[track_caller]
     pub fn is_asked_to_stop(self) -> bool {

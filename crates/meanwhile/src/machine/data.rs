@@ -64,19 +64,17 @@ impl<K: Key, W: 'static, S: 'static> StateOptions<'_, K, W, S> {
     /// Gives the state a value for each machine, which `make` makes as it is entered, unless
     /// [`change_with`](Machine::change_with) has brought one. The state's own hooks run around the value's.
     ///
-    /// # Panics
-    /// If the state has data already.
+    /// Giving it twice is an error at `build`.
     #[track_caller]
     pub fn data<T: StateData<K, W, S>>(
         self,
         make: impl Fn(&mut W, &Machine<K, W, S>) -> T + 'static,
     ) -> Self {
         let node = &mut *self.node;
-        assert!(
-            node.data.is_none(),
-            "state `{}` has data already: put both in one type",
-            node.name
-        );
+        if node.data.is_some() {
+            let what = format!("`{}` has data already: put both in one type", node.name);
+            self.mistake.get_or_insert((std::panic::Location::caller(), what));
+        }
         let (state, shared) = (self.index, node.hooks.clone());
         node.hooks = Rc::new(WithData { state, shared, shared_stays: node.stays, make });
         (node.data, node.stays) = (Some(ValueType::of::<T>()), node.stays || T::stays());

@@ -58,7 +58,8 @@ impl Runtime {
             return false;
         }
         clock.steps_this_frame += 1;
-        clock.take_fixed_step(clock.fixed_step);
+        let step = clock.fixed_step;
+        state.take_fixed_step(step);
         true
     }
 

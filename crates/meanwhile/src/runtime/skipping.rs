@@ -6,7 +6,7 @@ use super::lanes::Lanes;
 use super::scopes::Scopes;
 use super::serving::PassWaker;
 use super::wait::{Wait, flag};
-use super::{Pass, Runtime, Tables};
+use super::{Command, Pass, Runtime, ScopeChange, Tables};
 use crate::Scope;
 use crate::ids::NIL;
 use crate::time::clock::Hand;
@@ -206,6 +206,22 @@ impl Tables {
 }
 
 impl Runtime {
+    pub(crate) fn end_skips_here(&self) {
+        self.settle_if_able();
+        let skips: Vec<_> = {
+            let Tables { scopes, tasks, .. } = &*self.peek();
+            let around = scopes.lineage(tasks[self.current().index()].scope);
+            around
+                .take_while(|&it| scopes[it].open)
+                .filter(|&it| scopes[it].skipping)
+                .map(|it| scopes.id(it))
+                .collect()
+        };
+        skips
+            .into_iter()
+            .for_each(|it| self.submit(Command::Change(it, ScopeChange::Skipping(false))));
+    }
+
     #[inline(never)]
     pub(super) fn run_skips(&self, waker: &mut PassWaker<'_, '_>) {
         let skipping: Vec<_> = self.peek().scopes.skipping.keys().copied().collect();

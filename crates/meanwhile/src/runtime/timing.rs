@@ -26,6 +26,14 @@ impl Tables {
         }
     }
 
+    /// A step is to the scopes on the fixed clock what a frame is to the others.
+    pub(crate) fn take_fixed_step(&mut self, step: Nanos) {
+        if !self.scopes.to_retime.is_empty() {
+            self.retime_scopes(|base| base == Base::Fixed);
+        }
+        self.clock.take_fixed_step(step);
+    }
+
     /// The reading of a wait's own clock.
     pub(crate) fn now_for(&self, kind: Kind, owner: u32) -> Nanos {
         let scope = self.tasks[owner].scope;

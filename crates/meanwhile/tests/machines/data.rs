@@ -193,3 +193,15 @@ fn asking_for_it_in_its_own_hook_says_what_to_do() {
     let advice = "the `Selfish` of machine `m` is in use: in its own hooks it is `self`";
     assert_eq!(host.errors(), [format!("`enter` of state `a` panicked: {advice}")]);
 }
+
+#[test]
+fn data_that_is_given_twice_does_not_build() {
+    #[derive(Debug)]
+    struct Empty;
+    impl meanwhile::machine::StateData<Name, World> for Empty {}
+    let refusal = refusal(|b| {
+        b.state("a", ()).data(|_, _| Empty).data(|_, _| Empty);
+        b.default("a");
+    });
+    assert!(refusal.ends_with("`a` has data already: put both in one type"), "{refusal}");
+}

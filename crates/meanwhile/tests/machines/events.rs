@@ -174,3 +174,24 @@ fn a_transition_that_stays_needs_an_event() {
     });
     assert_eq!(message, "a transition that stays in `a` needs an event: give it `on` or `on_any`");
 }
+
+#[test]
+fn an_event_that_a_reaction_takes_is_not_also_kept_by_a_hold() {
+    let blueprint = build(|b| {
+        b.state("swing", ()).holds();
+        b.state("flinch", quiet("flinch"));
+        b.default("swing");
+        b.from("swing").to("flinch").on_any::<Hit>();
+        b.any()
+            .stay()
+            .on_any::<Hit>()
+            .when(|_, _, hit| hit.0 < 5)
+            .then(|world, _, _| world.say("graze"));
+    });
+    both_ways(&blueprint, |host| {
+        hit(host, &[2]);
+        host.frames(1);
+        host.machine().ready();
+        host.after(1, "1 graze");
+    });
+}

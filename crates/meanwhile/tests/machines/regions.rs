@@ -403,3 +403,37 @@ fn they_show_in_the_dump_and_in_mermaid() {
 ";
     assert_eq!(blueprint.to_mermaid(), expected);
 }
+
+#[test]
+fn ready_from_outside_reaches_the_regions_that_hold() {
+    let blueprint = build(|b| {
+        b.parallel("p", (), |b| {
+            b.nested("arms", (), |b| {
+                b.state("swing", ()).holds();
+                b.state("idle", quiet("idle"));
+                b.default("swing");
+                b.from("swing").to("idle").after(0.1);
+            });
+            region(b, "legs", &["run"]);
+        });
+        b.default("p");
+    });
+    both_ways(&blueprint, |host| {
+        host.after(2, "0 +legs, 0 +run");
+        host.machine().ready();
+        host.after(1, "3 +idle");
+    });
+}
+
+#[test]
+fn a_push_from_one_region_to_another_does_not_build() {
+    let refusal = refusal(|b| {
+        b.parallel("p", (), |b| {
+            region(b, "l", &["a"]);
+            region(b, "r", &["x", "y"]);
+        });
+        b.default("p");
+        b.from("a").push("y").on("go");
+    });
+    assert!(refusal.contains("`a` and `y` are in different regions"), "{refusal}");
+}

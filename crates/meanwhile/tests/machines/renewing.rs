@@ -65,3 +65,22 @@ fn it_does_not_wait_for_a_hold_and_loses_nothing_that_did() {
         host.after(1, "0 +run, 1 +stun, 3 -stun, 3 +stun, 4 -stun, 4 -run, 4 +dead");
     });
 }
+
+#[test]
+fn one_from_a_state_renews_while_that_state_is_beneath() {
+    let blueprint = build(|b| {
+        states(b, ["fight", "flee", "stun"].map(quiet));
+        b.from("fight").push("stun").on("stun").reentering();
+    });
+    both_ways(&blueprint, |host| {
+        for _ in 0..2 {
+            host.send("stun");
+            host.frames(1);
+        }
+        host.expect("0 +fight, 1 +stun, 2 -stun, 2 +stun");
+        host.change("flee");
+        host.change(Next::Push("stun"));
+        host.send("stun");
+        host.after(2, "3 -stun, 3 -fight, 3 +flee, 3 +stun");
+    });
+}

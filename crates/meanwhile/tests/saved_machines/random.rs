@@ -248,7 +248,7 @@ impl Plan {
         let (shape, dice) = (&self.shape, &mut self.dice);
         let place = |name| NAMES.iter().position(|&it| it == name).unwrap();
         let may_go = |target| !shape.are_side_by_side(state, place(target));
-        let may_push = |target| !shape.is_region(place(target));
+        let may_push = |target| may_go(target) && !shape.is_region(place(target));
         let is_from_any = dice.below(4) == 0 && !shape.is_region(state);
         let source = if is_from_any { b.any() } else { b.from(NAMES[state]) };
         let (mut term, which) = (dice.below(9), dice.below(3));

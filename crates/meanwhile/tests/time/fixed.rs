@@ -128,3 +128,27 @@ fn it_can_be_skipped() {
     });
     check(&cast, |host| _ = (host.start("a"), host.skip()), "skipped@3000, played@3060");
 }
+
+#[test]
+fn a_pause_counts_from_the_next_step_at_any_frame_rate() {
+    let play = |hertz: u32| {
+        let (mut scheduler, mut log) = (meanwhile::Scheduler::<Vec<u128>>::new(), vec![]);
+        let outer = scheduler.new_scope(scheduler.root());
+        scheduler.set_follows_fixed_clock(outer, true);
+        let (inner, remote) = (scheduler.new_scope(outer), scheduler.remote());
+        scheduler.start_in(inner, &mut log, async move |co| {
+            for _ in 0..4 {
+                co.sleep(0.1).await;
+                co.with(|log| log.push(remote.time(outer).unwrap().now.as_millis()));
+            }
+        });
+        scheduler.start_in(outer, &mut log, async move |co| {
+            co.sleep(0.14).await;
+            let _hit_stop = co.pause_guard(inner);
+            co.sleep(0.16).await;
+        });
+        (0..hertz).for_each(|_| scheduler.frame(&mut log, 1.0 / f64::from(hertz)));
+        log
+    };
+    assert_eq!([4, 24, 50, 144].map(play), [[100, 360, 460, 560]; 4]);
+}

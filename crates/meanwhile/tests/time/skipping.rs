@@ -346,3 +346,18 @@ fn a_tween_that_loses_a_race_is_left_about_where_play_would_leave_it() {
         },
     );
 }
+
+#[test]
+fn a_coroutine_deep_in_a_skip_can_end_it() {
+    let cast = cast!(|co| "choice" => {
+        co.sleep(5).await;
+        co.end_skip();
+        co.after(co.sleep(0.2), "chosen").await;
+    });
+    cast.check(|host| {
+        let inner = host.inner_scope();
+        host.start_in(inner, "choice");
+        host.skip();
+        host.expect(3, "3 chosen@5200");
+    });
+}

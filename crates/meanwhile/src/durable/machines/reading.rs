@@ -86,8 +86,12 @@ impl<K, W, S> Fitting<'_, K, W, S> {
         if let Some(wanted) = node.data {
             entry.data = self.value(saved.data.as_ref())?.filter(|it| it.of_type() == wanted);
             if entry.data.is_none() {
-                let what =
-                    format_args!("`{}` has a `{}`, and had none then", node.name, wanted.name());
+                let had = if saved.data.is_some() {
+                    "data that was saved under another name"
+                } else {
+                    "none then"
+                };
+                let what = format_args!("`{}` has a `{}`, and had {had}", node.name, wanted.name());
                 return Err(changed(self.graph.name(), what));
             }
         }

@@ -38,10 +38,10 @@ impl<K, W, S> Agenda<K, W, S> {
             let after = &path[path.partition_point(|&it| it <= state)..];
             &after[..after.partition_point(|&it| graph.contains(state, it))]
         };
-        let way = |index: Index| {
+        let way = |(listed_in, index): (Index, Index)| {
             let edge = graph.edge(index);
             let source = match &edge.origin {
-                Origin::State(source) => *source,
+                Origin::State(_) => listed_in,
                 Origin::Any { except }
                     if except.iter().any(|it| path.binary_search(it).is_ok()) =>
                 {
@@ -52,8 +52,11 @@ impl<K, W, S> Agenda<K, W, S> {
             (!edge.terms.needs_finish || graph.has_finished(source, inside(source).iter().copied()))
                 .then(|| Way { edge: index, source, guard: edge.terms.guards.first().cloned() })
         };
-        let edges = [ROOT].iter().chain(path).flat_map(|&it| &graph.node(it).edges);
-        let mut ways: Vec<_> = edges.copied().filter_map(way).collect();
+        let edges = [ROOT]
+            .iter()
+            .chain(path)
+            .flat_map(|&it| graph.node(it).edges.iter().map(move |&edge| (it, edge)));
+        let mut ways: Vec<_> = edges.filter_map(way).collect();
         if graph.has_statechart_order {
             ways.sort_by_key(|way| {
                 let edge = graph.edge(way.edge);

@@ -258,7 +258,11 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
     }
 
     pub(crate) fn options(&mut self, index: Index) -> StateOptions<'_, K, W, S> {
-        StateOptions { node: &mut self.graph.nodes[index as usize], index }
+        StateOptions {
+            node: &mut self.graph.nodes[index as usize],
+            index,
+            mistake: &mut self.mistake,
+        }
     }
 }
 
@@ -266,6 +270,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
 pub struct StateOptions<'a, K, W, S = ()> {
     pub(crate) node: &'a mut Node<K, W, S>,
     pub(crate) index: Index,
+    pub(crate) mistake: &'a mut Option<(Site, String)>,
 }
 
 impl<K, W, S> StateOptions<'_, K, W, S> {

@@ -30,7 +30,9 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             graph
                 .check_edge(&edge)
                 .map_err(|it| graph.error(ErrorKind::WrongState, edge.terms.at, it))?;
-            graph.nodes[edge.home() as usize].edges.push(index);
+            for state in [edge.home()].into_iter().chain(graph.renewed_from_beneath(&edge)) {
+                graph.nodes[state as usize].edges.push(index);
+            }
             graph.edges.push(edge);
         }
         for index in 1..graph.nodes.len() as Index {
@@ -142,6 +144,15 @@ impl<K: Key, W, S> Graph<K, W, S> {
         Ok(Edge { origin, action, terms })
     }
 
+    /// The state that a transition's event renews, if pushing that covers the transition's own source.
+    fn renewed_from_beneath(&self, edge: &Edge<K, W, S>) -> Option<Index> {
+        let (&Origin::State(source), Action::Push(target)) = (&edge.origin, edge.action) else {
+            return None;
+        };
+        let is_apart = !self.contains(source, target) && !self.contains(target, source);
+        (edge.terms.reenters && edge.terms.event.is_some() && is_apart).then_some(target)
+    }
+
     fn check_edge(&self, edge: &Edge<K, W, S>) -> Result<(), String> {
         let (Edge { action, terms, .. }, home) = (edge, edge.home());
         let (name, is_from_state) = (&self.node(home).name, !edge.is_from_any());
@@ -157,11 +168,13 @@ impl<K: Key, W, S> Graph<K, W, S> {
             Action::Push(target) if self.node(target).region == target => {
                 format!("`{}` is a region, so it cannot be pushed", self.node(target).name)
             }
-            Action::To(target) if self.are_side_by_side(home, target) => format!(
-                "`{name}` and `{}` are in different regions, so neither leads to the other: send an event \
+            Action::To(target) | Action::Push(target) if self.are_side_by_side(home, target) => {
+                format!(
+                    "`{name}` and `{}` are in different regions, so neither leads to the other: `raise` an event \
                  that the other region takes",
-                self.node(target).name
-            ),
+                    self.node(target).name
+                )
+            }
             Action::Stay if terms.event.is_none() => {
                 format!(
                     "a transition that stays in `{name}` needs an event: give it `on` or `on_any`"

@@ -58,7 +58,7 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) is_parallel: bool,
     pub(crate) default: Index,
     pub(crate) has_history: bool,
-    /// Those whose [home](Edge::home) it is.
+    /// Those whose [home](Edge::home) it is, and those that renew it from beneath.
     pub(crate) edges: Vec<Index>,
     /// For when it is the innermost state, and no regions are active.
     pub(crate) agenda: Rc<Agenda<K, W, S>>,

@@ -43,9 +43,25 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     /// Lets the innermost state that [holds](crate::machine::StateOptions::holds) be left from now on. Called from
-    /// a region's own code, it looks in that region first. Other code needs [`ready_in`](Self::ready_in) for that.
+    /// a region's own code, it looks in that region first. Called from outside the regions while nothing holds there, it is
+    /// for each region: [`ready_in`](Self::ready_in) picks one.
     pub fn ready(&self) {
-        self.ready_around(self.this_state());
+        let (graph, state) = (self.graph(), self.this_state());
+        if !graph.node(state).is_parallel || self.holder_around(state).is_some() {
+            return self.ready_around(state);
+        }
+        let inside: Vec<_> = self
+            .progress()
+            .path()
+            .map(|it| it.state)
+            .filter(|&it| graph.contains(state, it))
+            .collect();
+        let is_innermost = |place: usize| {
+            inside.get(place + 1).is_none_or(|&next| !graph.contains(inside[place], next))
+        };
+        (0..inside.len())
+            .filter(|&it| is_innermost(it))
+            .for_each(|it| self.ready_around(inside[it]));
     }
 
     fn holder_around(&self, state: Index) -> Option<Index> {

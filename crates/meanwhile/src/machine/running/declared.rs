@@ -109,7 +109,12 @@ impl<K, W, S> Edge<K, W, S> {
         source: Index,
     ) -> Option<Plan> {
         progress.plan(graph, self.action, source).or_else(|| match self.action {
-            Action::Push(target) if self.terms.reenters => progress.plan_renewal(graph, target),
+            Action::Push(target)
+                if self.terms.reenters
+                    && (self.is_from_any() || progress.entry(self.home()).is_some()) =>
+            {
+                progress.plan_renewal(graph, target)
+            }
             _ => None,
         })
     }
@@ -372,7 +377,12 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         scan: &mut Scan<'_>,
     ) -> Move {
         let (edge, mut progress) = (self.graph.edge(way.edge), self.machine.progress_mut());
-        if edge.action != Action::Stay {
+        if let (Action::Stay, Some(event)) = (edge.action, &event) {
+            // An event fires one transition in a region, so those that are held there lose it.
+            let is_beside =
+                |held| self.graph.are_side_by_side(self.graph.edge(held).home(), way.source);
+            progress.backlog.delayed.retain(|it| !it.event.is(event) || is_beside(it.edge));
+        } else {
             let latest = scan.fired.of(self.graph.node(way.source).region);
             latest.edge = Some(way.edge);
             if edge.is_from_any() {
