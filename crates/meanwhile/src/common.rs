@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, Tables};
 use crate::{Handle, Scope, raw};
 
 impl Runtime {
@@ -25,6 +25,16 @@ impl Runtime {
                 state.scopes.get(scope).is_none()
             })
         })
+    }
+
+    /// Those of one scope come oldest first.
+    pub(crate) fn coroutines_in(&self, scope: Scope) -> Vec<Handle> {
+        let Tables { scopes, tasks, .. } = &*self.peek();
+        let subtree = scopes.find(scope).into_iter().flat_map(|it| scopes.subtree(it));
+        let members = subtree.flat_map(|it| scopes.members(tasks, it)).map(|it| tasks[it].handle);
+        let mut running: Vec<_> = members.filter(|&it| tasks.is_running(it)).collect();
+        running.reverse();
+        running
     }
 
     pub(crate) fn name_scope(&self, scope: Scope, name: Cow<'static, str>) {
@@ -86,6 +96,16 @@ macro_rules! common_methods {
         /// Has the coroutine been started, or queued to start, and neither ended nor been stopped?
         pub fn is_running(&self, handle: Handle) -> bool {
             self.runtime.state().tasks.is_running(handle)
+        }
+
+        /// The coroutines that are running in `scope` and beneath it, less those that are only queued to start.
+        pub fn coroutines_in(&self, scope: Scope) -> Vec<Handle> {
+            self.runtime.coroutines_in(scope)
+        }
+
+        /// The scope of a coroutine that has started, and has not ended.
+        pub fn scope_of(&self, handle: Handle) -> Option<Scope> {
+            self.runtime.peek().scope_of(handle)
         }
 
         /// Can coroutines still be started in `scope`?

@@ -327,6 +327,13 @@ impl<W: 'static> Scheduler<W> {
         self.runtime.state().take_fixed_step(finite(step));
     }
 
+    /// Sets what the root's clock reads, for a host whose own clock has been set. During a fixed step, that is the
+    /// fixed clock. Every scope's `now` moves by as much, and every wait keeps the time that it has left.
+    #[track_caller]
+    pub fn set_now(&mut self, now: impl Seconds) {
+        self.runtime.state().clock.set_now(finite(now));
+    }
+
     /// Resumes the coroutines that wait for `pass`.
     pub fn run_pass(&mut self, world: &mut W, pass: Pass) {
         self.runtime.enter(world, |runtime| runtime.run_pass(pass));

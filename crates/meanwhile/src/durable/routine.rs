@@ -176,7 +176,27 @@ impl<W: 'static> Remote<W> {
         routine: Routine<A>,
         arguments: A,
     ) -> Handle {
-        routine.start(&self.runtime, Placement::In(scope), Location::caller(), arguments)
+        self.start_routine_at(Location::caller(), scope, routine, arguments)
+    }
+
+    /// The same, with `at` as the start line. See [`start_at`](Self::start_at).
+    pub fn start_routine_at<A: Data + 'static>(
+        &self,
+        at: &'static Location<'static>,
+        scope: Scope,
+        routine: Routine<A>,
+        arguments: A,
+    ) -> Handle {
+        routine.start(&self.runtime, Placement::In(scope), at, arguments)
+    }
+
+    /// Is this coroutine running `routine`, of any version? A branch of it is not.
+    pub fn is_routine<A>(&self, handle: Handle, routine: Routine<A>) -> bool {
+        let journal =
+            Store::of(&self.runtime).journal_of(handle).filter(|_| self.is_running(handle));
+        journal.is_some_and(
+            |it| matches!(&it.origin, Origin::Routine(it, _) if it.name == routine.name),
+        )
     }
 
     /// See [`Scheduler::replace_routine`].

@@ -34,6 +34,11 @@ impl Store {
         extension.downcast_ref().expect("a runtime has no other extension")
     }
 
+    pub(super) fn journal_of(&self, coroutine: Handle) -> Option<Rc<Journal>> {
+        let journal = self.journals.borrow().get(coroutine.index() as usize)?.upgrade();
+        journal.filter(|it| it.owner.get() == coroutine)
+    }
+
     pub(super) fn set_journal(&self, handle: Handle, journal: Weak<Journal>) {
         let (journals, slot) = (&mut *self.journals.borrow_mut(), handle.index() as usize);
         journals.resize_with(journals.len().max(slot + 1), Weak::new);
@@ -70,11 +75,8 @@ impl Extension for Store {
     }
 
     fn steps(&self, coroutine: Handle) -> Vec<String> {
-        let (mut steps, journal) = (
-            Vec::new(),
-            self.journals.borrow().get(coroutine.index() as usize).and_then(Weak::upgrade),
-        );
-        journal.filter(|it| it.owner.get() == coroutine).inspect(|it| it.list_steps(&mut steps));
+        let mut steps = Vec::new();
+        self.journal_of(coroutine).inspect(|it| it.list_steps(&mut steps));
         steps
     }
 

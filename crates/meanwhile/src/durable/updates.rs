@@ -297,7 +297,17 @@ impl<W: 'static> Scheduler<W> {
         blueprint: &Blueprint<K, W, S>,
         hook: impl Fn(&Outdated) -> Migration<W, S> + 'static,
     ) {
-        Store::of(&self.runtime).updates.add(Sort::Machine, blueprint.name(), Writer::value, hook);
+        self.migrate_machine_as(blueprint.name(), hook);
+    }
+
+    /// The same for a blueprint of this name whose subject is [saved as](Self::register_machine_as) a `D`.
+    #[track_caller]
+    pub fn migrate_machine_as<D: Data + 'static>(
+        &mut self,
+        name: &str,
+        hook: impl Fn(&Outdated) -> Migration<W, D> + 'static,
+    ) {
+        Store::of(&self.runtime).updates.add(Sort::Machine, name, Writer::value, hook);
     }
 
     /// Has [`load_or_restart`](Self::load_or_restart) end the saved routines of a name that the game no longer

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::cleanup::CleanupId;
+use super::focus::SetAside;
 use super::storage::Spares;
 use super::{Runtime, Tables, pending};
 use crate::ids::Site;
@@ -59,8 +60,7 @@ impl ScopeChange {
 pub(crate) struct Commands {
     pub(super) queued: Vec<Command>,
     pub(super) focus: Option<Scope>,
-    /// Those that have been passed over, as they are not for the scope in `focus`.
-    pub(super) set_aside: Vec<Command>,
+    pub(super) set_aside: SetAside,
     /// Those that came up too deep in the call stack. The outermost call applies them.
     overflow: VecDeque<Command>,
     spares: Spares<Command>,
@@ -68,10 +68,13 @@ pub(crate) struct Commands {
 
 impl Commands {
     pub(super) fn is_empty(&self) -> bool {
-        self.queued.is_empty() && self.overflow.is_empty()
+        self.queued.is_empty() && self.overflow.is_empty() && self.set_aside.is_empty()
     }
 
     fn take_batch(&mut self) -> Vec<Command> {
+        if !self.set_aside.is_empty() && self.focus.is_none() {
+            self.queued.splice(..0, self.set_aside.take_all());
+        }
         std::mem::replace(&mut self.queued, self.spares.take())
     }
 }
@@ -135,9 +138,13 @@ impl Runtime {
             self.set_pending(pending::COMMANDS, false);
             let mut batch = self.state().commands.take_batch();
             for command in batch.drain(..) {
-                if self.peek().commands.focus.is_some_and(|it| !self.peek().is_for(it, &command)) {
-                    self.state().commands.set_aside.push(command);
-                } else if self.depth.get() < MAX_DEPTH {
+                let focus = self.peek().commands.focus;
+                let command = match focus {
+                    Some(focus) => self.state().sift(focus, command),
+                    None => Some(command),
+                };
+                let Some(command) = command else { continue };
+                if self.depth.get() < MAX_DEPTH {
                     self.nested(|| {
                         self.apply(command);
                         self.settle();

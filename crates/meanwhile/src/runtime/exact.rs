@@ -81,6 +81,14 @@ impl Tables {
             time.now = Duration::from_nanos(self.now_in(scope));
             time.is_fixed_step |= clock.base == Base::Skip && self.lanes.pass == Some(Pass::Fixed);
         }
+        if self.clock.shifts != [0; 2] {
+            let is_fixed =
+                clock.base == Base::Fixed || (self.clock.in_fixed_step && clock.base < Base::Fixed);
+            let now = time.now.as_nanos() as Nanos;
+            time.now = Duration::from_nanos(
+                now.saturating_add_signed(self.clock.shifts[usize::from(is_fixed)]),
+            );
+        }
         time
     }
 

@@ -2,31 +2,116 @@
 //!
 //! The borrower vouches only for that scope: the code of others may need what its callers still hold.
 
-use super::tasks::UNLINKED;
+use std::collections::{BTreeMap, HashMap};
+
 use super::{Command, Runtime, Tables, pending};
 use crate::{Scope, raw};
 
+/// The commands that a focus has passed over. They stay here from one focus to the next, so that each looks only at
+/// its own.
+#[derive(Default)]
+pub(super) struct SetAside {
+    in_order: BTreeMap<u64, Command>,
+    turns: HashMap<(Scope, Reach), Vec<u64>>,
+    next_turn: u64,
+}
+
+/// What a command concerns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reach {
+    OneCoroutine,
+    Subtree,
+}
+
+impl SetAside {
+    pub(super) fn is_empty(&self) -> bool {
+        self.in_order.is_empty()
+    }
+
+    pub(super) fn take_all(&mut self) -> impl Iterator<Item = Command> + use<> {
+        std::mem::take(self).in_order.into_values()
+    }
+}
+
 impl Tables {
-    /// Must a command keep its order with the code of `focus`?
-    #[cold]
-    pub(super) fn is_for(&self, focus: Scope, command: &Command) -> bool {
-        let contains = |outer: Scope, inner: Scope| {
-            let lineage = self.scopes.find(inner).map(|it| self.scopes.lineage(it));
-            lineage.into_iter().flatten().any(|it| self.scopes.id(it) == outer)
-        };
+    fn target_of(&self, command: &Command) -> Option<(Scope, Reach)> {
         match *command {
-            Command::Start(_, scope) | Command::Replace(_, scope) => contains(focus, scope),
-            Command::StopAll(scope) | Command::Close(scope) | Command::Change(scope, _) => {
-                contains(focus, scope) || contains(scope, focus)
+            Command::Start(_, scope) | Command::Replace(_, scope) => {
+                Some((scope, Reach::OneCoroutine))
             }
             Command::Stop(handle) | Command::CleanUp(handle, _) => {
-                let is_in_a_scope =
-                    self.tasks.exists(handle) && self.tasks[handle.index()].older != UNLINKED;
-                is_in_a_scope && contains(focus, self.scopes.id(self.tasks[handle.index()].scope))
+                Some((self.scope_of(handle)?, Reach::OneCoroutine))
             }
-            // A start that was set aside may be about to listen.
-            Command::Call(_) => self.commands.set_aside.is_empty(),
+            Command::StopAll(scope) | Command::Close(scope) | Command::Change(scope, _) => {
+                Some((scope, Reach::Subtree))
+            }
+            Command::Call(_) => None,
         }
+    }
+
+    fn contains(&self, outer: Scope, inner: Scope) -> bool {
+        let lineage = self.scopes.find(inner).map(|it| self.scopes.lineage(it));
+        lineage.into_iter().flatten().any(|it| self.scopes.id(it) == outer)
+    }
+
+    /// Gives a command back if it must keep its order with the code of `focus`, and otherwise sets it aside.
+    #[cold]
+    pub(super) fn sift(&mut self, focus: Scope, command: Command) -> Option<Command> {
+        let target = self.target_of(&command);
+        match (target, &command) {
+            (Some((scope, _)), _) if self.contains(focus, scope) => Some(command),
+            (_, &Command::StopAll(around)) if self.contains(around, focus) => {
+                self.stop_later_beside(focus, around);
+                Some(Command::StopAll(focus))
+            }
+            (Some((scope, Reach::Subtree)), _) if self.contains(scope, focus) => Some(command),
+            // Otherwise a start that was set aside may be about to listen.
+            (_, Command::Call(_)) if self.commands.set_aside.is_empty() => Some(command),
+            _ => {
+                self.set_aside(command);
+                None
+            }
+        }
+    }
+
+    fn set_aside(&mut self, command: Command) {
+        let (target, aside) = (self.target_of(&command), &mut self.commands.set_aside);
+        aside.next_turn += 1;
+        aside.in_order.insert(aside.next_turn, command);
+        target.into_iter().for_each(|it| aside.turns.entry(it).or_default().push(aside.next_turn));
+    }
+
+    /// Names each of the others that a `stop_all` is for, so that it spares what starts in `focus` after it.
+    fn stop_later_beside(&mut self, focus: Scope, around: Scope) {
+        let mut running = Vec::new();
+        self.scopes.gather(&self.tasks, around.0.index(), false, &mut running);
+        running.retain(|&it| self.scope_of(it).is_some_and(|scope| !self.contains(focus, scope)));
+        let queued = self.commands.set_aside.in_order.values().rev().filter_map(|it| match *it {
+            Command::Start(handle, scope) | Command::Replace(handle, scope) => {
+                self.contains(around, scope).then_some(handle)
+            }
+            _ => None,
+        });
+        let all: Vec<_> = queued.chain(running.into_iter().rev()).collect();
+        all.into_iter().for_each(|it| self.set_aside(Command::Stop(it)));
+    }
+
+    /// Queues again what was set aside, and concerns `focus`.
+    fn recall(&mut self, focus: Scope) {
+        let (scopes, commands) = (&self.scopes, &mut self.commands);
+        let Some(top) = scopes.find(focus).filter(|_| !commands.set_aside.is_empty()) else {
+            return;
+        };
+        let inside =
+            scopes.subtree(top).flat_map(|it| [(it, Reach::OneCoroutine), (it, Reach::Subtree)]);
+        let targets = inside.chain(scopes.lineage(top).map(|it| (it, Reach::Subtree)));
+        let SetAside { in_order, turns, .. } = &mut commands.set_aside;
+        let mut due: Vec<_> = targets
+            .filter_map(|(it, reach)| turns.remove(&(scopes.id(it), reach)))
+            .flatten()
+            .collect();
+        due.sort_unstable();
+        commands.queued.splice(..0, due.iter().filter_map(|it| in_order.remove(it)));
     }
 }
 
@@ -44,11 +129,11 @@ impl Runtime {
         result
     }
 
-    /// Queues again what was set aside, and gives the focus that there was.
+    /// Gives the focus that there was.
     fn refocus(&self, focus: Option<Scope>) -> Option<Scope> {
-        let commands = &mut self.state().commands;
-        commands.queued.splice(..0, commands.set_aside.drain(..));
-        self.set_pending(pending::COMMANDS, !commands.is_empty());
-        std::mem::replace(&mut commands.focus, focus)
+        let tables = &mut *self.state();
+        focus.into_iter().for_each(|it| tables.recall(it));
+        self.set_pending(pending::COMMANDS, !tables.commands.is_empty());
+        std::mem::replace(&mut tables.commands.focus, focus)
     }
 }

@@ -5,7 +5,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll};
 
-use super::tasks::{Nature, Spent, Status};
+use super::tasks::{Nature, Spent, Status, UNLINKED};
 use super::{Command, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
@@ -40,6 +40,12 @@ impl Tables {
         let handle = self.tasks.reserve(Nature::Plain, at, Spent::default());
         self.scopes.link(&mut self.tasks.slots, index, handle.index());
         Some(handle)
+    }
+
+    /// `None` while its start is queued.
+    pub(crate) fn scope_of(&self, handle: Handle) -> Option<Scope> {
+        let task = self.tasks.exists(handle).then(|| &self.tasks[handle.index()])?;
+        (task.older != UNLINKED).then(|| self.scopes.id(task.scope))
     }
 
     pub(crate) fn adopt(&mut self, parent: Handle, branch: Handle) {

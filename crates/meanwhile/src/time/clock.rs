@@ -26,6 +26,8 @@ pub(crate) struct Clock {
     pub(crate) steps_this_frame: u16,
     pub(crate) fixed_step: Nanos,
     pub(crate) max_delta: Nanos,
+    /// What is added to the frame's and the fixed step's readings for users, and to no deadline.
+    pub(crate) shifts: [i64; 2],
 }
 
 impl Clock {
@@ -40,6 +42,7 @@ impl Clock {
             steps_this_frame: 0,
             fixed_step: 20_000_000,
             max_delta: 333_333_333,
+            shifts: [0; 2],
         }
     }
 
@@ -62,6 +65,13 @@ impl Clock {
         self.real.advance(real_delta);
         self.game.advance(game_delta);
         (self.in_fixed_step, self.steps_this_frame) = (false, 0);
+    }
+
+    pub(crate) fn set_now(&mut self, now: Nanos) {
+        let hand = if self.in_fixed_step { self.fixed } else { self.game };
+        let shift =
+            (i128::from(now) - i128::from(hand.now)).clamp(i64::MIN.into(), i64::MAX.into());
+        self.shifts[usize::from(self.in_fixed_step)] = shift as i64;
     }
 
     /// Is the game clock a whole fixed step ahead?

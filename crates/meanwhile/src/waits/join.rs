@@ -37,6 +37,13 @@ impl IntoFuture for Handle {
     }
 }
 
+impl Handle {
+    /// The same as awaiting it, with `at` as the wait's line in dumps. See [`start_at`](crate::Remote::start_at).
+    pub fn ended_at(self, at: &'static Location<'static>) -> impl Future<Output = ()> {
+        Join::new(self, at)
+    }
+}
+
 impl Join {
     fn new(target: Handle, at: Site) -> Self {
         Self { target: Some(target), gate: Gate::new(at), ticket: Ticket::OVER, recorded: None }

@@ -183,5 +183,6 @@ flags! {
         HAS_EVENT = 8,
         HAS_DATA = 9,
     }
+    clock_bit { IN_FIXED_STEP = 0, IS_SHIFTED = 1 }
     driver_bit { HAS_BEGUN = 0, IS_GATED = 1, HAS_DEADLINE = 2, HAS_ERROR = 3 }
 }

@@ -10,7 +10,7 @@ pub(crate) use loader::Loader;
 pub(crate) use source::Source;
 
 use super::{Error, Save, snapshot};
-use crate::{Handle, Scheduler};
+use crate::{Handle, Scheduler, Scope, raw};
 
 /// A routine, a step, a machine or a state that a load has started afresh, or ended.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -57,6 +57,12 @@ impl<W: 'static> Scheduler<W> {
     /// subject that cannot be read and that no [hook](Self::migrate_routine) replaces.
     pub fn load_or_restart(&mut self, save: &Save) -> Result<Vec<Restarted>, Error> {
         self.load_with(save, true)
+    }
+
+    /// Closes a scope as a load drops what it replaces: without the world, so no cleanup and no `exit` runs. It is
+    /// for loaded work whose object the game no longer has.
+    pub fn discard(&mut self, scope: Scope) {
+        raw::activate(&self.runtime, None::<&mut ()>, || self.runtime.stop_all(scope, true));
     }
 
     fn load_with(&mut self, save: &Save, restarts: bool) -> Result<Vec<Restarted>, Error> {

@@ -8,7 +8,7 @@ use super::loading::SavedDriver;
 use crate::Scheduler;
 use crate::durable::Data;
 use crate::durable::encoding::codes::{driver_bit, sort};
-use crate::durable::encoding::{Error, bit};
+use crate::durable::encoding::{Error, Reader, Writer, bit};
 use crate::durable::loading::Loader;
 use crate::durable::snapshot::Saver;
 use crate::durable::store::Store;
@@ -30,7 +30,12 @@ pub(crate) trait RegisteredMachine {
 pub(super) struct Registered<K, W, S> {
     pub(super) blueprint: Blueprint<K, W, S>,
     pub(super) at: Site,
+    write_subject: WriteSubject<S>,
+    pub(super) read_subject: ReadSubject<S>,
 }
+
+type WriteSubject<S> = Box<dyn Fn(&mut Writer, &S) -> Result<(), String>>;
+type ReadSubject<S> = Box<dyn Fn(&[u8]) -> Option<S>>;
 
 impl<W: 'static> Scheduler<W> {
     /// Lets the machines of `blueprint` be saved and loaded, subjects and all, under its name.
@@ -44,6 +49,31 @@ impl<W: 'static> Scheduler<W> {
     /// not given.
     #[track_caller]
     pub fn register_machine<K: Key, S: Data + 'static>(&mut self, blueprint: &Blueprint<K, W, S>) {
+        self.register(blueprint, Box::new(Writer::value), Box::new(|it| Reader(it).only_value()));
+    }
+
+    /// The same, for a subject that is saved as something else, such as an entity by a lasting id.
+    #[track_caller]
+    pub fn register_machine_as<K: Key, S: 'static, D: Data>(
+        &mut self,
+        blueprint: &Blueprint<K, W, S>,
+        save: impl Fn(&S) -> D + 'static,
+        load: impl Fn(D) -> S + 'static,
+    ) {
+        self.register(
+            blueprint,
+            Box::new(move |out, subject| out.value(&save(subject))),
+            Box::new(move |it| Reader(it).only_value().map(&load)),
+        );
+    }
+
+    #[track_caller]
+    fn register<K: Key, S: 'static>(
+        &mut self,
+        blueprint: &Blueprint<K, W, S>,
+        write_subject: WriteSubject<S>,
+        read_subject: ReadSubject<S>,
+    ) {
         let name = blueprint.name();
         if let Some(obstacle) = &blueprint.graph.names().obstacle {
             panic!("machine `{name}` cannot be saved, as {obstacle}");
@@ -51,7 +81,7 @@ impl<W: 'static> Scheduler<W> {
         let mut machines = Store::of(&self.runtime).machines.borrow_mut();
         assert!(!machines.contains_key(name), "a machine `{name}` is registered already");
         let (blueprint, at) = (blueprint.clone(), Location::caller());
-        let registered = Registered { blueprint, at };
+        let registered = Registered { blueprint, at, write_subject, read_subject };
         machines.insert(name.to_owned(), Rc::new(registered));
     }
 }
@@ -125,10 +155,10 @@ impl Driving {
     }
 }
 
-impl<K: Key, W: 'static, S: Data + 'static> RegisteredMachine for Registered<K, W, S> {
+impl<K: Key, W: 'static, S: 'static> RegisteredMachine for Registered<K, W, S> {
     fn save(&self, machine: &dyn Any, saver: &mut Saver<'_>) -> Result<(), String> {
         let machine = self.check_savable(machine)?;
-        saver.out.sized(|out| out.value(&machine.subject))?;
+        saver.out.sized(|out| (self.write_subject)(out, &machine.subject))?;
         machine.write_progress(&mut saver.out, &mut saver.names)?;
         machine.link().driving.borrow().save(saver, machine.now.get());
         for entry in &machine.progress().entries {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::changed;
 use super::in_scope::Registered;
 use super::saved_progress::{Name, SavedProgress};
-use crate::durable::Data;
+
 use crate::durable::encoding::codes::driver_bit;
 use crate::durable::encoding::{Error, ErrorKind, Flags, Reader, damaged};
 use crate::durable::journal::Journaled;
@@ -166,7 +166,7 @@ impl<'a> SavedDriver<'a> {
     }
 }
 
-impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
+impl<K: Key, W: 'static, S: 'static> Registered<K, W, S> {
     pub(super) fn revive_or_restart(
         &self,
         loader: &mut Loader<'_>,
@@ -213,7 +213,7 @@ impl<K: Key, W: 'static, S: Data + 'static> Registered<K, W, S> {
     }
 
     fn subject(&self, bytes: &[u8]) -> Result<S, Error> {
-        Reader(bytes).only_value().ok_or_else(|| {
+        (self.read_subject)(bytes).ok_or_else(|| {
             changed(
                 self.blueprint.name(),
                 format_args!("its subject was not a `{}`", std::any::type_name::<S>()),

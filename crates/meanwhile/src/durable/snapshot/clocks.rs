@@ -1,6 +1,7 @@
 //! Clocks in a save.
 
-use crate::durable::encoding::{Error, Reader, Writer, damaged};
+use crate::durable::encoding::codes::clock_bit;
+use crate::durable::encoding::{Error, Reader, Writer, bit, damaged};
 use crate::time::clock::Hand;
 use crate::time::scope_clock::Anchor;
 use crate::time::{Base, Clock, ScopeClock, horizon};
@@ -9,8 +10,12 @@ impl Clock {
     pub(crate) fn write(&self, out: &mut Writer) {
         let hands =
             [self.real, self.game, self.fixed].into_iter().flat_map(|it| [it.now, it.delta]);
-        let rest = [self.frame, self.fixed_step, self.max_delta, self.in_fixed_step.into()];
-        hands.chain(rest).for_each(|number| out.number(number));
+        let is_shifted = self.shifts != [0; 2];
+        let flags = bit(clock_bit::IN_FIXED_STEP, self.in_fixed_step)
+            | bit(clock_bit::IS_SHIFTED, is_shifted);
+        let rest = [self.frame, self.fixed_step, self.max_delta, flags];
+        let shifts = self.shifts.into_iter().filter(|_| is_shifted).map(i64::cast_unsigned);
+        hands.chain(rest).chain(shifts).for_each(|number| out.number(number));
     }
 
     pub(crate) fn read(saved: &mut Reader<'_>) -> Result<Self, Error> {
@@ -20,13 +25,18 @@ impl Clock {
         if frame > u64::MAX / 2 || fixed_step == 0 || max_delta == 0 {
             return Err(damaged("a clock is out of range"));
         }
+        let (flags, mut shifts): (u64, _) = (saved.byte()?.into(), [0; 2]);
+        if flags & clock_bit::IS_SHIFTED != 0 {
+            shifts = [saved.number()?, saved.number()?].map(u64::cast_signed);
+        }
         Ok(Self {
+            shifts,
             frame,
             real,
             game,
             fixed,
             skip: Hand::default(),
-            in_fixed_step: saved.byte()? != 0,
+            in_fixed_step: flags & clock_bit::IN_FIXED_STEP != 0,
             steps_this_frame: 0,
             fixed_step,
             max_delta,

@@ -222,7 +222,18 @@ impl<W: 'static> Remote<W> {
         blueprint: &Blueprint<K, W, S>,
         subject: S,
     ) -> MachineHandle<K, W, S> {
-        MachineHandle::start(&self.runtime, scope, blueprint, subject, Location::caller())
+        self.start_machine_at(Location::caller(), scope, blueprint, subject)
+    }
+
+    /// The same, with `at` as the start line. See [`start_at`](Self::start_at).
+    pub fn start_machine_at<K: Key, S: 'static>(
+        &self,
+        at: &'static Location<'static>,
+        scope: Scope,
+        blueprint: &Blueprint<K, W, S>,
+        subject: S,
+    ) -> MachineHandle<K, W, S> {
+        MachineHandle::start(&self.runtime, scope, blueprint, subject, at)
     }
 }
 
