@@ -1,10 +1,11 @@
 use bevy::diagnostic::FrameCountPlugin;
 use bevy::ecs::component::{Mutable, StorageType};
 use bevy::prelude::*;
+use bevy::tasks::futures_lite::future::or;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
-use bevy_defer::{AsyncExtension, AsyncPlugin, AsyncWorld};
+use bevy_defer::{AccessResult, AsyncCommandsExtension, AsyncPlugin, AsyncWorld};
 
-use super::{Contender, FRAME, count_step, nap};
+use super::{COUNT, Contender, FRAME, Work, count_step, nap};
 
 pub struct Theirs(App);
 
@@ -14,6 +15,19 @@ struct Position(u64);
 impl Component for Position {
     const STORAGE_TYPE: StorageType = StorageType::Table;
     type Mutability = Mutable;
+}
+
+fn step(entity: Entity) -> AccessResult {
+    AsyncWorld.entity(entity).component::<Position>().get_mut(|position| position.0 += 1)?;
+    count_step();
+    Ok(())
+}
+
+async fn walk(entity: Entity) -> AccessResult {
+    loop {
+        AsyncWorld.yield_now().await;
+        step(entity)?;
+    }
 }
 
 impl Contender for Theirs {
@@ -28,41 +42,35 @@ impl Contender for Theirs {
         self.0.update();
     }
 
-    fn start_looping(&mut self, _: u64) {
-        self.0.spawn_task(async {
-            loop {
-                AsyncWorld.yield_now().await;
-                count_step();
-            }
-        });
-    }
-
-    fn start_walking(&mut self, id: u64) {
-        let entity = self.0.world_mut().spawn(Position(id)).id();
-        self.0.spawn_task(async move {
-            let position = AsyncWorld.entity(entity).component::<Position>();
-            loop {
-                AsyncWorld.yield_now().await;
-                position.get_mut(|position| position.0 += 1)?;
-                count_step();
-            }
-        });
-    }
-
-    fn start_brief(&mut self, _: u64) {
-        self.0.spawn_task(async {
-            AsyncWorld.yield_now().await;
-            count_step();
-            Ok(())
-        });
-    }
-
-    fn start_napping(&mut self, mut seed: u64) {
-        self.0.spawn_task(async move {
-            loop {
-                AsyncWorld.sleep(nap(&mut seed)).await;
-                count_step();
-            }
-        });
+    fn spawn(&mut self, work: Work) {
+        let mut commands = self.0.world_mut().commands();
+        for mut seed in 0..COUNT {
+            let entity = commands.spawn(Position(seed)).id();
+            match work {
+                Work::Walk => commands.spawn_task(move || walk(entity)),
+                Work::Nap => commands.spawn_task(async move || {
+                    loop {
+                        AsyncWorld.sleep(nap(&mut seed)).await;
+                        step(entity)?;
+                    }
+                }),
+                Work::Race => commands.spawn_task(async move || {
+                    loop {
+                        let sleep = async {
+                            AsyncWorld.sleep(nap(&mut seed)).await;
+                            Ok(())
+                        };
+                        or(sleep, walk(entity)).await?;
+                    }
+                }),
+                Work::Spark => commands.spawn_task(async move || {
+                    AsyncWorld.yield_now().await;
+                    step(entity)?;
+                    AsyncWorld.entity(entity).despawn();
+                    Ok(())
+                }),
+            };
+        }
+        self.0.world_mut().flush();
     }
 }

@@ -3,7 +3,7 @@ use bevy_ecs::component::Component;
 use bevy_meanwhile::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 
-use super::{Contender, FRAME, count_step, nap};
+use super::{COUNT, Contender, FRAME, Work, count_step, nap};
 
 pub struct Ours(App);
 
@@ -24,6 +24,18 @@ impl Ours {
     }
 }
 
+fn step(co: Co) {
+    co.component_mut(|position: &mut Position| position.0 += 1);
+    count_step();
+}
+
+async fn walk(co: Co) {
+    loop {
+        co.next_frame().await;
+        step(co);
+    }
+}
+
 impl Contender for Ours {
     fn new() -> Self {
         let mut app = App::new();
@@ -36,38 +48,30 @@ impl Contender for Ours {
         self.0.update();
     }
 
-    fn start_looping(&mut self, _: u64) {
-        self.0.start_coroutine(async |co| {
-            loop {
-                co.next_frame().await;
-                count_step();
-            }
-        });
-    }
-
-    fn start_walking(&mut self, id: u64) {
-        self.0.world_mut().spawn(Position(id)).start_coroutine(async |co| {
-            loop {
-                co.next_frame().await;
-                co.component_mut(|position: &mut Position| position.0 += 1);
-                count_step();
-            }
-        });
-    }
-
-    fn start_brief(&mut self, _: u64) {
-        self.0.start_coroutine(async |co| {
-            co.next_frame().await;
-            count_step();
-        });
-    }
-
-    fn start_napping(&mut self, mut seed: u64) {
-        self.0.start_coroutine(async move |co| {
-            loop {
-                co.sleep(nap(&mut seed)).await;
-                count_step();
-            }
-        });
+    fn spawn(&mut self, work: Work) {
+        let mut commands = self.0.world_mut().commands();
+        for mut seed in 0..COUNT {
+            let mut entity = commands.spawn(Position(seed));
+            match work {
+                Work::Walk => entity.start_coroutine(walk),
+                Work::Nap => entity.start_coroutine(async move |co| {
+                    loop {
+                        co.sleep(nap(&mut seed)).await;
+                        step(co);
+                    }
+                }),
+                Work::Race => entity.start_coroutine(async move |co| {
+                    loop {
+                        co.race((co.sleep(nap(&mut seed)), walk(co))).await;
+                    }
+                }),
+                Work::Spark => entity.start_coroutine(async |co| {
+                    co.next_frame().await;
+                    step(co);
+                    co.despawn().await;
+                }),
+            };
+        }
+        self.0.world_mut().flush();
     }
 }

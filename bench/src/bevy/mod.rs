@@ -1,22 +1,27 @@
-//! The Bevy plugin beside `bevy_defer`, each in a headless `App` of its own version of Bevy.
+//! The Bevy plugin beside `bevy_defer` and hand-written systems, each in a headless `App`.
+//!
+//! As in a game, every body is started through `Commands`, for an entity whose component it changes.
 
 mod by_defer;
 mod by_meanwhile;
+mod by_systems;
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::measure::{best_of, random, time_each};
 use crate::table::{Table, Target};
 use by_defer::Theirs;
 use by_meanwhile::Ours;
+use by_systems::Systems;
 
 const COUNT: u64 = 10_000;
 const FRAME: Duration = Duration::from_millis(16);
 
 thread_local!(static STEPS: Cell<u64> = const { Cell::new(0) });
 
-/// What every body does when it is resumed, so that each figure is per resume that took place.
+/// Every contender calls it with each change, so that each figure is per change that took place.
 #[inline]
 fn count_step() {
     STEPS.set(STEPS.get() + 1);
@@ -28,59 +33,58 @@ fn nap(seed: &mut u64) -> Duration {
     FRAME * (random(seed) % 64) as u32 + FRAME / 2
 }
 
-/// An `App`, and the coroutines that can be started in it.
+#[derive(Clone, Copy)]
+enum Work {
+    /// Takes a step in every frame.
+    Walk,
+    /// Takes a step after each [`nap`].
+    Nap,
+    /// The same as `Walk`, but in races against a nap.
+    Race,
+    /// Takes a step in the next frame, and is despawned.
+    Spark,
+}
+
 trait Contender {
     fn new() -> Self;
     fn frame(&mut self);
-    /// Resumes in every frame.
-    fn start_looping(&mut self, id: u64);
-    /// The same, and each time adds to a component of its own entity.
-    fn start_walking(&mut self, id: u64);
-    /// Waits one frame, and ends.
-    fn start_brief(&mut self, id: u64);
-    /// Takes one [`nap`] after another.
-    fn start_napping(&mut self, seed: u64);
+    /// Spawns [`COUNT`] entities.
+    fn spawn(&mut self, work: Work);
 }
 
-fn crowd<C: Contender>(start: fn(&mut C, u64)) -> C {
+fn crowd<C: Contender>(work: Work) -> C {
     let mut app = C::new();
     app.frame();
-    (0..COUNT).for_each(|id| start(&mut app, id));
+    app.spawn(work);
     // `bevy_defer` first polls a body in the frame after its start.
-    (0..2).for_each(|_| app.frame());
+    (0..3).for_each(|_| app.frame());
     app
 }
 
-fn per_step(app: &mut impl Contender, frames: u64, expected: std::ops::RangeInclusive<u64>) -> f64 {
+fn per_step(expected: RangeInclusive<u64>, play: impl FnOnce()) -> f64 {
+    STEPS.set(0);
+    let mut play = Some(play);
     time_each(|| {
-        (0..frames).for_each(|_| app.frame());
-        let steps = STEPS.get();
-        assert!(expected.contains(&steps), "{steps} resumes in {frames} frames");
-        steps
+        play.take().into_iter().for_each(|play| play());
+        assert!(expected.contains(&STEPS.get()), "{} steps", STEPS.get());
+        STEPS.get()
     })
 }
 
-fn resumes(app: &mut impl Contender) -> f64 {
-    STEPS.set(0);
-    per_step(app, 50, 50 * COUNT..=50 * COUNT)
-}
-
-fn wake_ups(app: &mut impl Contender) -> f64 {
-    STEPS.set(0);
-    per_step(app, 65, COUNT..=3 * COUNT)
-}
-
-fn lives(app: &mut impl Contender) -> f64 {
-    STEPS.set(0);
-    time_each(|| {
-        for _ in 0..20 {
-            (0..COUNT).for_each(|id| app.start_brief(id));
+fn round(app: &mut impl Contender, work: Work) -> f64 {
+    let mut frames = |count| (0..count).for_each(|_| app.frame());
+    match work {
+        Work::Walk => per_step(50 * COUNT..=50 * COUNT, || frames(50)),
+        Work::Nap => per_step(COUNT..=3 * COUNT, || frames(65)),
+        Work::Race => per_step(45 * COUNT..=50 * COUNT, || frames(50)),
+        Work::Spark => per_step(5 * COUNT..=5 * COUNT, || {
+            for _ in 0..5 {
+                app.spawn(work);
+                app.frame();
+            }
             app.frame();
-        }
-        app.frame();
-        assert_eq!(STEPS.get(), 20 * COUNT);
-        20 * COUNT
-    })
+        }),
+    }
 }
 
 fn idle_frames(app: &mut Ours) -> f64 {
@@ -91,24 +95,23 @@ fn idle_frames(app: &mut Ours) -> f64 {
 }
 
 pub fn run(table: &mut Table) {
-    let mut row = |workload: &str, [ours, theirs]: [f64; 2], target| {
-        table.compare(workload, "ns", ours, ("bevy_defer", theirs), target);
-    };
-    let (mut ours, mut theirs) = (crowd(Ours::start_looping), crowd(Theirs::start_looping));
-    let times = best_of([&mut || resumes(&mut ours), &mut || resumes(&mut theirs)]);
-    row("Bevy: a resume", times, Target::None);
-
-    let (mut ours, mut theirs) = (crowd(Ours::start_walking), crowd(Theirs::start_walking));
-    let times = best_of([&mut || resumes(&mut ours), &mut || resumes(&mut theirs)]);
-    row("Bevy: a resume that changes a component", times, Target::None);
-
-    let (mut ours, mut theirs) = (Ours::new(), Theirs::new());
-    let times = best_of([&mut || lives(&mut ours), &mut || lives(&mut theirs)]);
-    row("Bevy: start to end", times, Target::None);
-
-    let (mut ours, mut theirs) = (crowd(Ours::start_napping), crowd(Theirs::start_napping));
-    let times = best_of([&mut || wake_ups(&mut ours), &mut || wake_ups(&mut theirs)]);
-    row("Bevy: a timer's wake-up", times, Target::Faster(2.0));
+    let workloads = [
+        ("Bevy: a step in every frame", Work::Walk),
+        ("Bevy: a step after each sleep", Work::Nap),
+        ("Bevy: steps that race a sleep", Work::Race),
+        ("Bevy: spawn, step and despawn", Work::Spark),
+    ];
+    for (workload, work) in workloads {
+        let (mut ours, mut theirs, mut systems): (Ours, Theirs, Systems) =
+            (crowd(work), crowd(work), crowd(work));
+        let [ours, theirs, systems] = best_of([
+            &mut || round(&mut ours, work),
+            &mut || round(&mut theirs, work),
+            &mut || round(&mut systems, work),
+        ]);
+        table.compare(workload, "ns", ours, ("bevy_defer", theirs), Target::Faster(2.5));
+        table.compare(workload, "ns", ours, ("a hand-written system", systems), Target::None);
+    }
 
     let (mut many, mut none) = (Ours::with_sleepers(100_000), Ours::with_sleepers(0));
     let [ours, theirs] = best_of([&mut || idle_frames(&mut many), &mut || idle_frames(&mut none)]);

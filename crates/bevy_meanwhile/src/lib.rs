@@ -25,7 +25,8 @@
 //! - [`WorldAccess`] and [`BevyWaits`] add Bevy's ideas to [`Co`]. Its other methods, from `sleep` to
 //!   `race`, are documented in [`meanwhile`].
 //! - [`EntityCoroutines`] puts a machine on an entity, which shows its [`ActiveState`].
-//! - `Disabled` pauses an entity's coroutines, and [`TimeScale`] slows them.
+//! - [`ClockPaused`] pauses an entity's coroutines, [`TimeScale`] slows them, and [`SharedClock`] makes a group.
+//! - The `durable` module has routines and machines that can be saved and rolled back.
 //! - A [`Failure`] goes to Bevy's error handler.
 //!
 //! # Features
@@ -33,10 +34,15 @@
 //! | Feature, on by default | Adds |
 //! |---|---|
 //! | `asset` | `BevyWaits::loaded` |
+//! | `curve` | `WorldAccess::tween_component` |
+//! | `reflect` | `Reflect` for the components |
+//! | `serde` | The `durable` module |
 //! | `state` | `BevyWaits::until_state` and `StartCoroutine::while_in` |
 #![forbid(unsafe_code)]
 
 mod co;
+#[cfg(feature = "serde")]
+pub mod durable;
 mod entity;
 mod failure;
 mod host;
@@ -45,10 +51,15 @@ mod plugin;
 mod start;
 #[cfg(feature = "state")]
 mod state;
+#[cfg(any(feature = "serde", feature = "state"))]
+mod tied;
 mod waits;
 
-pub use co::{CoSystem, WorldAccess};
-pub use entity::TimeScale;
+pub use co::{CoSystem, ConditionInput, WorldAccess, system_holds};
+pub use entity::{
+    ClockPaused, EntityGuard, ExactClock, FixedClock, ParentClock, RealClock, SharedClock,
+    TimeScale,
+};
 pub use failure::Failure;
 pub use machine::{ActiveState, FindMachine};
 pub use meanwhile;
@@ -56,7 +67,7 @@ pub use plugin::{MeanwhilePlugin, MeanwhileSystems};
 pub use start::{Coroutine, EntityCoroutines, StartCoroutine};
 #[cfg(feature = "state")]
 pub use state::WhileIn;
-pub use waits::{BevyWaits, MessageSubscription};
+pub use waits::{BevyWaits, EventSubscription, MessageSubscription};
 
 use bevy_ecs::{entity::Entity, world::World};
 
@@ -81,8 +92,10 @@ pub mod prelude {
     pub use meanwhile::machine::Next;
 
     pub use crate::{
-        ActiveState, BevyWaits, Blueprint, Co, Coroutine, EntityCoroutines, FindMachine, Machine,
-        MachineHandle, MeanwhilePlugin, MeanwhileSystems, StartCoroutine, TimeScale, WorldAccess,
+        ActiveState, BevyWaits, Blueprint, ClockPaused, Co, Coroutine, EntityCoroutines,
+        ExactClock, FindMachine, FixedClock, Machine, MachineHandle, MeanwhilePlugin,
+        MeanwhileSystems, ParentClock, RealClock, SharedClock, StartCoroutine, TimeScale,
+        WorldAccess, system_holds,
     };
 }
 
@@ -92,4 +105,7 @@ mod sealed {
 
     impl Sealed for crate::Co {}
     impl Sealed for super::World {}
+    impl Sealed for bevy_app::App {}
+    #[cfg(feature = "serde")]
+    impl Sealed for crate::durable::DurableCo {}
 }

@@ -1,6 +1,6 @@
 //! Machines on entities.
 //!
-//! Each has a *keeper*: the coroutine that the user's handle names, which starts the machine, waits
+//! Each plain one has a *keeper*: the coroutine that the user's handle names, which starts the machine, waits
 //! for its end and tidies up.
 
 use std::any::{Any, TypeId, type_name};
@@ -10,13 +10,14 @@ use std::fmt::Debug;
 use bevy_ecs::error::Severity;
 use bevy_ecs::prelude::*;
 use bevy_platform::collections::HashMap;
-use meanwhile::Handle;
 use meanwhile::machine::{Change, Error, Key};
+use meanwhile::{Handle, Scheduler};
 
 use crate::failure::without_backtrace;
 use crate::host::Host;
 use crate::sealed::Sealed;
-use crate::{Blueprint, Co, Machine, MachineHandle, Site, WorldAccess};
+use crate::start::{Side, try_start};
+use crate::{Blueprint, Co, Failure, Machine, MachineHandle, Site, WorldAccess};
 
 /// The state of the entity's machine with keys of type `K`.
 ///
@@ -37,22 +38,45 @@ use crate::{Blueprint, Co, Machine, MachineHandle, Site, WorldAccess};
 /// assert_eq!(door.get::<ActiveState<&str>>().unwrap().current(), &"shut");
 /// ```
 #[derive(Component, Debug)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Component))]
 #[component(immutable)]
 pub struct ActiveState<K: Send + Sync + 'static> {
     current: K,
-    /// The nested machines around it.
-    outer: Vec<K>,
+    /// The nested machines around it, and the states of its regions.
+    others: Vec<K>,
 }
 
 impl<K: Key + Send + Sync> ActiveState<K> {
-    /// The innermost active state.
+    /// The innermost active state, or the one that has regions.
     pub fn current(&self) -> &K {
         &self.current
     }
 
-    /// Is this the current state, or a nested machine around it?
+    /// Is this the current state, a nested machine around it, or active in one of its regions?
     pub fn is_in(&self, key: &K) -> bool {
-        self.current == *key || self.outer.contains(key)
+        self.current == *key || self.others.contains(key)
+    }
+}
+
+impl<K: Key + Clone + Send + Sync> ActiveState<K> {
+    fn of(machine: &Machine<K>) -> Option<Self> {
+        let current = machine.current()?;
+        let others = machine.path().into_iter().filter(|&it| it != current).cloned().collect();
+        Some(Self { current: current.clone(), others })
+    }
+
+    /// Shows the state of whichever machine the entity now has. Unless `is_news`, an equal one is left alone.
+    pub(crate) fn show(world: &mut World, entity: Entity, is_news: bool) {
+        let state =
+            world.machine::<K>(entity).filter(|it| !it.has_ended()).and_then(|it| Self::of(&it));
+        let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+        match (state, entity.get::<Self>()) {
+            (Some(new), Some(old))
+                if !is_news && (&new.current, &new.others) == (&old.current, &old.others) => {}
+            (Some(new), _) => _ = entity.insert(new),
+            (None, Some(_)) => _ = entity.remove::<Self>(),
+            (None, None) => {}
+        }
     }
 }
 
@@ -66,7 +90,32 @@ pub trait FindMachine: Sealed {
 
 impl FindMachine for World {
     fn machine<K: Key>(&self, entity: Entity) -> Option<MachineHandle<K>> {
-        Some(Host::find(self)?.machines.find(entity)?.machine)
+        let host = Host::find(self)?;
+        host.machines.find(entity).map(|it| it.machine).or_else(|| host.durable()?.search(entity))
+    }
+}
+
+impl Host {
+    /// Looks through an entity's coroutines. That needs no table, which a load would have to fill.
+    pub(crate) fn search<K: Key>(&self, entity: Entity) -> Option<MachineHandle<K>> {
+        let all = self.remote.coroutines_in(self.current_scope(entity)?);
+        let mut machines = all.into_iter().filter_map(|it| self.remote.machine::<K, Entity>(it));
+        machines.find(|it| *it.subject() == entity && !it.has_ended())
+    }
+
+    /// Stops the entity's machine with keys of type `K`, on the scheduler that is not this one.
+    pub(crate) fn stop_rival<K: Key>(&self, co: Co, entity: Entity) {
+        let plain = self.plain();
+        let rival = match self.is_durable() {
+            true => plain.machines.find::<K>(entity).map(|it| (&*plain, it.keeper)),
+            false => {
+                plain.durable().and_then(|host| Some((host, host.search::<K>(entity)?.handle())))
+            }
+        };
+        if let Some((host, handle)) = rival {
+            host.remote.stop(handle);
+            co.with(|world| host.drive(world, Scheduler::flush));
+        }
     }
 }
 
@@ -76,7 +125,12 @@ pub(crate) struct Machines {
     blueprints: RefCell<HashMap<TypeId, Box<dyn Any>>>,
     /// Each a [`Running`], by the type of its keys.
     running: RefCell<HashMap<(Entity, TypeId), Box<dyn Any>>>,
+    /// The events for a machine that waits for its predecessor to leave the call stack.
+    early: RefCell<HashMap<(Entity, TypeId), Vec<Sending>>>,
 }
+
+/// Sends an event to a `MachineHandle`.
+type Sending = Box<dyn FnOnce(&dyn Any) -> Result>;
 
 struct Running<K> {
     keeper: Handle,
@@ -120,12 +174,9 @@ where
     if let Some(scope) = machine.state_scope() {
         host.owners.adopt(scope, running.machine.scope(), None);
     }
-    let path = machine.path();
-    if let (Some((&current, outer)), Ok(mut entity)) =
-        (path.split_last(), world.get_entity_mut(entity))
+    if let (Some(state), Ok(mut entity)) = (ActiveState::of(machine), world.get_entity_mut(entity))
     {
-        let outer = outer.iter().copied().cloned().collect();
-        entity.insert(ActiveState { current: current.clone(), outer });
+        entity.insert(state);
     }
 }
 
@@ -138,11 +189,21 @@ where
     let (entity, blueprint) = (co.entity(), Host::active().machines.blueprint(make)?);
     let key = (entity, TypeId::of::<K>());
     co.set_name(format!("keeper of {}", blueprint.name()));
+    Host::active().stop_rival::<K>(co, entity);
     let predecessor = || Host::active().machines.find::<K>(entity);
+    let mut early = None;
     while let Some(old) = predecessor() {
         co.stop(old.keeper);
-        old.keeper.await;
-        old.machine.handle().await;
+        // Even a wait that is over suspends under a pause.
+        for handle in [old.keeper, old.machine.handle()] {
+            if co.remote().scope_of(handle).is_some() {
+                early.get_or_insert_with(|| {
+                    Host::active().machines.early.borrow_mut().entry(key).or_default();
+                    co.defer(move |_| drop(Host::active().machines.early.borrow_mut().remove(&key)))
+                });
+                handle.ended_at(at).await;
+            }
+        }
     }
 
     let _tidy = co.defer(move |world| {
@@ -151,26 +212,61 @@ where
             host.remote.stop(running.machine.handle());
         }
         host.machines.running.borrow_mut().remove(&key);
-        if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove::<ActiveState<K>>();
-        }
+        ActiveState::<K>::show(world, entity, false);
     });
     // During the loan the start is only queued, so the machine is on record before it enters a state.
     let machine = co.with(|_| {
-        let (host, machine) = (Host::active(), co.start_machine(&blueprint, entity));
+        let (host, machine) =
+            (Host::active(), co.remote().start_machine_at(at, co.scope(), &blueprint, entity));
         host.owners.adopt(machine.scope(), co.scope(), Some(at));
         let running = Running { keeper: co.handle(), machine: machine.clone() };
         host.machines.running.borrow_mut().insert(key, Box::new(running));
         machine
     });
-    machine.handle().await;
+    let sendings = early.and_then(|_over| Host::active().machines.early.borrow_mut().remove(&key));
+    for error in sendings.into_iter().flatten().filter_map(|send| send(&machine).err()) {
+        Host::active().fail(Failure::of_error(error, Some(entity), at));
+    }
+    machine.handle().ended_at(at).await;
     Ok(())
 }
 
-pub(crate) fn send<K: Key>(co: Co, event: impl PartialEq + Debug + 'static) -> Result {
-    let Some(running) = Host::active().machines.find::<K>(co.entity()) else { return Ok(()) };
+pub(crate) fn send<K: Key>(
+    co: Co,
+    event: impl PartialEq + Debug + Send + 'static,
+    at: Site,
+) -> Result {
+    let (host, entity) = (Host::active(), co.entity());
+    if !host.is_durable() {
+        return send_plainly::<K>(&host, entity, event);
+    }
+    if let Some(machine) = host.search::<K>(entity) {
+        return deliver(&machine, event);
+    }
+    let forward = async move |_| send_plainly::<K>(&Host::active(), entity, event);
+    co.with(|world| {
+        _ = world.get_entity_mut(entity).map(|mut it| try_start(&mut it, at, Side::Plain, forward))
+    });
+    Ok(())
+}
+
+fn send_plainly<K: Key>(
+    host: &Host,
+    entity: Entity,
+    event: impl PartialEq + Debug + 'static,
+) -> Result {
+    if let Some(early) = host.machines.early.borrow_mut().get_mut(&(entity, TypeId::of::<K>())) {
+        early.push(Box::new(|it| {
+            it.downcast_ref::<MachineHandle<K>>().map_or(Ok(()), |it| deliver(it, event))
+        }));
+        return Ok(());
+    }
+    host.machines.find::<K>(entity).map_or(Ok(()), |it| deliver(&it.machine, event))
+}
+
+fn deliver<K: Key>(machine: &Machine<K>, event: impl PartialEq + Debug + 'static) -> Result {
     let name = format!("{event:?}");
-    if running.machine.send(event) {
+    if machine.send(event) {
         return Ok(());
     }
     let message = format!("no transition of `{}` names the event {name}", type_name::<K>());

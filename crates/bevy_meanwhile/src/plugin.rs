@@ -1,12 +1,16 @@
 //! The systems that drive the scheduler from Bevy's schedules and clocks.
 
+use std::marker::PhantomData;
+use std::rc::Rc;
 use std::time::Duration;
 
 use bevy_app::{
-    App, AppExit, First, FixedUpdate, Last, OnAppExitSystems, Plugin, PostUpdate, Update,
+    App, AppExit, First, FixedUpdate, Last, MainScheduleOrder, OnAppExitSystems, Plugin,
+    PostUpdate, Update,
 };
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_time::{Fixed, Real, Time, TimeSystems, Virtual};
 use meanwhile::{Pass, Scheduler};
 
@@ -34,6 +38,8 @@ pub enum MeanwhileSystems {
     Late,
     /// In `Last`: resumes `end_of_frame`.
     EndOfFrame,
+    /// In the schedule given to `run_durable_in`, if any: a whole frame of the durable work.
+    Durable,
 }
 
 impl Plugin for MeanwhilePlugin {
@@ -41,84 +47,163 @@ impl Plugin for MeanwhilePlugin {
         Host::install(app.world_mut());
         app.configure_sets(First, MeanwhileSystems::Advance.after(TimeSystems))
             .configure_sets(Last, MeanwhileSystems::EndOfFrame.before(OnAppExitSystems))
+            .init_resource::<Owed<Virtual>>()
+            .init_resource::<Owed<Fixed>>()
+            .add_systems(First, owe::<Virtual>.after(TimeSystems).before(MeanwhileSystems::Advance))
+            .add_systems(FixedUpdate, owe::<Fixed>.before(MeanwhileSystems::Fixed))
             .add_systems(First, advance.in_set(MeanwhileSystems::Advance))
             .add_systems(FixedUpdate, fixed_pass.in_set(MeanwhileSystems::Fixed))
             .add_systems(Update, update_pass.in_set(MeanwhileSystems::Update))
             .add_systems(PostUpdate, late_pass.in_set(MeanwhileSystems::Late))
             .add_systems(Last, end_of_frame_pass.in_set(MeanwhileSystems::EndOfFrame))
-            .add_systems(Last, stop_on_exit.in_set(OnAppExitSystems));
-        crate::entity::watch_disabled(app);
+            .add_systems(Last, stop_on_exit::<false>.in_set(OnAppExitSystems))
+            .add_systems(AfterLast, stop_on_exit::<true>);
+        if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>() {
+            order.insert_after(Last, AfterLast);
+        }
+        #[cfg(feature = "serde")]
+        app.init_resource::<crate::durable::DurableEntities>();
+        crate::entity::watch(app);
         #[cfg(feature = "state")]
         crate::state::watch_transitions(app);
     }
 }
 
-/// How far one of Bevy's clocks had got when it was last read.
-#[derive(Default)]
-struct Reading(Duration);
+/// Any system of `Last` may ask to exit.
+#[derive(ScheduleLabel, Clone, PartialEq, Eq, Hash, Debug)]
+struct AfterLast;
 
-impl Reading {
-    /// Goes by the elapsed time and not the delta, so that nothing is lost if a read is skipped.
-    fn catch_up<C: Default + Send + Sync + 'static>(&mut self, world: &World) -> Duration {
-        let time = clock::<C>(world);
-        let before = std::mem::replace(&mut self.0, time.elapsed());
-        time.elapsed().checked_sub(before).unwrap_or(time.delta())
-    }
+/// The time that one of Bevy's clocks has gained since the scheduler last took it. A game may switch our sets off for
+/// a while, which must lose nothing. It may also set the clock, which is no time gained.
+#[derive(Resource, Default)]
+struct Owed<C: Send + Sync + 'static> {
+    gained: Duration,
+    /// What the clock read when that was last taken.
+    elapsed: Duration,
+    clock: PhantomData<C>,
 }
 
-fn clock<C: Default + Send + Sync + 'static>(world: &World) -> &Time<C> {
+fn owe<C: Default + Send + Sync + 'static>(
+    time: Option<Res<'_, Time<C>>>,
+    mut owed: ResMut<'_, Owed<C>>,
+) {
+    owed.gained += time.map_or(Duration::ZERO, |it| it.delta());
+}
+
+/// Also gives the clock's reading, if it has been set.
+fn take_owed<C: Default + Send + Sync + 'static>(
+    world: &mut World,
+) -> (Duration, Option<Duration>) {
+    let elapsed = clock::<C>(world).elapsed();
+    let now = Owed::<C> { elapsed, ..Owed::default() };
+    let owed = std::mem::replace(&mut *world.resource_mut(), now);
+    (owed.gained, (owed.elapsed + owed.gained != elapsed).then_some(elapsed))
+}
+
+pub(crate) fn clock<C: Default + Send + Sync + 'static>(world: &World) -> &Time<C> {
     world.get_resource().expect(
         "`MeanwhilePlugin` needs Bevy's clocks: add `TimePlugin`, `MinimalPlugins` or `DefaultPlugins`",
     )
 }
 
-fn drive(world: &mut World, step: impl FnOnce(&Host, &mut Scheduler<World>, &mut World)) {
+/// Gives the plain host, brought up to date.
+pub(crate) fn prepare(world: &mut World) -> Rc<Host> {
     let host = Host::find(world).expect("an app must be updated on the thread that built it");
     crate::start::recover_records();
+    crate::entity::watch_disabling(world);
     host.read_mail(world);
-    host.drive(world, |scheduler, world| step(&host, scheduler, world));
-    world.flush();
+    host.both().for_each(Host::close_all_departed);
+    host
 }
 
-fn advance(world: &mut World, mut real: Local<Reading>, mut game: Local<Reading>) {
+/// Takes a step with the durable scheduler, unless that has a schedule of its own, and then with the plain one.
+fn drive(world: &mut World, step: impl Fn(&Host, &mut Scheduler<World>, &mut World)) {
+    for host in prepare(world).both().filter(|it| it.follows_the_frame()) {
+        host.drive(world, |scheduler, world| step(host, scheduler, world));
+        world.flush();
+    }
+}
+
+impl Host {
+    fn follows_the_frame(&self) -> bool {
+        #[cfg(feature = "serde")]
+        return self.books.as_ref().is_none_or(|it| !it.has_own_schedule.get());
+        #[cfg(not(feature = "serde"))]
+        true
+    }
+
+    /// The durable clock is part of a save, and only a load sets it.
+    fn follow_setting(&self, scheduler: &mut Scheduler<World>, set_to: Option<Duration>) {
+        set_to.into_iter().filter(|_| !self.is_durable()).for_each(|now| scheduler.set_now(now));
+    }
+
+    pub(crate) fn run_pass(&self, scheduler: &mut Scheduler<World>, world: &mut World, pass: Pass) {
+        #[cfg(feature = "serde")]
+        if self.is_durable() {
+            self.catch_up(scheduler, world, pass);
+        }
+        if pass == Pass::Update {
+            self.relays.forward(world);
+        }
+        scheduler.run_pass(world, pass);
+        #[cfg(feature = "state")]
+        if pass == Pass::EndOfFrame {
+            self.states.tidy(scheduler, world);
+        }
+    }
+}
+
+fn advance(world: &mut World, mut real_elapsed: Local<'_, Duration>) {
+    let real = clock::<Real>(world);
+    let before = std::mem::replace(&mut *real_elapsed, real.elapsed());
+    let real_delta = real.elapsed().checked_sub(before).unwrap_or(real.delta());
+    let (game_delta, set_to) = take_owed::<Virtual>(world);
+    // Even if the Update pass is switched off, no message may expire unread.
+    #[cfg(feature = "serde")]
+    Host::find(world)
+        .inspect(|it| _ = it.durable().inspect(|it| it.books().listeners.collect(world)));
     drive(world, |host, scheduler, world| {
-        // Even if the Update pass is switched off, no message may expire unread.
         host.relays.forward(world);
-        let (real, game) = (real.catch_up::<Real>(world), game.catch_up::<Virtual>(world));
-        scheduler.advance_exact(world, real, game);
+        scheduler.advance_exact(world, real_delta, game_delta);
+        host.follow_setting(scheduler, set_to);
     });
 }
 
-fn fixed_pass(world: &mut World, mut fixed: Local<Reading>) {
-    drive(world, |_, scheduler, world| {
-        let step = clock::<Fixed>(world).delta();
-        let skipped = fixed.catch_up::<Fixed>(world).saturating_sub(step);
+fn fixed_pass(world: &mut World) {
+    let (step, (gained, set_to)) = (clock::<Fixed>(world).delta(), take_owed::<Fixed>(world));
+    let skipped = gained.saturating_sub(step);
+    drive(world, |host, scheduler, world| {
         if !skipped.is_zero() {
             scheduler.fixed_step_exact(skipped);
         }
         scheduler.fixed_step_exact(step);
-        scheduler.run_pass(world, Pass::Fixed);
+        host.follow_setting(scheduler, set_to);
+        host.run_pass(scheduler, world, Pass::Fixed);
     });
 }
 
 fn update_pass(world: &mut World) {
-    drive(world, |host, scheduler, world| {
-        host.relays.forward(world);
-        scheduler.run_pass(world, Pass::Update);
-    });
+    drive(world, |host, scheduler, world| host.run_pass(scheduler, world, Pass::Update));
 }
 
 fn late_pass(world: &mut World) {
-    drive(world, |_, scheduler, world| scheduler.run_pass(world, Pass::Late));
+    drive(world, |host, scheduler, world| host.run_pass(scheduler, world, Pass::Late));
 }
 
 fn end_of_frame_pass(world: &mut World) {
-    drive(world, |_, scheduler, world| scheduler.run_pass(world, Pass::EndOfFrame));
+    drive(world, |host, scheduler, world| host.run_pass(scheduler, world, Pass::EndOfFrame));
 }
 
-/// A world that is being dropped cannot be lent to cleanups, so this is their last chance.
-fn stop_on_exit(world: &mut World, mut cursor: Local<MessageCursor<AppExit>>) {
+/// A world that is being dropped cannot be lent to cleanups, so this is their last chance. Durable work ends last of
+/// all, so that a game can save as it exits.
+fn stop_on_exit<const IS_LAST: bool>(
+    world: &mut World,
+    mut cursor: Local<'_, MessageCursor<AppExit>>,
+) {
     if world.get_resource().is_some_and(|exits| cursor.read(exits).count() > 0) {
-        drive(world, |_, scheduler, world| scheduler.stop_all(world, scheduler.root()));
+        for host in prepare(world).both().filter(|it| IS_LAST || !it.is_durable()) {
+            host.drive(world, |scheduler, world| scheduler.stop_all(world, scheduler.root()));
+            world.flush();
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+
 use std::fmt::{self, Debug};
+use std::panic::Location;
 
 use bevy_app::App;
 use bevy_ecs::error::Severity;
@@ -13,12 +14,14 @@ use bevy_state::state::{
     State, StateTransition, StateTransitionEvent, StateTransitionSystems, States,
     setup_state_transitions_in_world,
 };
-use meanwhile::Scope;
+use meanwhile::machine::{Error, Key};
+use meanwhile::{Scheduler, Scope};
 
 use crate::failure::without_backtrace;
 use crate::host::Host;
 use crate::start::{Origin, Tie};
-use crate::{Failure, Site, StartCoroutine};
+use crate::tied::Tied;
+use crate::{Blueprint, Coroutine, EntityCoroutines, Failure, Site, StartCoroutine, machine};
 
 /// Starts coroutines that are tied to a state. See [`StartCoroutine::while_in`].
 #[must_use = "this only says what the next start is tied to"]
@@ -30,6 +33,19 @@ pub struct WhileIn<'a, O, S> {
 impl<'a, O, S> WhileIn<'a, O, S> {
     pub(crate) fn new(origin: &'a mut O, state: S) -> Self {
         Self { origin, state }
+    }
+}
+
+impl<O: EntityCoroutines, S: States> WhileIn<'_, O, S> {
+    /// See [`EntityCoroutines::start_machine`].
+    #[track_caller]
+    pub fn start_machine<K, B>(&mut self, blueprint: B) -> Coroutine
+    where
+        K: Key + Clone + Send + Sync,
+        B: FnOnce() -> Result<Blueprint<K>, Error> + Send + 'static,
+    {
+        let at = Location::caller();
+        self.try_start_coroutine(move |co| machine::run(co, blueprint, at))
     }
 }
 
@@ -65,6 +81,10 @@ impl<T: Tie, S: States> Tie for InState<T, S> {
     fn scope(&self, host: &Host, world: &mut World, at: Site) -> Option<Scope> {
         let (parent, state) = (self.outer.scope(host, world, at)?, &self.state);
         let actual = match current::<S>(world) {
+            #[cfg(feature = "serde")]
+            Some(actual) if actual == state && host.is_durable() => {
+                return host.tie_durably(parent, state, at);
+            }
             Some(actual) if actual == state => return Some(scope_in(parent, state, host, world)),
             Some(actual) => format!("`{actual:?}`"),
             None => "no state of that type".to_owned(),
@@ -79,18 +99,18 @@ impl<T: Tie, S: States> Tie for InState<T, S> {
     }
 }
 
-/// The scope inside `parent` that closes when the app leaves `state`, which it is in.
+/// Makes a scope inside `parent` that closes when the app leaves `state`, which it is in.
 fn scope_in<S: States>(parent: Scope, state: &S, host: &Host, world: &World) -> Scope {
     let mut watches = host.states.0.borrow_mut();
     let existing = watches.iter_mut().find_map(|watch| {
         (&mut **watch as &mut dyn Any).downcast_mut::<Stay<S>>().filter(|it| it.state == *state)
     });
     if let Some(stay) = existing {
-        return stay.scope_in(parent, host);
+        return stay.scopes.open(parent, host);
     }
     let cursor = world.get_resource().map(Messages::get_cursor_current).unwrap_or_default();
-    let mut stay = Stay { state: state.clone(), cursor, scopes: BTreeMap::new(), tidy_at: 0 };
-    let scope = stay.scope_in(parent, host);
+    let mut stay = Stay { state: state.clone(), cursor, scopes: Tied::default() };
+    let scope = stay.scopes.open(parent, host);
     watches.push(Box::new(stay));
     scope
 }
@@ -106,6 +126,14 @@ pub(crate) struct Watches(RefCell<Vec<Box<dyn Watch>>>);
 trait Watch: Any {
     /// Closes the scopes if the state has been left, and says whether it has.
     fn close_if_left(&mut self, host: &Host, world: &World) -> bool;
+
+    fn scopes(&mut self) -> &mut Tied;
+}
+
+impl Watches {
+    pub(crate) fn tidy(&self, scheduler: &mut Scheduler<World>, world: &mut World) {
+        self.0.borrow_mut().iter_mut().for_each(|it| it.scopes().tidy(scheduler, world));
+    }
 }
 
 /// One spell in one state.
@@ -113,23 +141,7 @@ struct Stay<S: States> {
     state: S,
     /// Only these messages tell of a state that is left and entered again.
     cursor: MessageCursor<StateTransitionEvent<S>>,
-    /// By parent. Ordered, so that they close in the same order on every run.
-    scopes: BTreeMap<Scope, Scope>,
-    tidy_at: usize,
-}
-
-impl<S: States> Stay<S> {
-    fn scope_in(&mut self, parent: Scope, host: &Host) -> Scope {
-        if self.scopes.len() > self.tidy_at {
-            self.scopes.retain(|_, scope| host.remote.is_open(*scope));
-            self.tidy_at = 2 * self.scopes.len();
-        }
-        *self.scopes.entry(parent).or_insert_with(|| {
-            let scope = host.remote.new_scope(parent);
-            host.owners.adopt(scope, parent, None);
-            scope
-        })
-    }
+    scopes: Tied,
 }
 
 impl<S: States> Watch for Stay<S> {
@@ -140,9 +152,13 @@ impl<S: States> Watch for Stay<S> {
         let is_left = current(world) != Some(&self.state)
             || world.get_resource().is_some_and(|all| self.cursor.read(all).any(exits));
         if is_left {
-            self.scopes.values().for_each(|&scope| host.remote.close(scope));
+            std::mem::take(&mut self.scopes).close(host);
         }
         is_left
+    }
+
+    fn scopes(&mut self) -> &mut Tied {
+        &mut self.scopes
     }
 }
 
@@ -158,6 +174,8 @@ pub(crate) fn watch_transitions(app: &mut App) {
 fn close_left_states(world: &mut World) {
     Host::visit(world, |host, world| {
         host.states.0.borrow_mut().retain_mut(|watch| !watch.close_if_left(host, world));
+        #[cfg(feature = "serde")]
+        host.durable().inspect(|it| it.close_left_ties(world));
     });
     world.flush();
 }

@@ -25,6 +25,10 @@ mod architecture {}
 mod bevy {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy-saves.md")]
+mod bevy_saves {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/coroutines.md")]
 mod coroutines {}
 

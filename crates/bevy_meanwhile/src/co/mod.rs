@@ -1,22 +1,26 @@
 //! A coroutine's short ways to its entity, to resources and to systems.
 
-mod system;
+pub(crate) mod system;
+#[cfg(feature = "curve")]
+pub(crate) mod tween;
 
 use std::any::type_name;
+use std::panic::Location;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemInput;
 
-pub use system::CoSystem;
+pub use system::{CoSystem, ConditionInput, system_holds};
 
+use crate::entity::Hold;
 use crate::host::Host;
 use crate::sealed::Sealed;
-use crate::{Co, Coroutine};
+use crate::{Co, Coroutine, EntityGuard, Failure, TimeScale};
 
 /// Gives [`Co`] its entity's components, resources and systems.
 ///
-/// Each method but `entity` and `stop_coroutine` borrows the world as [`Co::with`] does, so none can
+/// Each method but `entity`, `stop_coroutine` and the guards borrows the world as [`Co::with`] does, so none can
 /// be called inside another's closure or a cleanup. Like `with`, each of those ends the coroutine on
 /// the spot, quietly and with its cleanups, if it leaves the coroutine's entity despawned.
 ///
@@ -61,6 +65,73 @@ pub trait WorldAccess: Sealed {
     fn component_mut<C: Component<Mutability = Mutable>, T>(self, f: impl FnOnce(&mut C) -> T)
     -> T;
 
+    /// Reads a component of any entity. `None` if that has gone, or lacks it.
+    #[track_caller]
+    fn component_of<C: Component, T>(self, entity: Entity, f: impl FnOnce(&C) -> T) -> Option<T>;
+
+    /// Changes one likewise, and marks it as changed.
+    #[track_caller]
+    fn component_of_mut<C: Component<Mutability = Mutable>, T>(
+        self,
+        entity: Entity,
+        f: impl FnOnce(&mut C) -> T,
+    ) -> Option<T>;
+
+    /// Moves a field of one of this entity's components from what it is now to `target`, along a curve such as an
+    /// `EaseFunction`. It ends on the curve's own last value.
+    ///
+    /// ```
+    /// # use {bevy_curve::EaseFunction, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+    /// #[derive(Component)]
+    /// struct Door { angle: f32 }
+    ///
+    /// async fn open(co: Co) {
+    ///     co.tween_component(|door: &mut Door| &mut door.angle, 90.0, 0.5, EaseFunction::BackOut).await;
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// If the entity lacks the component, or loses it.
+    #[cfg(feature = "curve")]
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    fn tween_component<C: Component<Mutability = Mutable>, T: bevy_curve::Ease + Clone>(
+        self,
+        field: impl Fn(&mut C) -> &mut T,
+        target: T,
+        time: impl meanwhile::Seconds,
+        curve: impl bevy_curve::Curve<f32>,
+    ) -> impl Future<Output = ()>;
+
+    /// Pauses an entity until the guard is dropped. A coroutine that pauses its own never gets past its next wait.
+    #[track_caller]
+    fn pause_entity(self, entity: Entity) -> EntityGuard;
+
+    /// Multiplies an entity's [`TimeScale`] until the guard is dropped.
+    ///
+    /// # Panics
+    /// If `scale` is negative or not finite.
+    #[track_caller]
+    fn scale_entity(self, entity: Entity, scale: f64) -> EntityGuard;
+
+    /// Awaits work that uses `?`, in a branch, a trigger or a state. If it fails, the error is reported as a
+    /// [`Failure`] of this line, and this coroutine ends there. A machine then stays in its state.
+    ///
+    /// ```
+    /// # use {bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
+    /// # #[derive(Component)]
+    /// # struct Hero;
+    /// async fn aim(co: Co) {
+    ///     co.branch(|co| co.or_fail(async move {
+    ///         let hero = co.system(|hero: Single<Entity, With<Hero>>| *hero).run()?;
+    ///         Ok(co.insert(ChildOf(hero)))
+    ///     }));
+    /// }
+    /// ```
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    fn or_fail<T>(self, work: impl Future<Output = Result<T>>) -> impl Future<Output = T>;
+
     /// Does this coroutine's entity have the component?
     #[track_caller]
     fn has<C: Component>(self) -> bool;
@@ -96,6 +167,14 @@ pub trait WorldAccess: Sealed {
     #[track_caller]
     fn system<I: SystemInput, O, M>(self, system: impl IntoSystem<I, O, M>) -> CoSystem<I, O>;
 
+    /// The same for a system that returns Bevy's `Result`, whose error `run` then gives. With `system`, the compiler
+    /// cannot tell that from a system whose output is a `Result`, unless the output's type is written out.
+    #[track_caller]
+    fn try_system<I: SystemInput + 'static, O: 'static, M>(
+        self,
+        system: impl IntoSystem<I, Result<O>, M>,
+    ) -> CoSystem<I, O>;
+
     /// As `stop`, for a handle from [`StartCoroutine`](crate::StartCoroutine).
     #[track_caller]
     fn stop_coroutine(self, coroutine: Coroutine);
@@ -104,7 +183,8 @@ pub trait WorldAccess: Sealed {
 impl WorldAccess for Co {
     #[inline]
     fn entity(self) -> Entity {
-        Host::active().owners.find(self.scope()).and_then(|it| it.entity).expect(NO_ENTITY)
+        let scope = self.scope();
+        Host::with_active(|host| host.owners.find(scope)?.entity).expect(NO_ENTITY)
     }
 
     #[inline]
@@ -118,6 +198,65 @@ impl WorldAccess for Co {
         f: impl FnOnce(&mut C) -> T,
     ) -> T {
         with_component::<C, T>(self, |world, entity| world.get_mut(entity).map(|mut it| f(&mut it)))
+    }
+
+    #[inline]
+    fn component_of<C: Component, T>(self, entity: Entity, f: impl FnOnce(&C) -> T) -> Option<T> {
+        self.with(|world| world.get(entity).map(f))
+    }
+
+    #[inline]
+    fn component_of_mut<C: Component<Mutability = Mutable>, T>(
+        self,
+        entity: Entity,
+        f: impl FnOnce(&mut C) -> T,
+    ) -> Option<T> {
+        self.with(|world| world.get_mut(entity).map(|mut it| f(&mut it)))
+    }
+
+    #[cfg(feature = "curve")]
+    fn tween_component<C: Component<Mutability = Mutable>, T: bevy_curve::Ease + Clone>(
+        self,
+        field: impl Fn(&mut C) -> &mut T,
+        target: T,
+        time: impl meanwhile::Seconds,
+        curve: impl bevy_curve::Curve<f32>,
+    ) -> impl Future<Output = ()> {
+        let (at, entity, mut from) = (Location::caller(), self.entity(), None);
+        self.tween(
+            time,
+            |share| share,
+            move |world, share| {
+                tween::with_field(world, entity, at, &field, |value| {
+                    *value = tween::between(
+                        from.get_or_insert_with(|| value.clone()),
+                        &target,
+                        curve.sample_clamped(share),
+                    );
+                });
+            },
+        )
+    }
+
+    fn pause_entity(self, entity: Entity) -> EntityGuard {
+        Host::active().holds.add(entity, Hold::Pause)
+    }
+
+    fn scale_entity(self, entity: Entity, scale: f64) -> EntityGuard {
+        Host::active().holds.add(entity, Hold::Scale(TimeScale::new(scale)))
+    }
+
+    fn or_fail<T>(self, work: impl Future<Output = Result<T>>) -> impl Future<Output = T> {
+        let at = Location::caller();
+        async move {
+            match work.await {
+                Ok(value) => value,
+                Err(error) => {
+                    fail_in(self.scope(), error, at);
+                    self.or_end(None).await
+                }
+            }
+        }
     }
 
     fn has<C: Component>(self) -> bool {
@@ -162,12 +301,25 @@ impl WorldAccess for Co {
         CoSystem { co: self, system }
     }
 
+    fn try_system<I: SystemInput + 'static, O: 'static, M>(
+        self,
+        system: impl IntoSystem<I, Result<O>, M>,
+    ) -> CoSystem<I, O> {
+        self.system::<I, O, _>(system::flattened(system))
+    }
+
     fn stop_coroutine(self, coroutine: Coroutine) {
-        coroutine.stop(&Host::active());
+        coroutine.stop(&Host::active().plain());
     }
 }
 
-const NO_ENTITY: &str = "this coroutine has no entity: start it on `commands.entity(..)`, or reach \
+pub(crate) fn fail_in(scope: meanwhile::Scope, error: BevyError, at: crate::Site) {
+    Host::with_active(|host| {
+        host.fail(Failure::of_error(error, host.owners.find(scope).and_then(|it| it.entity), at))
+    });
+}
+
+pub(crate) const NO_ENTITY: &str = "this coroutine has no entity: start it on `commands.entity(..)`, or reach \
     other entities through `co.with`";
 
 #[inline]
@@ -182,13 +334,17 @@ fn with_entity<T>(co: Co, f: impl FnOnce(&mut World, Entity) -> T) -> T {
 fn with_component<C, T>(co: Co, f: impl FnOnce(&mut World, Entity) -> Option<T>) -> T {
     match with_entity(co, f) {
         Some(value) => value,
-        None => panic!("entity {} has no component `{}`", co.entity(), type_name::<C>()),
+        None => panic!("{}", no_component::<C>(co.entity())),
     }
+}
+
+pub(crate) fn no_component<C>(entity: impl std::fmt::Display) -> String {
+    format!("entity {entity} has no component `{}`", type_name::<C>())
 }
 
 #[inline]
 #[track_caller]
-fn found_resource<R, T>(value: Option<T>) -> T {
+pub(crate) fn found_resource<R, T>(value: Option<T>) -> T {
     match value {
         Some(value) => value,
         None => panic!("the world has no resource `{}`", type_name::<R>()),

@@ -1,110 +1,181 @@
-//! An entity's scope, and the components that close, pause and slow it.
+//! An entity's scopes: how they are made, keep time and close.
 
-use bevy_app::App;
-use bevy_ecs::entity_disabling::Disabled;
+mod clocks;
+mod components;
+mod holds;
+mod pace;
+
+use std::cell::RefCell;
+
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use meanwhile::Scope;
 
+pub(crate) use clocks::Clocks;
+pub use components::{
+    ClockPaused, ExactClock, FixedClock, ParentClock, RealClock, SharedClock, TimeScale,
+};
+pub use holds::EntityGuard;
+pub(crate) use holds::{Hold, Holds};
+pub(crate) use pace::{Pace, Setting, watch_disabling};
+
 use crate::host::Host;
 
-/// Added by an entity's first start. It is not `Clone`, so a cloned entity does not share it.
+/// What one host knows of an entity that has had a start, or whose clock is shared.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Record {
+    pub(crate) scope: Scope,
+    /// If others share its time: the scope that holds theirs and its own.
+    clock: Option<Scope>,
+    /// Its own has been moved there.
+    is_in_clock: bool,
+    /// The clock that it shares.
+    shared: Option<Scope>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pace: Pace,
+    /// What its scope and its clock were last told, so that what a coroutine has set itself is left alone.
+    told: [Setting; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Records {
+    pub(crate) of: RefCell<EntityHashMap<Record>>,
+    pub(crate) clocks: RefCell<Clocks>,
+    /// Those whose scopes are yet to be closed. A command does that, after those that despawn the children.
+    departed: RefCell<EntityHashMap<Record>>,
+    chores: RefCell<Vec<clocks::Chore>>,
+}
+
+/// Its hook tells of the entity's end.
 #[derive(Component)]
-#[component(storage = "SparseSet", on_remove = close)]
-pub(crate) struct EntityScope(pub(crate) Scope);
+#[component(storage = "SparseSet", on_remove = depart, clone_behavior = Ignore)]
+pub(crate) struct Watched;
 
-/// How fast time runs for this entity's coroutines and machines, on top of `Time<Virtual>`'s speed.
-///
-/// Insert it again to change it. A change applies from the next frame, even to a sleep under way,
-/// and does not reach the entity's children. At 0, frame waits and `sleep_real` go on.
-///
-/// ```
-/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_meanwhile::prelude::*};
-/// # let mut app = App::new();
-/// # app.add_plugins((bevy_time::TimePlugin, MeanwhilePlugin));
-/// let mut frozen = app.world_mut().spawn(TimeScale::new(0.0));
-/// let nap = frozen.start_coroutine(|co| co.sleep(0.25));
-/// # let step = std::time::Duration::from_millis(100);
-/// # app.insert_resource(bevy_time::TimeUpdateStrategy::ManualDuration(step));
-/// (0..100).for_each(|_| app.update());
-/// assert!(nap.is_running());
-/// ```
-#[derive(Component, Clone, Copy, PartialEq, Debug)]
-#[component(immutable, on_insert = rescale, on_remove = rescale)]
-pub struct TimeScale(f64);
-
-impl TimeScale {
-    /// At 0.5, a second's sleep takes two.
-    ///
-    /// # Panics
-    /// If `scale` is negative or not finite.
-    #[track_caller]
-    pub fn new(scale: f64) -> Self {
-        let is_valid = scale.is_finite() && scale >= 0.0;
-        assert!(is_valid, "a time scale must be finite, and zero or more, but this is {scale}");
-        Self(scale)
+impl Host {
+    /// The entity's scope, if it has one. An entity that is cleared gets another from its next start.
+    pub(crate) fn current_scope(&self, entity: Entity) -> Option<Scope> {
+        self.records.of.borrow().get(&entity).map(|it| it.scope)
     }
 
-    /// The scale.
-    pub fn get(self) -> f64 {
-        self.0
+    /// The entity's scope, made if need be. `None` if the entity has gone.
+    pub(crate) fn scope_of(&self, world: &mut World, entity: Entity) -> Option<Scope> {
+        world.get_entity(entity).ok()?;
+        self.current_scope(entity).or_else(|| {
+            watch_disabling(world);
+            let shared = self.join_clock(world, entity);
+            self.open(world, entity, shared)
+        })
+    }
+
+    fn open(&self, world: &mut World, entity: Entity, shared: Option<Scope>) -> Option<Scope> {
+        let id = self.lasting_id(world, entity);
+        let (found, scope) = (
+            world.get_entity(entity).ok()?,
+            self.remote.new_scope(shared.unwrap_or(self.remote.root())),
+        );
+        let (pace, is_watched) = (Pace::read(world, found), found.contains::<Watched>());
+        self.owners.insert(scope, entity, id);
+        self.name_scope(scope, entity, found.get());
+        let record = Record {
+            scope,
+            clock: None,
+            is_in_clock: false,
+            shared,
+            pace,
+            told: Default::default(),
+        };
+        self.records.of.borrow_mut().insert(entity, record);
+        self.set_pace(entity, |_| ());
+        if !is_watched {
+            world.entity_mut(entity).insert(Watched);
+        }
+        Some(scope)
+    }
+
+    #[cfg_attr(not(feature = "serde"), expect(unused_variables))]
+    fn lasting_id(&self, world: &mut World, entity: Entity) -> u64 {
+        #[cfg(feature = "serde")]
+        if self.is_durable() {
+            return world.resource_mut::<crate::durable::DurableEntities>().id_of(entity).0;
+        }
+        0
+    }
+
+    fn name_scope(&self, scope: Scope, entity: Entity, name: Option<&Name>) {
+        // An `Entity` would make the saves of equal games differ.
+        let owner = || self.owners.find(scope).unwrap_or_default();
+        let text = match name {
+            Some(name) if self.is_durable() => name.to_string(),
+            None if self.is_durable() => format!("#{}", owner().id),
+            Some(name) => format!("{name} ({entity})"),
+            None => entity.to_string(),
+        };
+        self.remote.set_scope_name(scope, text);
+    }
+
+    /// Closes a scope whose entity or state has gone.
+    pub(crate) fn close(&self, scope: Scope) {
+        #[cfg(feature = "serde")]
+        if let Some(books) = self.books.as_ref().filter(|_| !self.is_driving()) {
+            return books.close_later(scope);
+        }
+        self.remote.close(scope);
+    }
+
+    fn forget(&self, entity: Entity) {
+        let record = self.records.of.borrow_mut().remove(&entity);
+        if let Some(record) = record {
+            self.close_departed(entity);
+            self.records.departed.borrow_mut().insert(entity, record);
+        }
+    }
+
+    fn close_departed(&self, entity: Entity) {
+        let record = self.records.departed.borrow_mut().remove(&entity);
+        if let Some(record) = record {
+            self.close(record.scope);
+            self.leave_clocks(&record);
+        }
+    }
+
+    /// Bevy drops the commands that follow one that panics.
+    pub(crate) fn close_all_departed(&self) {
+        if self.records.departed.borrow().is_empty() {
+            return;
+        }
+        let mut all: Vec<_> =
+            self.records.departed.borrow().iter().map(|(&entity, it)| (it.scope, entity)).collect();
+        all.sort_unstable();
+        all.into_iter().for_each(|it| self.close_departed(it.1));
     }
 }
 
-impl Default for TimeScale {
-    fn default() -> Self {
-        Self(1.0)
+fn depart(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    #[cfg(feature = "serde")]
+    if let Some(mut entities) = world.get_resource_mut::<crate::durable::DurableEntities>() {
+        entities.check_later(entity);
     }
-}
-
-/// The entity's scope, made if need be. `None` if the entity has gone.
-pub(crate) fn scope_of(host: &Host, world: &mut World, entity: Entity) -> Option<Scope> {
-    let mut entity = world.get_entity_mut(entity).ok()?;
-    if let Some(&EntityScope(scope)) = entity.get() {
-        return Some(scope);
-    }
-    let scope = host.owners.open(entity.id());
-    if entity.contains::<Disabled>() || entity.contains::<TimeScale>() {
-        set_time(host, scope, entity.as_readonly());
-    }
-    entity.insert(EntityScope(scope));
-    Some(scope)
-}
-
-/// The entity's scope, if it has one. An entity that is cleared gets another from its next start.
-pub(crate) fn current_scope(world: &World, entity: Entity) -> Option<Scope> {
-    world.get(entity).map(|&EntityScope(scope)| scope)
-}
-
-fn set_time(host: &Host, scope: Scope, entity: EntityRef<'_>) {
-    host.remote.set_paused(scope, entity.contains::<Disabled>());
-    host.remote.set_scale(scope, entity.get().copied().map_or(1.0, TimeScale::get));
-}
-
-fn close(mut world: DeferredWorld<'_>, context: HookContext) {
-    let Some(&EntityScope(scope)) = world.get(context.entity) else { return };
+    Host::tell(&world, move |host| host.both().for_each(|it| it.forget(entity)));
     world.commands().queue(move |world: &mut World| {
-        Host::visit(world, move |host, _| host.remote.close(scope));
+        Host::visit(world, move |host, _| host.both().for_each(|it| it.close_departed(entity)));
     });
 }
 
-fn rescale(world: DeferredWorld<'_>, context: HookContext) {
-    retime(world, context.entity);
-}
-
-pub(crate) fn watch_disabled(app: &mut App) {
-    app.add_observer(|added: On<Add<Disabled>>, world: DeferredWorld| retime(world, added.entity));
-    app.add_observer(|gone: On<Remove<Disabled>>, world: DeferredWorld| retime(world, gone.entity));
-}
-
-/// Reads the entity once the change under way is complete.
-fn retime(mut world: DeferredWorld<'_>, entity: Entity) {
-    let Some(&EntityScope(scope)) = world.get(entity) else { return };
-    world.commands().queue(move |world: &mut World| {
-        Host::visit(world, move |host, world| {
-            if let Ok(entity) = world.get_entity(entity) {
-                set_time(host, scope, entity);
+pub(crate) fn watch(app: &mut bevy_app::App) {
+    components::register(app);
+    watch_disabling(app.world_mut());
+    app.add_observer(|named: On<Insert<Name>>, world: DeferredWorld| {
+        let entity = named.entity;
+        let is_watched = world.get::<Watched>(entity).is_some();
+        let Some(name) = world.get::<Name>(entity).filter(|_| is_watched).cloned() else { return };
+        Host::tell(&world, move |host| {
+            for host in host.both() {
+                host.current_scope(entity)
+                    .into_iter()
+                    .for_each(|it| host.name_scope(it, entity, Some(&name)));
             }
         });
     });

@@ -1,18 +1,19 @@
-//! One world's scheduler, and how the rest of the crate finds it.
+//! A world's schedulers, and how the rest of the crate finds them.
 //!
-//! The scheduler never leaves its thread. Hooks, observers and `Commands` may be anywhere, so they
-//! only queue Bevy commands, and those [`visit`](Host::visit) the host.
+//! Plain coroutines have one, and durable work another, so that a load replaces the one and not the other. Neither
+//! leaves its thread. Hooks, observers and `Commands` may be anywhere, and elsewhere they leave [mail](mail).
 
 mod mail;
 mod owners;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use bevy_ecs::world::{World, WorldId};
 use meanwhile::{Panic, Remote, Scheduler};
 
 use crate::Failure;
+use crate::entity::{Holds, Records};
 use crate::machine::Machines;
 use crate::waits::Relays;
 use mail::Mailbox;
@@ -20,41 +21,64 @@ pub(crate) use owners::Owner;
 use owners::Owners;
 
 thread_local! {
-    /// Found without touching non-send data, which would panic on another thread.
+    /// The plain hosts, found without touching non-send data, which would panic on another thread.
     static RESIDENTS: RefCell<Vec<(WorldId, Weak<Host>)>> = const { RefCell::new(Vec::new()) };
-    /// The innermost world whose scheduler is running.
-    static ACTIVE: Cell<Option<WorldId>> = const { Cell::new(None) };
+    /// The innermost one whose scheduler is running.
+    static ACTIVE: RefCell<Option<Rc<Host>>> = const { RefCell::new(None) };
 }
 
-/// Owned by the world, as non-send data. No coroutine may hold it across a wait: it owns them.
+/// One scheduler, and what ties it to the world. The world owns the plain one, as non-send data, and that owns the
+/// durable one. No coroutine may hold either across a wait: it owns them.
 pub(crate) struct Host {
     /// Borrowed while it runs. Whatever is asked of the remote then applies when the loan ends.
     scheduler: RefCell<Scheduler<World>>,
     pub(crate) remote: Remote<World>,
     pub(crate) owners: Owners,
+    pub(crate) records: Records,
+    pub(crate) holds: Rc<Holds>,
     pub(crate) machines: Machines,
     pub(crate) relays: Relays,
     #[cfg(feature = "state")]
     pub(crate) states: crate::state::Watches,
+    /// What only the durable one has.
+    #[cfg(feature = "serde")]
+    pub(crate) books: Option<crate::durable::Books>,
     failures: RefCell<Vec<Failure>>,
     mailbox: Mailbox,
+    this: Weak<Self>,
+    plain: Weak<Self>,
+    /// Made when it is first needed.
+    durable: OnceCell<Rc<Self>>,
 }
 
 impl Host {
-    pub(crate) fn install(world: &mut World) {
+    fn new(this: &Weak<Self>, plain: &Weak<Self>, holds: Rc<Holds>, mailbox: Mailbox) -> Self {
         let mut scheduler = Scheduler::new();
         scheduler.set_ends_on_close(true);
         scheduler.set_logs_panics(false);
-        let host = Rc::new(Self {
+        Self {
             remote: scheduler.remote(),
             owners: Owners::new(scheduler.remote()),
             scheduler: RefCell::new(scheduler),
+            records: Records::default(),
+            holds,
             machines: Machines::default(),
             relays: Relays::default(),
             #[cfg(feature = "state")]
             states: Default::default(),
+            #[cfg(feature = "serde")]
+            books: None,
             failures: RefCell::default(),
-            mailbox: Mailbox::default(),
+            mailbox,
+            this: this.clone(),
+            plain: plain.clone(),
+            durable: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn install(world: &mut World) {
+        let host = Rc::new_cyclic(|this| {
+            Self::new(this, this, Rc::new(Holds::new(this.clone())), Mailbox::default())
         });
         RESIDENTS.with_borrow_mut(|residents| {
             residents.retain(|(_, host)| host.strong_count() > 0);
@@ -65,27 +89,59 @@ impl Host {
         world.insert_non_send(host);
     }
 
-    /// The world's host, if it has one and this is its thread.
-    #[inline]
-    pub(crate) fn find(world: &World) -> Option<Rc<Self>> {
-        Self::resident(world.id())
+    /// The durable host of this plain one's world, made if need be.
+    #[cfg(feature = "serde")]
+    pub(crate) fn make_durable(&self, world: &mut World) -> &Rc<Self> {
+        let make = |this: &Weak<Self>| Self {
+            books: Some(Default::default()),
+            ..Self::new(this, &self.plain, self.holds.clone(), self.mailbox.clone())
+        };
+        let host = self.durable.get_or_init(|| Rc::new_cyclic(make));
+        if !world.contains_non_send::<crate::durable::DurableRemote>() {
+            world.insert_non_send(crate::durable::DurableRemote(host.remote.clone()));
+        }
+        host
+    }
+
+    /// The durable host of this plain one's world, if it has one.
+    pub(crate) fn durable(&self) -> Option<&Self> {
+        self.durable.get().map(|it| &**it)
+    }
+
+    /// That, and then this one.
+    pub(crate) fn both(&self) -> impl Iterator<Item = &Self> {
+        self.durable().into_iter().chain([self])
+    }
+
+    pub(crate) fn plain(&self) -> Rc<Self> {
+        self.plain.upgrade().expect("it owns this one")
     }
 
     #[inline]
-    fn resident(world: WorldId) -> Option<Rc<Self>> {
-        RESIDENTS.with_borrow(|all| all.iter().find(|(id, _)| *id == world)?.1.upgrade())
+    pub(crate) fn is_durable(&self) -> bool {
+        !self.this.ptr_eq(&self.plain)
+    }
+
+    /// The world's plain host, if it has one and this is its thread.
+    #[inline]
+    pub(crate) fn find(world: &World) -> Option<Rc<Self>> {
+        RESIDENTS.with_borrow(|all| all.iter().find(|(id, _)| *id == world.id())?.1.upgrade())
     }
 
     /// The host of the running coroutine.
-    #[inline]
     #[track_caller]
     pub(crate) fn active() -> Rc<Self> {
-        ACTIVE.get().and_then(Self::resident).expect(
-            "this works only in a coroutine that `MeanwhilePlugin` runs: start one with `start_coroutine`",
-        )
+        ACTIVE.with_borrow(Clone::clone).expect(NO_HOST)
     }
 
-    /// Runs `errand` with the world's host. On another thread, that is left to the next pass.
+    /// The same, lent to an `f` that runs no user code.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn with_active<R>(f: impl FnOnce(&Self) -> R) -> R {
+        ACTIVE.with_borrow(|host| host.as_deref().map(f)).expect(NO_HOST)
+    }
+
+    /// Runs `errand` with the world's plain host. On another thread, that is left to the next pass.
     /// Returns `false` if the world lacks the plugin.
     #[inline]
     pub(crate) fn reach(
@@ -110,7 +166,16 @@ impl Host {
         });
     }
 
-    /// Runs the errands that other threads have left.
+    /// For a hook or an observer. It queues no command, as Bevy drops those that follow one that fails.
+    pub(crate) fn tell(world: &World, news: impl FnOnce(&Self) + Send + 'static) {
+        match (Self::find(world), world.get_resource::<Mailbox>()) {
+            (Some(host), _) => news(&host),
+            (None, Some(mailbox)) => mailbox.post(Box::new(|host, _| news(host))),
+            (None, None) => {}
+        }
+    }
+
+    /// Runs the errands that other threads have left with this plain host.
     pub(crate) fn read_mail(&self, world: &mut World) {
         self.mailbox.take().into_iter().for_each(|errand| errand(self, world));
     }
@@ -123,7 +188,21 @@ impl Host {
 
     /// Is any world's, on this thread?
     pub(crate) fn is_any_driving() -> bool {
-        ACTIVE.get().is_some()
+        ACTIVE.with_borrow(Option::is_some)
+    }
+
+    /// For an `App`, which no coroutine can have.
+    #[cfg(feature = "serde")]
+    pub(crate) fn idle_scheduler(&self) -> std::cell::RefMut<'_, Scheduler<World>> {
+        self.scheduler.borrow_mut()
+    }
+
+    /// Lends the scheduler to `f`, unless it is running already.
+    #[inline]
+    pub(crate) fn lend<R>(&self, f: impl FnOnce(&mut Scheduler<World>) -> R) -> Option<R> {
+        let mut scheduler = self.scheduler.try_borrow_mut().ok()?;
+        let _outer = Restore(ACTIVE.replace(self.this.upgrade()));
+        Some(f(&mut scheduler))
     }
 
     /// Calls `step` and then reports failures, unless the scheduler is running already.
@@ -133,18 +212,20 @@ impl Host {
         world: &mut World,
         step: impl FnOnce(&mut Scheduler<World>, &mut World),
     ) {
-        {
-            let Ok(mut scheduler) = self.scheduler.try_borrow_mut() else { return };
-            let _outer = Restore(ACTIVE.replace(Some(world.id())));
-            step(&mut scheduler, world);
+        let driven = self.lend(|scheduler| {
+            self.do_chores(scheduler, world);
+            step(scheduler, world);
+            self.do_chores(scheduler, world);
             for panic in scheduler.take_panics() {
                 self.fail_with(panic);
             }
+        });
+        if driven.is_some() {
+            if !self.failures.borrow().is_empty() {
+                self.report(world);
+            }
+            self.owners.tidy();
         }
-        if !self.failures.borrow().is_empty() {
-            self.report(world);
-        }
-        self.owners.tidy();
     }
 
     #[cold]
@@ -163,11 +244,14 @@ impl Host {
     }
 }
 
-struct Restore(Option<WorldId>);
+const NO_HOST: &str =
+    "this works only in a coroutine that `MeanwhilePlugin` runs: start one with `start_coroutine`";
+
+struct Restore(Option<Rc<Host>>);
 
 impl Drop for Restore {
     #[inline]
     fn drop(&mut self) {
-        ACTIVE.set(self.0);
+        drop(ACTIVE.replace(self.0.take()));
     }
 }

@@ -12,9 +12,11 @@ use crate::Site;
 /// Closed scopes are not looked for in a map smaller than this.
 const SMALL: usize = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Owner {
     pub(crate) entity: Option<Entity>,
+    /// The entity's lasting id, if the scope is durable.
+    pub(crate) id: u64,
     /// If this is a machine's scope, the user's line that started the machine.
     pub(crate) machine_start: Option<Site>,
 }
@@ -29,17 +31,20 @@ pub(crate) struct Owners {
 
 impl Owners {
     pub(super) fn new(remote: Remote<World>) -> Self {
-        let nobody = Owner { entity: None, machine_start: None };
-        let by_scope = RefCell::new(HashMap::from_iter([(remote.root(), nobody)]));
+        let by_scope = RefCell::new(HashMap::from_iter([(remote.root(), Owner::default())]));
         Self { remote, by_scope, tidy_at: Cell::new(SMALL) }
     }
 
-    /// Makes the scope of `entity`.
-    pub(crate) fn open(&self, entity: Entity) -> Scope {
-        let scope = self.remote.new_scope(self.remote.root());
-        let owner = Owner { entity: Some(entity), machine_start: None };
-        self.by_scope.borrow_mut().insert(scope, owner);
-        scope
+    pub(crate) fn insert(&self, scope: Scope, entity: Entity, id: u64) {
+        self.by_scope
+            .borrow_mut()
+            .insert(scope, Owner { entity: Some(entity), id, machine_start: None });
+    }
+
+    /// For when a load has given the scopes new meanings.
+    #[cfg(feature = "serde")]
+    pub(crate) fn clear(&self) {
+        self.by_scope.borrow_mut().retain(|&scope, _| scope == self.remote.root());
     }
 
     /// Notes that `scope` belongs to whatever `ancestor` does.
@@ -92,9 +97,15 @@ mod tests {
     fn entities_that_come_and_go_leave_nothing_behind() {
         let (mut scheduler, mut world) = (meanwhile::Scheduler::new(), World::new());
         let owners = Owners::new(scheduler.remote());
-        let survivor = owners.open(Entity::PLACEHOLDER);
+        let remote = scheduler.remote();
+        let open = || {
+            let scope = remote.new_scope(remote.root());
+            owners.insert(scope, Entity::PLACEHOLDER, 0);
+            scope
+        };
+        let survivor = open();
         for _ in 0..100 * SMALL {
-            scheduler.remote().close(owners.open(Entity::PLACEHOLDER));
+            remote.close(open());
             scheduler.flush(&mut world);
             owners.tidy();
             assert!(owners.by_scope.borrow().len() <= SMALL);

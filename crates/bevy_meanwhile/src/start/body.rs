@@ -8,7 +8,7 @@ use meanwhile::Scope;
 use pin_project_lite::pin_project;
 
 use super::handle::{Tenure, Ticket};
-use crate::entity::current_scope;
+
 use crate::host::Host;
 use crate::{Co, Site};
 
@@ -24,10 +24,10 @@ pub(super) fn launch<F: Future<Output = ()> + 'static>(
 ) {
     if host.is_driving() {
         // It is queued until the world's loan ends, and its entity may not last that long.
-        let home = move |world: &mut World| current_scope(world, entity?);
-        let asked_in = home(world);
+        let home = move |host: &Host| host.current_scope(entity?);
+        let asked_in = home(host);
         host.remote.start_at(at, scope, move |co| {
-            Body::new(co, (co.with(home) == asked_in).then_some(ticket), body)
+            Body::new(co, (Host::with_active(home) == asked_in).then_some(ticket), body)
         });
     } else {
         host.drive(world, move |scheduler, world| {

@@ -17,9 +17,8 @@ use handle::Ticket;
 pub(crate) use origin::{Origin, Tie};
 pub(crate) use record::recover_records;
 
-use crate::entity::current_scope;
 use crate::host::Host;
-use crate::{Blueprint, Co, Failure, machine};
+use crate::{Blueprint, Co, Failure, Site, machine};
 
 /// Starts and stops coroutines.
 ///
@@ -62,17 +61,7 @@ pub trait StartCoroutine: Origin + Sized {
     where
         F: Future<Output = ()> + 'static,
     {
-        let (at, tie) = (Location::caller(), self.tie());
-        let (ticket, coroutine) = Ticket::issue();
-        self.submit(move |world| {
-            let has_plugin =
-                Host::reach(world, move |host, world| match tie.scope(host, world, at) {
-                    Some(scope) => body::launch(host, world, at, scope, tie.entity(), ticket, body),
-                    None => host.drive(world, Scheduler::flush),
-                });
-            assert!(has_plugin, "{at}: add `MeanwhilePlugin` before starting a coroutine");
-        });
-        coroutine
+        start(self, Location::caller(), Side::Plain, body)
     }
 
     /// The same, for a body that uses `?`. Its error is reported as a [`Failure`].
@@ -81,12 +70,7 @@ pub trait StartCoroutine: Origin + Sized {
     where
         F: Future<Output = Result> + 'static,
     {
-        let (at, entity) = (Location::caller(), self.tie().entity());
-        self.start_coroutine(async move |co| {
-            if let Err(error) = body(co).await {
-                Host::active().fail(Failure::of_error(error, entity, at));
-            }
-        })
+        try_start(self, Location::caller(), Side::Plain, body)
     }
 
     /// Ends a coroutine or a machine, cleanup and all. One that is still queued never starts.
@@ -137,19 +121,88 @@ pub trait EntityCoroutines: StartCoroutine {
         &mut self,
         event: impl PartialEq + Debug + Send + 'static,
     ) -> &mut Self {
+        let at = Location::caller();
         // As a coroutine, it cannot overtake the start of the machine.
-        self.try_start_coroutine(async move |co| machine::send::<K>(co, event));
+        try_start(self, at, Side::DurableIfAny, async move |co| machine::send::<K>(co, event, at));
         self
     }
 
-    /// Ends all of this entity's coroutines and machines, cleanup and all.
+    /// [Skips](meanwhile::Scheduler::set_skipping) this entity's coroutines and machines, with those that
+    /// [share its clock](crate::SharedClock). Plain and durable work each run ahead by themselves.
+    fn set_skipping(&mut self, on: bool) -> &mut Self {
+        for_entity(self, move |host, entity| host.set_skipping(entity, on))
+    }
+
+    /// Ends all of this entity's coroutines, routines and machines, cleanup and all.
     fn stop_coroutines(&mut self) -> &mut Self {
-        let entity = self.tie().entity();
-        self.submit(move |world| {
-            if let Some(scope) = entity.and_then(|entity| current_scope(world, entity)) {
-                Host::visit(world, move |host, _| host.remote.stop_all(scope));
+        for_entity(self, |host, entity| {
+            host.current_scope(entity).into_iter().for_each(|it| host.remote.stop_all(it))
+        })
+    }
+}
+
+/// Asks something of each scheduler for the origin's entity.
+fn for_entity<O: Origin>(origin: &mut O, ask: impl Fn(&Host, Entity) + Send + 'static) -> &mut O {
+    let Some(entity) = origin.tie().entity() else { return origin };
+    origin.submit(move |world| {
+        Host::reach(world, move |plain, world| {
+            for host in plain.both() {
+                ask(host, entity);
+                host.drive(world, Scheduler::flush);
             }
         });
-        self
-    }
+    });
+    origin
+}
+
+/// Which scheduler a coroutine is for. On the durable one it is an errand, which must not wait.
+#[derive(Clone, Copy)]
+pub(crate) enum Side {
+    Plain,
+    #[cfg(feature = "serde")]
+    Durable,
+    /// That one, if the entity has a scope there.
+    DurableIfAny,
+}
+
+#[inline]
+pub(crate) fn start<F: Future<Output = ()> + 'static>(
+    origin: &mut impl Origin,
+    at: Site,
+    side: Side,
+    body: impl FnOnce(Co) -> F + Send + 'static,
+) -> Coroutine {
+    let (tie, (ticket, coroutine)) = (origin.tie(), Ticket::issue());
+    origin.submit(move |world| {
+        let has_plugin = Host::reach(world, move |plain, world| {
+            let has_scope =
+                |host: &&Host| tie.entity().is_some_and(|it| host.current_scope(it).is_some());
+            let host = match side {
+                Side::Plain => plain,
+                #[cfg(feature = "serde")]
+                Side::Durable => plain.make_durable(world),
+                Side::DurableIfAny => plain.durable().filter(has_scope).unwrap_or(plain),
+            };
+            match tie.scope(host, world, at) {
+                Some(scope) => body::launch(host, world, at, scope, tie.entity(), ticket, body),
+                None => host.drive(world, Scheduler::flush),
+            }
+        });
+        assert!(has_plugin, "{at}: add `MeanwhilePlugin` before starting a coroutine");
+    });
+    coroutine
+}
+
+pub(crate) fn try_start<F: Future<Output = Result> + 'static>(
+    origin: &mut impl Origin,
+    at: Site,
+    side: Side,
+    body: impl FnOnce(Co) -> F + Send + 'static,
+) -> Coroutine {
+    let entity = origin.tie().entity();
+    start(origin, at, side, async move |co| {
+        if let Err(error) = body(co).await {
+            Host::active().fail(Failure::of_error(error, entity, at));
+        }
+    })
 }

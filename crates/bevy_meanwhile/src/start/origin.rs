@@ -47,7 +47,7 @@ impl Tie for Entity {
     }
 
     fn scope(&self, host: &Host, world: &mut World, _: Site) -> Option<Scope> {
-        crate::entity::scope_of(host, world, *self)
+        host.scope_of(world, *self)
     }
 }
 

@@ -45,7 +45,7 @@ impl<M: Message + Clone> Relay<M> {
         let mut relays = host.relays.0.borrow_mut();
         let existing = relays.iter().find_map(|it| (it.upgrade()? as Rc<dyn Any>).downcast().ok());
         existing.unwrap_or_else(|| {
-            let signal = OwnedSignal::new(host.remote.clone());
+            let signal = OwnedSignal::new();
             let relay = Rc::new(Self { signal, cursor: RefCell::new(None) });
             relays.push(Rc::downgrade(&relay) as _);
             relay
@@ -56,12 +56,16 @@ impl<M: Message + Clone> Relay<M> {
     #[track_caller]
     fn admit(&self, co: Co, at: Site) {
         co.with(|world| {
-            let name = type_name::<M>();
-            let is_added = world.contains_resource::<Messages<M>>();
-            assert!(is_added, "{at}: the app has no such message: call `add_message::<{name}>()`");
+            expect_added::<M>(world, at);
             self.forward(world);
         });
     }
+}
+
+#[track_caller]
+pub(crate) fn expect_added<M: Message>(world: &World, at: Site) {
+    let (name, is_added) = (type_name::<M>(), world.contains_resource::<Messages<M>>());
+    assert!(is_added, "{at}: the app has no such message: call `add_message::<{name}>()`");
 }
 
 impl<M: Message + Clone> Forward for Relay<M> {

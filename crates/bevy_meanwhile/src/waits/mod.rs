@@ -3,17 +3,20 @@
 #[cfg(feature = "asset")]
 mod asset;
 mod event;
-mod message;
+pub(crate) mod message;
 
 use bevy_ecs::event::EventPattern;
 use bevy_ecs::prelude::*;
 use meanwhile::{Remote, Signal};
 
+pub use event::EventSubscription;
 pub use message::MessageSubscription;
 pub(crate) use message::Relays;
 
-use crate::Co;
+use crate::co::system::LazySystem;
+use crate::host::Host;
 use crate::sealed::Sealed;
+use crate::{Co, ConditionInput, WorldAccess};
 
 /// Gives [`Co`] waits for Bevy's messages, events, states and assets.
 ///
@@ -62,6 +65,30 @@ pub trait BevyWaits: Sealed {
     where
         E: EventPattern<Event: EntityEvent + Clone>;
 
+    /// Starts keeping every such event of `entity`, so that none is missed between waits.
+    #[track_caller]
+    fn events<E>(self, entity: Entity) -> EventSubscription<Option<E::Event>>
+    where
+        E: EventPattern<Event: EntityEvent + Clone>;
+
+    /// Waits for the next event of this type, whatever it targets, if anything.
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    fn global_event<E: EventPattern<Event: Clone>>(self) -> impl Future<Output = E::Event>;
+
+    /// Starts keeping every such event.
+    #[track_caller]
+    fn global_events<E: EventPattern<Event: Clone>>(self) -> EventSubscription<E::Event>;
+
+    /// [`until`](meanwhile::Co::until), with a system as the condition. It is given this coroutine's entity, if it
+    /// takes `In<Entity>`. While it lacks a parameter, such as a `Single`, it does not hold.
+    #[must_use = "a wait does nothing until it is awaited"]
+    #[track_caller]
+    fn until_system<I: ConditionInput, M>(
+        self,
+        condition: impl IntoSystem<I, bool, M>,
+    ) -> impl Future<Output = ()>;
+
     /// Waits until the app is in `state`. If it already is, this costs no frame.
     #[cfg(feature = "state")]
     #[must_use = "a wait does nothing until it is awaited"]
@@ -98,6 +125,29 @@ impl BevyWaits for Co {
         event::next::<E>(self, entity)
     }
 
+    fn events<E>(self, entity: Entity) -> EventSubscription<Option<E::Event>>
+    where
+        E: EventPattern<Event: EntityEvent + Clone>,
+    {
+        event::subscribe::<E>(self, entity)
+    }
+
+    fn global_event<E: EventPattern<Event: Clone>>(self) -> impl Future<Output = E::Event> {
+        event::next_global::<E>(self)
+    }
+
+    fn global_events<E: EventPattern<Event: Clone>>(self) -> EventSubscription<E::Event> {
+        event::subscribe_global::<E>(self)
+    }
+
+    fn until_system<I: ConditionInput, M>(
+        self,
+        condition: impl IntoSystem<I, bool, M>,
+    ) -> impl Future<Output = ()> {
+        let condition = LazySystem::new(condition);
+        self.until(move |world| condition.holds(world, || self.entity()))
+    }
+
     #[cfg(feature = "state")]
     fn until_state<S: bevy_state::state::States>(self, state: S) -> impl Future<Output = ()> {
         self.until(move |world| crate::state::current(world) == Some(&state))
@@ -120,7 +170,14 @@ struct OwnedSignal<T: Clone + 'static> {
 }
 
 impl<T: Clone + 'static> OwnedSignal<T> {
-    fn new(remote: Remote<World>) -> Self {
+    #[track_caller]
+    fn new() -> Self {
+        let host = Host::active();
+        assert!(
+            !host.is_durable(),
+            "a plain wait cannot run among durable work: use `start_coroutine`"
+        );
+        let remote = host.remote.clone();
         Self { id: remote.new_signal(), remote }
     }
 }

@@ -2,14 +2,17 @@
 
 mod access;
 mod assets;
+mod clocks;
 mod events;
 mod example;
 mod failures;
 mod lifetimes;
 mod machines;
 mod messages;
+mod mishaps;
 mod self_despawn;
 mod starting;
 mod states;
 mod support;
+mod systems;
 mod time;

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod engines;
 mod exact;
 mod fixed;
 mod grace;

@@ -26,6 +26,9 @@ impl Clock {
             return Err(damaged("a clock is out of range"));
         }
         let (flags, mut shifts): (u64, _) = (saved.byte()?.into(), [0; 2]);
+        if flags & !clock_bit::ALL != 0 {
+            return Err(damaged("a clock has an unknown flag"));
+        }
         if flags & clock_bit::IS_SHIFTED != 0 {
             shifts = [saved.number()?, saved.number()?].map(u64::cast_signed);
         }

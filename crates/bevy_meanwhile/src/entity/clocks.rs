@@ -1,0 +1,167 @@
+//! Entities that keep one time.
+//!
+//! An entity whose time is shared gets a second scope, its *clock*, which holds its own scope and those of the others.
+//! So it can be despawned or disabled, or have its coroutines stopped, and the others go on.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use meanwhile::{Scheduler, Scope};
+
+use super::{ParentClock, Record, Setting, SharedClock, Watched};
+use crate::host::Host;
+
+pub(crate) type Clocks = BTreeMap<Scope, Clock>;
+
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Clock {
+    /// Its own entity, and what sits in it.
+    users: u64,
+    /// Once its entity has gone, the clock that it sits in.
+    above: Option<Scope>,
+}
+
+/// Scopes move only between passes, and these must follow the moves in order.
+pub(super) enum Chore {
+    Move(Scope, Option<Scope>),
+    EnterClock(Entity),
+    Skip(Scope),
+    Close(Scope),
+}
+
+fn leader_of(world: &World, entity: Entity) -> Option<Entity> {
+    let parent = || world.get::<ParentClock>(entity).and(world.get(entity)).map(ChildOf::parent);
+    let leader = world.get(entity).map(|&SharedClock(it)| it).or_else(parent)?;
+    (leader != entity && world.get_entity(leader).is_ok()).then_some(leader)
+}
+
+/// Reads the entity once the change under way is complete.
+pub(super) fn relink_soon(world: &mut DeferredWorld<'_>, entity: Entity) {
+    if world.get::<Watched>(entity).is_some() {
+        world.commands().queue(move |world: &mut World| {
+            Host::visit(world, move |host, world| {
+                host.both().for_each(|it| it.relink(world, entity))
+            });
+        });
+    }
+}
+
+impl Host {
+    /// Counts an entity into the clock that its components name, and gives that.
+    pub(super) fn join_clock(&self, world: &mut World, entity: Entity) -> Option<Scope> {
+        let leader = leader_of(world, entity)?;
+        // Those above that have yet to be given a scope, of which there may be too many to recurse.
+        let mut seen = EntityHashSet::from_iter([entity]);
+        let lineage = std::iter::successors(Some(leader), |&it| leader_of(world, it));
+        let new: Vec<_> =
+            lineage.take_while(|&it| self.current_scope(it).is_none() && seen.insert(it)).collect();
+        for it in new.into_iter().rev() {
+            let shared = leader_of(world, it).and_then(|above| self.use_clock_of(above));
+            self.open(world, it, shared);
+        }
+        self.use_clock_of(leader)
+    }
+
+    fn use_clock_of(&self, leader: Entity) -> Option<Scope> {
+        let record = *self.records.of.borrow().get(&leader)?;
+        let clock = record.clock.unwrap_or_else(|| {
+            let clock = self.remote.new_scope(record.shared.unwrap_or(self.remote.root()));
+            self.remote.set_scope_name(clock, "a shared clock");
+            self.records
+                .chores
+                .borrow_mut()
+                .extend([Chore::Move(record.scope, Some(clock)), Chore::EnterClock(leader)]);
+            self.set_pace(leader, |it| it.clock = Some(clock));
+            clock
+        });
+        self.records
+            .clocks
+            .borrow_mut()
+            .entry(clock)
+            .or_insert(Clock { users: 1, above: None })
+            .users += 1;
+        Some(clock)
+    }
+
+    fn relink(&self, world: &mut World, entity: Entity) {
+        if self.current_scope(entity).is_none() {
+            return;
+        }
+        let shared = self.join_clock(world, entity);
+        let mut before = shared;
+        self.set_pace(entity, |record| {
+            before = std::mem::replace(&mut record.shared, shared);
+            let top = record.clock.unwrap_or(record.scope);
+            self.records
+                .chores
+                .borrow_mut()
+                .extend((before != shared).then_some(Chore::Move(top, shared)));
+        });
+        self.release(before);
+    }
+
+    /// For an entity that has gone. What shared its clock goes on without its pauses and scales.
+    pub(crate) fn leave_clocks(&self, record: &Record) {
+        if let Some(clock) = record.clock {
+            Setting::default().tell(record.told[1], &self.remote, clock);
+            self.records.clocks.borrow_mut().entry(clock).and_modify(|it| it.above = record.shared);
+        }
+        self.release(record.clock.or(record.shared));
+    }
+
+    fn release(&self, mut next: Option<Scope>) {
+        let mut clocks = self.records.clocks.borrow_mut();
+        while let Some((scope, clock)) = next.and_then(|it| Some((it, clocks.get_mut(&it)?))) {
+            clock.users = clock.users.saturating_sub(1);
+            if clock.users > 0 {
+                return;
+            }
+            next = clocks.remove(&scope).and_then(|it| it.above);
+            self.records.chores.borrow_mut().push(Chore::Close(scope));
+        }
+    }
+
+    pub(crate) fn set_skipping(&self, entity: Entity, is_on: bool) {
+        let Some(record) = self.records.of.borrow().get(&entity).copied() else { return };
+        let (scope, mut chores) =
+            (record.clock.unwrap_or(record.scope), self.records.chores.borrow_mut());
+        chores.retain(|it| !matches!(it, Chore::Skip(it) if *it == scope));
+        if is_on && !chores.is_empty() {
+            return chores.push(Chore::Skip(scope));
+        }
+        drop(chores);
+        self.remote.set_skipping(scope, is_on);
+    }
+
+    #[inline]
+    pub(crate) fn do_chores(&self, scheduler: &mut Scheduler<World>, world: &mut World) {
+        while !self.records.chores.borrow().is_empty() {
+            self.records.chores.take().into_iter().for_each(|it| self.do_chore(scheduler, it));
+            scheduler.flush(world);
+        }
+    }
+
+    #[cold]
+    fn do_chore(&self, scheduler: &mut Scheduler<World>, chore: Chore) {
+        match chore {
+            Chore::Move(scope, clock) => {
+                scheduler.set_parent(scope, clock.unwrap_or(scheduler.root()))
+            }
+            Chore::EnterClock(entity) => {
+                self.set_pace(entity, |it| it.is_in_clock = it.clock.is_some())
+            }
+            Chore::Skip(scope) => self.remote.set_skipping(scope, true),
+            #[cfg(feature = "serde")]
+            Chore::Close(scope) if self.is_durable() => self.books().close_later(scope),
+            Chore::Close(scope) => self.remote.close(scope),
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn drop_chores(&self) {
+        self.records.chores.take();
+    }
+}

@@ -1,0 +1,15 @@
+//! Durable work on a real `App`, through saves, loads and rollbacks.
+
+#[path = "../../examples/bevy_save/game.rs"]
+mod game;
+#[path = "../../examples/bevy_save/snapshot.rs"]
+mod snapshot;
+
+mod example;
+mod hearing;
+mod loading;
+mod machines;
+mod rollback;
+mod routines;
+mod support;
+mod time;
