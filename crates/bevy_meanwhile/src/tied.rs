@@ -39,7 +39,9 @@ impl Tied {
         }
     }
 
-    pub(crate) fn close(self, host: &Host) {
+    /// The app's first, and then entity by entity.
+    pub(crate) fn close(mut self, host: &Host) {
+        self.scopes.sort_by_cached_key(|&it| host.remote.parent(it));
         self.scopes.into_iter().for_each(|scope| host.close(scope));
     }
 }

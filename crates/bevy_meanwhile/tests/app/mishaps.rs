@@ -152,3 +152,22 @@ fn a_dump_names_the_entity_and_only_the_user_s_lines() {
         "{dump}"
     );
 }
+
+#[test]
+fn leaving_a_state_ends_the_app_s_coroutines_and_then_each_entity_s() {
+    let mut app = app_in_play();
+    let body = |name: &'static str| {
+        async move |co: Co| {
+            let _end = co.defer(move |world| log(world, name));
+            co.sleep(60).await;
+        }
+    };
+    let [a, b] = [(); 2].map(|()| app.world_mut().spawn_empty().id());
+    for (entity, name) in [(a, "a1"), (b, "b"), (a, "a2")] {
+        app.world_mut().entity_mut(entity).while_in(Screen::Play).start_coroutine(body(name));
+    }
+    app.while_in(Screen::Play).start_coroutine(body("app"));
+    app.world_mut().resource_mut::<NextState<Screen>>().set(Screen::Menu);
+    step(&mut app, 1);
+    assert_eq!(trace(&mut app), ["1 app", "1 a1", "1 a2", "1 b"]);
+}
