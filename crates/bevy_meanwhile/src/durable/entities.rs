@@ -43,8 +43,12 @@ pub struct DurableEntities {
 }
 
 impl DurableEntities {
-    /// The entity's id, given now if it has none. The entity's spawning may still be queued.
+    /// The entity's id, given now if it has none. The entity's spawning may still be queued. `Entity::PLACEHOLDER` gets
+    /// the default.
     pub fn id_of(&mut self, entity: Entity) -> DurableEntity {
+        if entity == Entity::PLACEHOLDER {
+            return DurableEntity::default();
+        }
         self.find(entity).unwrap_or_else(|| {
             self.last += 1;
             let id = DurableEntity(self.last);

@@ -143,3 +143,10 @@ fn entities_that_come_and_go_leave_nothing_in_a_save() {
     let (early, late) = (size_after(256), size_after(1024));
     assert!(late < early + early / 2, "{early} bytes, and then {late}");
 }
+
+#[test]
+fn a_placeholder_is_no_entity_of_a_save() {
+    let mut app = app(|_| ());
+    assert_eq!(app.world_mut().durable_entity(Entity::PLACEHOLDER), DurableEntity::default());
+    assert_eq!(app.world_mut().save_durable().unwrap().entities().count(), 0);
+}
