@@ -112,7 +112,7 @@ pub(crate) fn prepare(world: &mut World) -> Rc<Host> {
     crate::start::recover_records();
     crate::entity::watch_disabling(world);
     host.read_mail(world);
-    host.both().for_each(Host::close_all_departed);
+    host.both().for_each(|it| it.close_all_departed(world));
     host
 }
 

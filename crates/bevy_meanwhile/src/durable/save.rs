@@ -181,7 +181,7 @@ fn idle_host(world: &mut World, done: &str) -> Result<Rc<Host>, Error> {
     }
     world.flush();
     plain.read_mail(world);
-    host.close_all_departed();
+    host.close_all_departed(world);
     Ok(host)
 }
 

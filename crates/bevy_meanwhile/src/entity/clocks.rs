@@ -28,7 +28,7 @@ pub(crate) struct Clock {
 pub(super) enum Chore {
     Move(Scope, Option<Scope>),
     EnterClock(Entity),
-    Skip(Scope),
+    Skip(Scope, bool),
     Close(Scope),
 }
 
@@ -70,11 +70,7 @@ impl Host {
         let clock = record.clock.unwrap_or_else(|| {
             let clock = self.remote.new_scope(record.shared.unwrap_or(self.remote.root()));
             self.remote.set_scope_name(clock, "a shared clock");
-            self.records
-                .chores
-                .borrow_mut()
-                .extend([Chore::Move(record.scope, Some(clock)), Chore::EnterClock(leader)]);
-            self.set_pace(leader, |it| it.clock = Some(clock));
+            self.enter_clock(leader, record.scope, clock);
             clock
         });
         self.records
@@ -103,13 +99,40 @@ impl Host {
         self.release(before);
     }
 
-    /// For an entity that has gone. What shared its clock goes on without its pauses and scales.
+    /// For an entity that has gone. What shared its clock goes on without its pauses, scales and skip.
     pub(crate) fn leave_clocks(&self, record: &Record) {
         if let Some(clock) = record.clock {
+            self.skip(clock, false);
             Setting::default().tell(record.told[1], &self.remote, clock);
             self.records.clocks.borrow_mut().entry(clock).and_modify(|it| it.above = record.shared);
         }
         self.release(record.clock.or(record.shared));
+    }
+
+    /// An entity that was only cleared takes back the clock that others still share.
+    pub(super) fn reclaim_clock(&self, world: &mut World, entity: Entity, clock: Scope) {
+        let is_shared = self.records.clocks.borrow().contains_key(&clock);
+        if !is_shared || self.scope_of(world, entity).is_none() {
+            return;
+        }
+        let Some(record) = self.records.of.borrow().get(&entity).copied() else { return };
+        // If it has been given another meanwhile, the old one sits in that.
+        let newer = record.clock.and_then(|_| self.use_clock_of(entity));
+        let before = self.records.clocks.borrow_mut().get_mut(&clock).and_then(|it| {
+            it.users += u64::from(newer.is_none());
+            std::mem::replace(&mut it.above, newer)
+        });
+        self.records.chores.borrow_mut().push(Chore::Move(clock, newer.or(record.shared)));
+        if newer.is_none() {
+            self.enter_clock(entity, record.scope, clock);
+        }
+        self.release(before);
+    }
+
+    fn enter_clock(&self, entity: Entity, scope: Scope, clock: Scope) {
+        let chores = [Chore::Move(scope, Some(clock)), Chore::EnterClock(entity)];
+        self.records.chores.borrow_mut().extend(chores);
+        self.set_pace(entity, |it| it.clock = Some(clock));
     }
 
     fn release(&self, mut next: Option<Scope>) {
@@ -126,14 +149,17 @@ impl Host {
 
     pub(crate) fn set_skipping(&self, entity: Entity, is_on: bool) {
         let Some(record) = self.records.of.borrow().get(&entity).copied() else { return };
-        let (scope, mut chores) =
-            (record.clock.unwrap_or(record.scope), self.records.chores.borrow_mut());
-        chores.retain(|it| !matches!(it, Chore::Skip(it) if *it == scope));
-        if is_on && !chores.is_empty() {
-            return chores.push(Chore::Skip(scope));
+        self.skip(record.clock.unwrap_or(record.scope), is_on);
+    }
+
+    fn skip(&self, scope: Scope, is_on: bool) {
+        let has_chores = !self.records.chores.borrow().is_empty();
+        if has_chores {
+            self.records.chores.borrow_mut().push(Chore::Skip(scope, is_on));
         }
-        drop(chores);
-        self.remote.set_skipping(scope, is_on);
+        if !(has_chores && is_on) {
+            self.remote.set_skipping(scope, is_on);
+        }
     }
 
     #[inline]
@@ -151,9 +177,20 @@ impl Host {
                 scheduler.set_parent(scope, clock.unwrap_or(scheduler.root()))
             }
             Chore::EnterClock(entity) => {
-                self.set_pace(entity, |it| it.is_in_clock = it.clock.is_some())
+                let mut scopes = None;
+                self.set_pace(entity, |it| {
+                    it.is_in_clock = it.clock.is_some();
+                    scopes = it.clock.map(|clock| (it.scope, clock));
+                });
+                // A skip that is under way passes to the clock, where it reaches the others and can be ended.
+                let is_own =
+                    |&(own, clock): &_| scheduler.is_skipping(own) && !scheduler.is_skipping(clock);
+                if let Some((own, clock)) = scopes.filter(is_own) {
+                    scheduler.set_skipping(clock, true);
+                    scheduler.set_skipping(own, false);
+                }
             }
-            Chore::Skip(scope) => self.remote.set_skipping(scope, true),
+            Chore::Skip(scope, is_on) => self.remote.set_skipping(scope, is_on),
             #[cfg(feature = "serde")]
             Chore::Close(scope) if self.is_durable() => self.books().close_later(scope),
             Chore::Close(scope) => self.remote.close(scope),

@@ -133,23 +133,29 @@ impl Host {
         }
     }
 
-    fn close_departed(&self, entity: Entity) {
-        let record = self.records.departed.borrow_mut().remove(&entity);
-        if let Some(record) = record {
-            self.close(record.scope);
-            self.leave_clocks(&record);
+    /// Returns the clock that it had.
+    fn close_departed(&self, entity: Entity) -> Option<Scope> {
+        let record = self.records.departed.borrow_mut().remove(&entity)?;
+        self.close(record.scope);
+        self.leave_clocks(&record);
+        record.clock
+    }
+
+    fn see_off(&self, world: &mut World, entity: Entity) {
+        if let Some(clock) = self.close_departed(entity) {
+            self.reclaim_clock(world, entity, clock);
         }
     }
 
     /// Bevy drops the commands that follow one that panics.
-    pub(crate) fn close_all_departed(&self) {
+    pub(crate) fn close_all_departed(&self, world: &mut World) {
         if self.records.departed.borrow().is_empty() {
             return;
         }
         let mut all: Vec<_> =
             self.records.departed.borrow().iter().map(|(&entity, it)| (it.scope, entity)).collect();
         all.sort_unstable();
-        all.into_iter().for_each(|it| self.close_departed(it.1));
+        all.into_iter().for_each(|it| self.see_off(world, it.1));
     }
 }
 
@@ -160,7 +166,7 @@ fn depart(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext)
     }
     Host::tell(&world, move |host| host.both().for_each(|it| it.forget(entity)));
     world.commands().queue(move |world: &mut World| {
-        Host::visit(world, move |host, _| host.both().for_each(|it| it.close_departed(entity)));
+        Host::visit(world, move |host, world| host.both().for_each(|it| it.see_off(world, entity)));
     });
 }
 

@@ -159,3 +159,62 @@ fn the_components_are_registered_for_reflection() {
         );
     }
 }
+
+#[test]
+fn an_entity_that_is_cleared_still_keeps_the_time_of_those_that_share_it() {
+    for gains_a_member_at_once in [false, true] {
+        let mut app = app();
+        let leader = app.world_mut().spawn(ClockPaused).id();
+        let member = spawn_ticking(&mut app, "member", SharedClock(leader));
+        app.world_mut().add_observer(move |_: On<Remove<Health>>, mut commands: Commands| {
+            commands.spawn((SharedClock(leader), ChildOf(member))).start_coroutine(async |_| ());
+        });
+        gains_a_member_at_once.then(|| app.world_mut().entity_mut(leader).insert(Health(1)).id());
+        app.world_mut().entity_mut(leader).clear();
+        step(&mut app, 2);
+        app.world_mut().entity_mut(leader).insert(ClockPaused).retain::<ClockPaused>();
+        step(&mut app, 3);
+        app.world_mut().entity_mut(leader).remove::<ClockPaused>();
+        step(&mut app, 2);
+        [member, leader].into_iter().for_each(|it| _ = app.world_mut().despawn(it));
+        assert_eq!(trace(&mut app), ["2 member", "7 member", "7 member ends"]);
+        assert_eq!(remote(&app).dump().scopes.len(), 1);
+    }
+}
+
+#[test]
+fn a_skip_reaches_the_first_to_share_the_clock_after_it_began_and_can_still_be_ended() {
+    let mut app = app();
+    let stage = app.world_mut().spawn_empty().id();
+    app.world_mut().entity_mut(stage).start_coroutine(async |co| {
+        co.until(|world| world.resource::<Time<Virtual>>().is_paused()).await;
+        say(co, format!("skipping: {}", co.is_skipping()));
+    });
+    app.world_mut().entity_mut(stage).set_skipping(true);
+    app.world_mut().spawn(SharedClock(stage)).start_coroutine(async |co| {
+        co.sleep(60).await;
+        say(co, "actor");
+    });
+    step(&mut app, 1);
+    app.world_mut().entity_mut(stage).set_skipping(false);
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    step(&mut app, 1);
+    assert_eq!(trace(&mut app), ["1 actor", "2 skipping: false"]);
+}
+
+#[test]
+fn a_skip_ends_with_the_entity_whose_clock_is_shared() {
+    let mut app = app();
+    let stage = app.world_mut().spawn_empty().id();
+    app.world_mut().spawn(SharedClock(stage)).start_coroutine(async |co| {
+        co.sleep(10.5).await;
+        say(co, "actor");
+    });
+    app.world_mut().entity_mut(stage).start_coroutine(async |co| {
+        co.sleep(10).await;
+        co.despawn().await;
+    });
+    app.world_mut().entity_mut(stage).set_skipping(true);
+    step(&mut app, 4);
+    assert_eq!(trace(&mut app), ["3 actor"]);
+}
