@@ -173,6 +173,10 @@ fn fixed_pass(world: &mut World) {
     let (step, (gained, set_to)) = (clock::<Fixed>(world).delta(), take_owed::<Fixed>(world));
     let skipped = gained.saturating_sub(step);
     drive(world, |host, scheduler, world| {
+        if host.is_durable() {
+            // A save would apply what is queued, so the step must come out alike without one.
+            scheduler.flush(world);
+        }
         if !skipped.is_zero() {
             scheduler.fixed_step_exact(skipped);
         }

@@ -31,6 +31,7 @@ pub(crate) struct Listeners {
     pub(super) last_turn: Cell<u64>,
     /// Those of the save that is being loaded.
     pub(super) saved: RefCell<SavedTrays>,
+    is_deaf: Cell<bool>,
 }
 
 struct Tray<T> {
@@ -96,7 +97,6 @@ struct Channel<S: Source> {
 trait AnyChannel: Any {
     fn attach(&self, world: &mut World);
     fn collect(&self, listeners: &Listeners, world: &World);
-    fn skip_unread(&self, world: &World);
     fn lose(&self, listeners: &Listeners, id: DurableEntity, world: &World);
     fn remove(&self, place: Place);
 }
@@ -123,13 +123,12 @@ impl<S: Source> AnyChannel for Channel<S> {
     }
 
     fn collect(&self, listeners: &Listeners, world: &World) {
+        if listeners.is_deaf.get() {
+            return self.source.read(world, |_| ());
+        }
         self.source.read(world, |value| {
             self.tell(DurableEntity::default(), Some(value), world, |it| listeners.note(it))
         });
-    }
-
-    fn skip_unread(&self, world: &World) {
-        self.source.read(world, |_| ());
     }
 
     fn lose(&self, listeners: &Listeners, id: DurableEntity, world: &World) {
@@ -235,13 +234,21 @@ impl Listeners {
             .collect()
     }
 
-    /// After a load, what Bevy still has is from a time that has been left.
-    pub(super) fn begin_afresh(&self, world: &mut World) {
-        let all: Vec<_> = self.channels.borrow().iter().map(|it| it.1.clone()).collect();
-        for channel in all {
-            channel.attach(world);
-            channel.skip_unread(world);
+    /// For the end of a load. What Bevy still has is from a time that has been left, and what `restore` sets off has
+    /// been heard before, so neither reaches a listener.
+    pub(super) fn begin_afresh(&self, world: &mut World, restore: impl FnOnce(&mut World)) {
+        struct Deaf<'a>(&'a Cell<bool>);
+        impl Drop for Deaf<'_> {
+            fn drop(&mut self) {
+                self.0.set(false);
+            }
         }
+        self.is_deaf.set(true);
+        let _deaf = Deaf(&self.is_deaf);
+        let all: Vec<_> = self.channels.borrow().iter().map(|it| it.1.clone()).collect();
+        all.iter().for_each(|it| it.attach(world));
+        restore(world);
+        self.collect(world);
     }
 }
 
@@ -303,6 +310,9 @@ impl<E: EventPattern<Event: Clone>, A: Aim<E::Event>> Triggered<E, A> {
             return;
         };
         let (listeners, mut filled) = (&host.books().listeners, Vec::new());
+        if listeners.is_deaf.get() {
+            return;
+        }
         listeners.channel::<Self>().tell(target, Some(event), world, |it| filled.push(it.clone()));
         for tray in filled {
             if host.is_driving() { tray.deliver(&host.remote) } else { listeners.note(&tray) }

@@ -253,11 +253,13 @@ impl Host {
                     missing.iter().map(|it| it.0).chain(std::mem::take(&mut links.unchecked));
                 (table.last, table.unchecked) = (links.last_id, unchecked.collect());
                 let dropped = self.restore(scheduler, links, &table, &sorted(missing, |it| it.0));
+                // Before any guard is announced, which would tell its entity's scopes of no components.
+                self.read_paces(world);
                 Ok::<_, Error>((table, Loaded { dropped, restarted }))
             })
         });
         let (table, loaded) = loaded.expect("it is idle")?;
-        self.show_in(world, table, former);
+        books.listeners.begin_afresh(world, |world| self.show_in(world, table, former));
         Ok(loaded)
     }
 
@@ -327,8 +329,6 @@ impl Host {
         for &(_, entity) in &named {
             _ = world.get_entity_mut(entity).map(|mut it| _ = it.insert_if_new(Watched));
         }
-        self.books().listeners.begin_afresh(world);
-        self.read_paces(world);
         self.drive(world, Scheduler::flush);
         let shows: Vec<_> = self.books().machines.borrow().iter().map(|it| it.show).collect();
         for entity in named.into_iter().map(|it| it.1).chain(sorted(former, |&it| it)) {

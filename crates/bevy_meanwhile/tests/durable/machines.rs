@@ -92,3 +92,29 @@ fn one_that_is_not_registered_is_a_failure() {
         "{failures}"
     );
 }
+
+#[test]
+fn the_active_state_that_a_load_puts_back_is_no_news_to_a_routine() {
+    type Entered = Insert<ActiveState<&'static str>>;
+    const SPY: Routine = Routine::new("spy", 1);
+    let register = |app: &mut App| {
+        app.add_observer(|_: On<Entered>, mut coins: MessageWriter<Coin>| _ = coins.write(Coin(1)));
+        app.register_machine(door).register_routine(SPY, async |co, ()| {
+            let (changes, coins) =
+                (co.events_as::<Entered, _>(co.entity(), |_, _| Some(())), co.messages::<Coin>());
+            loop {
+                co.all((changes.next(), coins.next())).await;
+                say(co, "seen");
+            }
+        });
+    };
+    let input = |world: &mut World, frame| match frame {
+        0 => _ = spawn(world, "a").start_durable_machine(door).start_routine(SPY, ()),
+        2 => {
+            let a = named(world, "a");
+            world.entity_mut(a).send_to_machine::<&str>("knock");
+        }
+        _ => {}
+    };
+    check(register, 7, input, "3 a, 4 seen, 5 #1 creaks, 6 seen");
+}
