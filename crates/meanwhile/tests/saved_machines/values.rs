@@ -121,3 +121,25 @@ fn regions_must_be_the_same_and_in_the_same_order() {
         );
     }
 }
+
+#[test]
+fn an_event_that_two_held_transitions_remember_is_still_one_event() {
+    let blueprint = build(|b| {
+        b.saves::<Seen>("seen");
+        b.state("swing", ()).holds();
+        b.state("chase", Quiet("chase"));
+        b.default("swing");
+        b.from("swing").to("chase").on_any::<Seen>();
+        b.from("swing").to("swing").on_any::<Seen>();
+        b.from("chase").to("chase").on_any::<Seen>();
+    });
+    let trace = check_by_hand(4, &blueprint, &Dice(0), |machine, world| match world.facts.frame {
+        1 => _ = machine.send(Seen(1)),
+        2 => {
+            machine.ready();
+            machine.change("chase").unwrap();
+        }
+        _ => {}
+    });
+    assert_eq!(trace.matches("+chase").count(), 2, "{trace}");
+}

@@ -10,8 +10,11 @@ use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
 use crate::machine::running::backlog::{Delayed, Kept};
+use crate::machine::running::events::Events;
 use crate::machine::running::progress::{Entry, Progress, Request};
 use crate::machine::value::Value;
+
+type Queue = fn(&mut Events, Index, Value, Index);
 
 struct Fitting<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
@@ -196,17 +199,25 @@ impl<K, W, S> Fitting<'_, K, W, S> {
     fn queues(&mut self, saved: &SavedProgress) -> Result<(), Error> {
         self.progress.backlog.requests =
             saved.requests.iter().map(|it| self.request(it)).collect::<Result<_, _>>()?;
-        for saved in &saved.events {
-            self.event(saved)?
-                .into_iter()
-                .for_each(|(kind, value)| self.progress.backlog.events.send(kind, value, ROOT));
-        }
-        for saved in &saved.raised {
-            self.event(saved)?
-                .into_iter()
-                .for_each(|(kind, value)| self.progress.backlog.events.raise(kind, value, ROOT));
+        let mut read = Vec::new();
+        let queues: [(_, Queue); 2] =
+            [(&saved.events, Events::send), (&saved.raised, Events::raise)];
+        for (all, queue) in queues {
+            for saved in all {
+                let event = self.event(saved)?;
+                read.push(event.as_ref().map(|it| it.1.clone()));
+                event.into_iter().for_each(|(kind, value)| {
+                    queue(&mut self.progress.backlog.events, kind, value, ROOT)
+                });
+            }
         }
         for saved in &saved.delayed {
+            let earlier = read.get(saved.same_as.wrapping_sub(1)).cloned().flatten();
+            let event = match &saved.event {
+                Some(event) if earlier.is_none() => self.event(event)?.map(|(_, value)| value),
+                _ => earlier,
+            };
+            read.push(event.clone());
             let keeper = self.state(&saved.keeper)?;
             let Some(edge) = self.graph.edge_named(&saved.edge) else { continue };
             if self.progress.entry(keeper).is_none() {
@@ -218,10 +229,7 @@ impl<K, W, S> Fitting<'_, K, W, S> {
                 .terms
                 .event
                 .and_then(|it| self.graph.events.declared(it.kind));
-            let event = match &saved.event {
-                Some(event) => self.event(event)?.map(|(_, value)| value),
-                None => own.cloned(),
-            };
+            let event = if saved.event.is_some() { event } else { own.cloned() };
             // Two may have become one, with their states.
             event
                 .into_iter()

@@ -18,6 +18,9 @@ pub(super) struct SavedValue {
 pub(super) struct SavedDelayed {
     pub(super) edge: Name,
     pub(super) keeper: Name,
+    /// An event that several transitions wait with must still fire only one. So if it is one of those before it, sent,
+    /// raised or delayed, this is its place among them, from 1.
+    pub(super) same_as: usize,
     /// Format 1 has none, as it is the transition's own.
     pub(super) event: Option<SavedValue>,
 }
@@ -82,6 +85,7 @@ impl SavedProgress {
                 Ok(SavedDelayed {
                     edge: it.name()?,
                     keeper: it.name()?,
+                    same_as: if has_values { it.saved.number()? } else { 0 },
                     event: it.value_if(has_values)?,
                 })
             })?,

@@ -102,14 +102,19 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
     fn queues(&mut self, backlog: &Backlog) -> Written {
         self.out.count(backlog.requests.len());
         backlog.requests.iter().try_for_each(|request| self.request(request))?;
+        let mut written = Vec::new();
         for events in [backlog.events.in_order(), backlog.events.raised().collect()] {
             self.out.count(events.len());
-            events.into_iter().try_for_each(|sent| self.value(&sent.value))?;
+            events.iter().try_for_each(|sent| self.value(&sent.value))?;
+            written.extend(events.into_iter().map(|sent| &sent.value));
         }
         self.out.count(backlog.delayed.len());
         backlog.delayed.iter().try_for_each(|delayed| {
             self.names.write(self.out, self.graph.names().edges[delayed.edge as usize].as_deref());
             self.state(delayed.keeper);
+            self.out
+                .count(written.iter().position(|it| it.is(&delayed.event)).map_or(0, |it| it + 1));
+            written.push(&delayed.event);
             self.value(&delayed.event)
         })
     }

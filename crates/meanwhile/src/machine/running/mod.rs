@@ -13,7 +13,7 @@ mod declared;
 pub(crate) mod driver;
 pub(crate) mod driving;
 mod engine;
-mod events;
+pub(crate) mod events;
 mod inspection;
 mod lookup;
 mod marks;
