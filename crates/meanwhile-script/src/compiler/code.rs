@@ -1,6 +1,7 @@
 //! A compiled file: what the compiler makes and the CPU runs.
 
 use std::cell::Cell;
+use std::panic::RefUnwindSafe;
 use std::rc::Rc;
 
 use super::{Op, Register};
@@ -65,6 +66,9 @@ pub(crate) struct Code {
     pub(crate) is_linked: Cell<bool>,
     pub(crate) keeps_triggers: bool,
 }
+
+// Its cells only remember lookups, which are made again unless all of them were finished.
+impl RefUnwindSafe for Code {}
 
 impl Code {
     pub(crate) fn main(&self) -> u32 {

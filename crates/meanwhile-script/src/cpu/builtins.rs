@@ -148,9 +148,10 @@ impl Builtins {
     }
 
     pub(crate) fn link(&self, code: &Code) {
-        if !code.is_linked.replace(true) {
+        if !code.is_linked.get() {
             code.suffixes.iter().for_each(|it| it.place.set(self.suffix_id(&it.name)));
             code.natives.iter().for_each(|it| it.place.set(self.function_place(&it.name)));
+            code.is_linked.set(true);
         }
     }
 }
