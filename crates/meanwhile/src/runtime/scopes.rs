@@ -189,23 +189,11 @@ impl Scopes {
     /// Opens the scope at `index` as the newest child of the one at `parent`.
     #[inline]
     pub(crate) fn adopt(&mut self, parent: u32, index: u32) {
-        let ScopeNode {
-            depth,
-            clock,
-            latest,
-            halted,
-            supervisor,
-            is_in_skip,
-            is_exact,
-            newest_child: older,
-            ..
-        } = self[parent];
-        let depth = depth + 1;
+        let ScopeNode { depth, clock, latest, halted, supervisor, is_in_skip, is_exact, .. } =
+            self[parent];
         self[index] = ScopeNode {
             open: true,
-            parent,
-            depth,
-            older,
+            depth: depth + 1,
             clock,
             latest,
             halted,
@@ -214,10 +202,7 @@ impl Scopes {
             is_exact,
             ..ScopeNode::default()
         };
-        self[parent].newest_child = index;
-        if older != NIL {
-            self[older].newer = index;
-        }
+        self.attach(index, parent);
     }
 
     /// Newest first.
@@ -269,14 +254,19 @@ impl Scopes {
     /// Makes an open scope the newest child of another, which is not beneath it.
     pub(super) fn relink(&mut self, index: u32, parent: u32) {
         self.detach(index);
+        self.attach(index, parent);
+        for inner in self.subtree(index).collect::<Vec<_>>() {
+            self[inner].depth = self[self[inner].parent].depth + 1;
+        }
+    }
+
+    #[inline]
+    fn attach(&mut self, index: u32, parent: u32) {
         let older = std::mem::replace(&mut self[parent].newest_child, index);
         let node = &mut self[index];
         (node.parent, node.older, node.newer) = (parent, older, NIL);
         if older != NIL {
             self[older].newer = index;
-        }
-        for inner in self.subtree(index).collect::<Vec<_>>() {
-            self[inner].depth = self[self[inner].parent].depth + 1;
         }
     }
 
