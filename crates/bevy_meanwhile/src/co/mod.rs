@@ -13,10 +13,12 @@ use bevy_ecs::system::SystemInput;
 
 pub use system::{CoSystem, ConditionInput, system_holds};
 
+#[cfg(doc)]
+use crate::Failure;
 use crate::entity::Hold;
 use crate::host::Host;
 use crate::sealed::Sealed;
-use crate::{Co, Coroutine, EntityGuard, Failure, TimeScale};
+use crate::{Co, Coroutine, EntityGuard, TimeScale};
 
 /// Gives [`Co`] its entity's components, resources and systems.
 ///
@@ -252,7 +254,7 @@ impl WorldAccess for Co {
             match work.await {
                 Ok(value) => value,
                 Err(error) => {
-                    fail_in(self.scope(), error, at);
+                    Host::active().fail_in(self.scope(), error, at);
                     self.or_end(None).await
                 }
             }
@@ -311,12 +313,6 @@ impl WorldAccess for Co {
     fn stop_coroutine(self, coroutine: Coroutine) {
         coroutine.stop(&Host::active().plain());
     }
-}
-
-pub(crate) fn fail_in(scope: meanwhile::Scope, error: BevyError, at: crate::Site) {
-    Host::with_active(|host| {
-        host.fail(Failure::of_error(error, host.owners.find(scope).and_then(|it| it.entity), at))
-    });
 }
 
 pub(crate) const NO_ENTITY: &str = "this coroutine has no entity: start it on `commands.entity(..)`, or reach \

@@ -15,7 +15,7 @@ use super::{DurableCo, DurableEntity, DurableWorld};
 #[cfg(doc)]
 use crate::WorldAccess;
 use crate::co::system::{LazySystem, as_error, flattened};
-use crate::co::{NO_ENTITY, fail_in, found_resource, no_component};
+use crate::co::{NO_ENTITY, found_resource, no_component};
 use crate::entity::Hold;
 use crate::host::{Host, Owner};
 use crate::sealed::Sealed;
@@ -301,7 +301,7 @@ impl DurableAccess for DurableCo {
                 Ok(value) => value,
                 Err(error) => {
                     let error = Once::new(error);
-                    self.with_remote(|_| fail_in(self.scope(), error.take(), at));
+                    self.with_remote(|_| Host::active().fail_in(self.scope(), error.take(), at));
                     self.or_end(None).await
                 }
             }

@@ -12,10 +12,10 @@ use bevy_ecs::prelude::*;
 use bevy_state::state::{StateTransitionEvent, States};
 use meanwhile::{Scheduler, Scope};
 
+use crate::Site;
 use crate::failure::without_backtrace;
 use crate::host::Host;
 use crate::tied::Tied;
-use crate::{Failure, Site};
 
 /// By the name of the type, and the state's `Debug` text.
 pub(super) type Scopes = BTreeMap<(String, String), Tied>;
@@ -72,8 +72,7 @@ impl Host {
                 "it is tied to a state that cannot be saved, so it did not start: call `register_state::<{}>`",
                 type_name::<S>()
             );
-            let entity = self.owners.find(parent).and_then(|it| it.entity);
-            self.fail(Failure::of_error(without_backtrace(Severity::Error, message), entity, at));
+            self.fail_in(parent, without_backtrace(Severity::Error, message), at);
             return None;
         };
         Some(

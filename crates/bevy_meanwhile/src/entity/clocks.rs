@@ -66,7 +66,7 @@ impl Host {
     }
 
     fn use_clock_of(&self, leader: Entity) -> Option<Scope> {
-        let record = *self.records.of.borrow().get(&leader)?;
+        let record = self.record_of(leader)?;
         let clock = record.clock.unwrap_or_else(|| {
             let clock = self.remote.new_scope(record.shared.unwrap_or(self.remote.root()));
             self.remote.set_scope_name(clock, "a shared clock");
@@ -115,7 +115,7 @@ impl Host {
         if !is_shared || self.scope_of(world, entity).is_none() {
             return;
         }
-        let Some(record) = self.records.of.borrow().get(&entity).copied() else { return };
+        let Some(record) = self.record_of(entity) else { return };
         // If it has been given another meanwhile, the old one sits in that.
         let newer = record.clock.and_then(|_| self.use_clock_of(entity));
         let before = self.records.clocks.borrow_mut().get_mut(&clock).and_then(|it| {
@@ -148,7 +148,7 @@ impl Host {
     }
 
     pub(crate) fn set_skipping(&self, entity: Entity, is_on: bool) {
-        let Some(record) = self.records.of.borrow().get(&entity).copied() else { return };
+        let Some(record) = self.record_of(entity) else { return };
         self.skip(record.clock.unwrap_or(record.scope), is_on);
     }
 

@@ -49,12 +49,23 @@ pub(crate) struct Records {
     chores: RefCell<Vec<clocks::Chore>>,
 }
 
+/// A map's own order depends on the entities, which differ between equal games.
+fn in_order_of_scope(records: &EntityHashMap<Record>) -> impl Iterator<Item = Entity> + use<> {
+    let mut all: Vec<_> = records.iter().map(|(&entity, it)| (it.scope, entity)).collect();
+    all.sort_unstable();
+    all.into_iter().map(|it| it.1)
+}
+
 /// Its hook tells of the entity's end.
 #[derive(Component)]
 #[component(storage = "SparseSet", on_remove = depart, clone_behavior = Ignore)]
 pub(crate) struct Watched;
 
 impl Host {
+    fn record_of(&self, entity: Entity) -> Option<Record> {
+        self.records.of.borrow().get(&entity).copied()
+    }
+
     /// The entity's scope, if it has one. An entity that is cleared gets another from its next start.
     pub(crate) fn current_scope(&self, entity: Entity) -> Option<Scope> {
         self.records.of.borrow().get(&entity).map(|it| it.scope)
@@ -152,10 +163,8 @@ impl Host {
         if self.records.departed.borrow().is_empty() {
             return;
         }
-        let mut all: Vec<_> =
-            self.records.departed.borrow().iter().map(|(&entity, it)| (it.scope, entity)).collect();
-        all.sort_unstable();
-        all.into_iter().for_each(|it| self.see_off(world, it.1));
+        let all = in_order_of_scope(&self.records.departed.borrow());
+        all.for_each(|it| self.see_off(world, it));
     }
 }
 

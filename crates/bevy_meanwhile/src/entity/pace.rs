@@ -92,10 +92,8 @@ impl Host {
 
     /// Reads the components of all its entities afresh.
     pub(crate) fn read_paces(&self, world: &World) {
-        let mut all: Vec<_> =
-            self.records.of.borrow().iter().map(|(&entity, it)| (it.scope, entity)).collect();
-        all.sort_unstable();
-        for found in all.into_iter().filter_map(|(_, entity)| world.get_entity(entity).ok()) {
+        let all = super::in_order_of_scope(&self.records.of.borrow());
+        for found in all.filter_map(|entity| world.get_entity(entity).ok()) {
             self.set_pace(found.id(), |record| record.pace = Pace::read(world, found));
         }
     }

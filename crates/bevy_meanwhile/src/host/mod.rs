@@ -9,13 +9,14 @@ mod owners;
 use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
+use bevy_ecs::error::BevyError;
 use bevy_ecs::world::{World, WorldId};
-use meanwhile::{Panic, Remote, Scheduler};
+use meanwhile::{Panic, Remote, Scheduler, Scope};
 
-use crate::Failure;
 use crate::entity::{Holds, Records};
 use crate::machine::Machines;
 use crate::waits::Relays;
+use crate::{Failure, Site};
 use mail::Mailbox;
 pub(crate) use owners::Owner;
 use owners::Owners;
@@ -236,6 +237,11 @@ impl Host {
     #[cold]
     fn fail_with(&self, panic: Panic) {
         self.fail(Failure::of_panic(&panic, self.owners.find(panic.scope())));
+    }
+
+    /// Reports an error of the line `at` against whichever entity owns `scope`.
+    pub(crate) fn fail_in(&self, scope: Scope, error: BevyError, at: Site) {
+        self.fail(Failure::of_error(error, self.owners.find(scope).and_then(|it| it.entity), at));
     }
 
     /// Keeps a failure until the scheduler has stopped running, as Bevy's handler may panic.
