@@ -1,12 +1,15 @@
 //! A boss that summons minions in pairs, and a quest to slay them. Nothing here knows of saving.
 
-use bevy_app::App;
+use std::time::Duration;
+
+use bevy_app::{App, Update};
 use bevy_curve::EaseFunction;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_meanwhile::durable::prelude::*;
 use bevy_meanwhile::meanwhile::machine::Error;
 use bevy_meanwhile::prelude::*;
+use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use serde::{Deserialize, Serialize};
 
 #[derive(Resource, Clone, Default, Hash, Serialize, Deserialize)]
@@ -201,6 +204,18 @@ async fn quest(co: DurableCo, boss: DurableEntity) {
     co.step("bounty", 1, async || pay(10)).await;
     co.step("the boss", 1, async || while first != boss && slain.next().await.0 != boss {}).await;
     co.step("reward", 1, async || pay(100)).await;
+}
+
+pub(crate) fn app() -> App {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, MeanwhilePlugin))
+        .set_error_handler(bevy_ecs::error::panic)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    register(&mut app, Update);
+    // Bevy's clocks stand still in the first frame.
+    app.update();
+    app.insert_resource(Arena::default());
+    app
 }
 
 /// The hero's system goes in `schedule`.

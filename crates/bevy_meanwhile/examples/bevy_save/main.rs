@@ -15,11 +15,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use bevy_app::{App, Update};
-use bevy_meanwhile::MeanwhilePlugin;
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bevy_app::App;
 use game::{Arena, Events, Swinging};
 use snapshot::Snapshot;
 
@@ -29,7 +26,7 @@ type Outcome = Result<(), Box<dyn Error>>;
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let mut app = app();
+    let mut app = game::app();
     let outcome = match &arguments[..] {
         [] => play_from_start(&mut app, u64::MAX),
         [option, path] if option == "--load" => play_rest(&mut app, path.as_ref()),
@@ -45,18 +42,6 @@ fn main() -> ExitCode {
 fn fail(status: u8, message: String) -> ExitCode {
     eprintln!("{message}");
     ExitCode::from(status)
-}
-
-fn app() -> App {
-    let mut app = App::new();
-    app.add_plugins((TimePlugin, MeanwhilePlugin))
-        .set_error_handler(bevy_ecs::error::panic)
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
-    game::register(&mut app, Update);
-    // Bevy's clocks stand still in the first frame.
-    app.update();
-    app.insert_resource(Arena::default());
-    app
 }
 
 fn play_from_start(app: &mut App, last: u64) -> Outcome {

@@ -1,25 +1,10 @@
 //! The example's fight, saved in every frame, and a kept save of it.
 
-use std::time::Duration;
-
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
-
 use crate::game::{self, Arena, Events, Swinging};
 use crate::snapshot::Snapshot;
 use crate::support::*;
 
 const EXPECTED: &str = include_str!("../expected/bevy_save.txt");
-
-fn fresh() -> App {
-    let mut app = App::new();
-    app.add_plugins((TimePlugin, MeanwhilePlugin))
-        .set_error_handler(bevy_ecs::error::panic)
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
-    game::register(&mut app, Update);
-    app.update();
-    app.insert_resource(Arena::default());
-    app
-}
 
 /// Gives the lines that the example would print.
 fn play(mut app: App, mut between_frames: impl FnMut(&mut App, u64)) -> Vec<String> {
@@ -41,12 +26,12 @@ fn play(mut app: App, mut between_frames: impl FnMut(&mut App, u64)) -> Vec<Stri
 
 #[test]
 fn it_plays_the_same_through_a_load_in_every_frame() {
-    let mut app = fresh();
+    let mut app = game::app();
     game::begin(app.world_mut());
     let lines = play(app, |app, frame| {
         let snapshot = Snapshot::take(app.world_mut()).unwrap();
         if frame.is_multiple_of(5) {
-            *app = fresh();
+            *app = game::app();
         }
         snapshot.restore(app.world_mut()).unwrap();
     });
@@ -55,7 +40,7 @@ fn it_plays_the_same_through_a_load_in_every_frame() {
 
 #[test]
 fn a_kept_save_of_format_1_plays_on() {
-    let (file, mut app) = (include_bytes!("../saves/format_1.save"), fresh());
+    let (file, mut app) = (include_bytes!("../saves/format_1.save"), game::app());
     postcard::from_bytes::<Snapshot>(&file[12..]).unwrap().restore(app.world_mut()).unwrap();
     let rest = EXPECTED.lines().filter(|it| it[..4].trim().parse::<u32>().unwrap() > 116);
     assert_eq!(play(app, |_, _| ()), rest.collect::<Vec<_>>());
