@@ -2,15 +2,14 @@
 
 use std::panic::Location;
 use std::pin::pin;
-use std::task::Poll;
 
-use super::journal::{Journaled, Op};
+use super::journal::{Journaled, Op, Origin};
 use super::recorded::{Recording, journal};
 use super::steps::{Mark, Part, give_up};
 use super::{Data, DurableCo};
 use crate::ids::Site;
 use crate::runtime::running;
-use crate::waits::layer::{Layer, poll_fn};
+use crate::waits::layer::Layer;
 
 /// How a turn of a [`checkpoint`](DurableCo::checkpoint) ends.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -50,7 +49,7 @@ impl<W: 'static> DurableCo<W> {
 
 async fn checkpoint<T: Data, R: Data>(
     at: Site,
-    first: T,
+    mut value: T,
     turn: impl AsyncFn(T) -> Turn<T, R>,
 ) -> R {
     let outer = running(at, |runtime| journal(runtime, at));
@@ -61,63 +60,54 @@ async fn checkpoint<T: Data, R: Data>(
         }
         mark => mark.flatten(),
     };
-    let part = Part::new(None, at);
-    let (mut wait, restored) = part.begin(Op::Checkpoint, at, |head, mut saved, source| {
+    let mut part = Part::new(Op::Checkpoint, Origin::Turn, at);
+    let is_read = part.begin(|journal, preface, mut saved, source| {
         // A turn has always begun, so it is replayed: a load has no world to run it in.
-        head.only_value().filter(|_| {
-            part.journal.load(&mut saved, source).is_ok() && part.journal.is_replaying.get()
-        })
+        preface.only_value().map(|it| value = it).is_some()
+            && journal.load(&mut saved, source).is_ok()
+            && journal.is_replaying.get()
     });
-    let live_mark = mark.as_ref().filter(|_| !wait.is_replaying());
-    let mut earlier_result = live_mark.and_then(|it| it.recall(true));
-    let value = match restored {
-        Some(None) => {
-            return give_up(&outer, format!("the value of the checkpoint at {at} cannot be read"))
-                .await;
+    if is_read == Some(false) {
+        return give_up(&outer, format!("the value of the checkpoint at {at} cannot be read"))
+            .await;
+    } else if is_read.is_none() {
+        if let Some(result) = part.replay_end().await {
+            return result;
         }
-        Some(Some(value)) => value,
-        None => live_mark.and_then(|it| it.recall(false)).unwrap_or(first),
-    };
-    let mut turns = pin!(async {
-        let result = take_turns(&part, mark.as_ref(), at, value, turn).await;
-        mark.iter().for_each(|mark| mark.finish(&result, &outer));
-        result
-    });
-    poll_fn(|cx| part.replay(turns.as_mut(), at, cx)).await;
-    poll_fn(|cx| {
-        wait.poll_part(cx, |cx| {
-            earlier_result.take().map_or_else(|| turns.as_mut().poll(cx), Poll::Ready)
-        })
-    })
-    .await
-}
-
-async fn take_turns<T: Data, R>(
-    part: &Part,
-    mark: Option<&Mark>,
-    at: Site,
-    mut value: T,
-    turn: impl AsyncFn(T) -> Turn<T, R>,
-) -> R {
+        if let Some(result) = mark.as_ref().and_then(|it| it.recall(true)) {
+            part.finish(&result);
+            return result;
+        }
+        value = mark.as_ref().and_then(|it| it.recall(false)).unwrap_or(value);
+    }
     loop {
-        let mut bytes = part.head.take();
-        bytes.0.clear();
-        bytes.value(&value).unwrap_or_else(|why| part.journal.taint(format!("at {at} {why}")));
-        if let Some(mark) = mark {
-            mark.record().bytes = Some(bytes.0[..].into());
-            part.journal.ledger.replace(Some(mark.inner()));
-        }
-        part.head.replace(bytes);
-        let body = async {
-            Recording::gate(at).await;
-            turn(value).await
+        begin_turn(&part, mark.as_ref(), at, &value);
+        let ending = {
+            let body = pin!(Journaled::new(part.journal().clone(), async {
+                Recording::gate(at).await;
+                turn(value).await
+            }));
+            part.run(body).await
         };
-        let ending = Journaled::new(part.journal.clone(), body).await;
-        part.end(at);
-        mark.inspect(|mark| mark.record().inner = None);
+        part.end_body();
+        mark.iter().for_each(|mark| mark.record().inner = None);
         match ending {
             Turn::Again(next) => value = next,
-            Turn::Done(result) => return result,
+            Turn::Done(result) => {
+                mark.iter().for_each(|mark| mark.finish(&result, &outer));
+                part.finish(&result);
+                return result;
+            }
         }
+    }
+}
+
+#[inline(never)]
+fn begin_turn<T: Data>(part: &Part, mark: Option<&Mark>, at: Site, value: &T) {
+    let (journal, mut preface) = (part.journal(), part.journal().preface.borrow_mut());
+    preface.value(value).unwrap_or_else(|why| journal.taint(format!("at {at} {why}")));
+    if let Some(mark) = mark {
+        mark.record().bytes = Some(preface.0[..].into());
+        journal.ledger.replace(Some(mark.inner()));
     }
 }

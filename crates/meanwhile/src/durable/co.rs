@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::rc::Weak;
 use std::time::Duration;
 
-use super::journal::{Holds, Journal, Journaled, Op, Open, something_else_was_open};
+use super::journal::{Cargo, Holds, Journal, Journaled, Op, something_else_was_open};
 use super::recorded::journal;
 
 use super::{Data, Routine};
@@ -183,7 +183,7 @@ impl<W: 'static> DurableCo<W> {
                 source.revive_branch(runtime, handle, at, own, make);
             }
             if !journal.is_trial() {
-                journal.hold(runtime, Open { ordinal, holds: Holds::Branch(handle), cargo: None });
+                journal.hold(runtime, ordinal, Holds::Branch(handle), Cargo::None);
             }
             handle
         })
@@ -257,7 +257,7 @@ impl<W: 'static> DurableCo<W> {
                 None if journal.is_replaying.get() => return spent(),
                 None => runtime.add_cleanup(|id| make(runtime, id, false)),
             };
-            journal.hold(runtime, Open { ordinal, holds: Holds::Cleanup(id), cargo: None });
+            journal.hold(runtime, ordinal, Holds::Cleanup(id), Cargo::None);
             Defer::new(runtime, id)
         })
     }

@@ -1,49 +1,39 @@
 //! The layer that records waits: its gate, and a [`Recorded`] wait.
 
-use std::pin::Pin;
-use std::rc::{Rc, Weak};
+use std::hint::cold_path;
+use std::rc::Rc;
 use std::task::{Context, Poll, ready};
 
-use super::journal::{Arm, Cargo, Holds, Journal, Moment, Op, Open, something_else_was_open};
+use super::journal::{Arm, Cargo, Holds, Journal, Moment, Op, something_else_was_open};
 use super::loading::Source;
 use super::snapshot::{kind_of, reclaim_wait, restore_tween};
 use super::{Data, DurableCo};
 use crate::durable::encoding::Reader;
 use crate::ids::Site;
-use crate::runtime::{Kind, Passage, Runtime, WaitKey, running};
+use crate::runtime::{Passage, Runtime, WaitKey, running};
 use crate::waits::layer::{Act, Advance, Carries, Decision, Layer, Purpose, poll_fn};
 use crate::waits::ticket::{Progress, Ticket};
-use crate::{Co, Defer, Pass};
+use crate::{Co, Defer};
 
 pub(crate) struct Recording;
 
 impl Layer for Recording {
-    /// Its number in its journal.
-    type Set = Option<u32>;
+    /// Its number in its journal, or 0 at first.
+    type Set = u32;
 
     #[inline(always)]
-    fn in_arm<R>(set: &mut Option<u32>, arm: usize, poll: impl FnOnce() -> R) -> R {
-        Arm { set: *set.get_or_insert_with(Journal::begin_set), index: arm as u32 }.enter(poll)
+    fn in_arm<R>(set: &mut u32, arm: usize, poll: impl FnOnce() -> R) -> R {
+        if *set == 0 {
+            cold_path();
+            *set = Journal::begin_set();
+        }
+        Arm::new(*set, arm as u32).enter(poll)
     }
+
     #[inline]
     fn gate(at: Site) -> impl Future<Output = ()> + Unpin {
-        let mut held: Option<Pin<Box<dyn Future<Output = ()>>>> = None;
-        poll_fn(move |cx| {
-            loop {
-                if let Some(held) = &mut held {
-                    ready!(held.as_mut().poll(cx));
-                }
-                held = Some(match running(at, |runtime| ask_passage(runtime, at)) {
-                    Passage::Open => return Poll::Ready(()),
-                    Passage::After(key) => Box::pin(recorded(
-                        Purpose::Wait(Kind::Unpause),
-                        at,
-                        move |runtime, it, cx| it.once(runtime, cx, |_| Some(key)),
-                    )),
-                    Passage::Never => Box::pin(std::future::pending()),
-                });
-            }
-        })
+        let mut held = None;
+        poll_fn(move |cx| poll_gate(at, &mut held, cx))
     }
 
     fn defer<W: 'static>(co: Co<W>, at: Site, cleanup: impl Fn(&mut W) + 'static) -> Defer {
@@ -75,8 +65,20 @@ impl<T: Data> Carries<T> for Recording {
     }
 
     #[inline(always)]
-    fn wait(purpose: Purpose, at: Site, advance: impl Advance<T>) -> impl Future<Output = T> {
-        recorded(purpose, at, advance)
+    fn wait(purpose: Purpose, at: Site, mut advance: impl Advance<T>) -> impl Future<Output = T> {
+        let mut wait = Recorded::new(Op::of_wait(purpose), at);
+        if let Purpose::Tween(Some(end)) = purpose {
+            (wait.stage, wait.progress.word) = (Stage::NewTween, end);
+        }
+        poll_fn(
+            #[inline(always)]
+            move |cx| {
+                wait.poll(
+                    #[inline(always)]
+                    |runtime, progress| advance(runtime, progress, cx),
+                )
+            },
+        )
     }
 }
 
@@ -93,94 +95,89 @@ pub(super) fn journal(runtime: &Runtime, at: Site) -> Rc<Journal> {
     Journal::current(runtime).unwrap_or_else(|| misuse(at))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// It has been polled outside a replay.
+    Live,
+    /// It has no ordinal yet.
+    New,
+    /// The same, with the time of its end as its word.
+    NewTween,
+    Begun,
+    /// It was open in the save being loaded, so no entry is its own.
+    Reopened,
+}
+
 /// A wait whose end, and value, are in the journal.
 pub(super) struct Recorded {
-    journal: Rc<Journal>,
+    /// `None` while it is new.
+    journal: Option<Rc<Journal>>,
     op: Op,
+    stage: Stage,
     ordinal: u32,
-    /// Its journal has been seen not to be replaying, which is for good.
-    is_live: bool,
-    /// It was open when it was saved, so no entry is its own.
-    was_open: bool,
     /// The moment of its last poll, and how often it has been polled in vain then.
-    polled_at: Moment,
+    polled_at: u32,
     vain_polls: u16,
     pub(super) progress: Progress,
-    cargo: Option<Weak<dyn Cargo>>,
 }
 
 impl Recorded {
-    #[inline(never)]
-    fn begin(purpose: Purpose, at: Site) -> Self {
-        let (wait, restored) = Self::begin_with(Op::of_wait(purpose), at, None, |_, _| ());
-        // Its end is not saved, as its length may have changed.
-        if let (Some(()), Purpose::Tween(Some(end))) = (restored, purpose) {
-            running(at, |runtime| restore_tween(runtime, wait.progress.ticket.key(), end));
-        }
-        wait
+    #[inline(always)]
+    pub(super) fn new(op: Op, at: Site) -> Self {
+        let (stage, progress) = (Stage::New, Progress::new(at));
+        Self { journal: None, op, stage, ordinal: 0, polled_at: 0, vain_polls: 0, progress }
     }
 
-    /// If a replay finds that the wait was open when it was saved, `restore` reads its cargo.
-    #[inline]
-    pub(super) fn begin_with<T>(
-        op: Op,
-        at: Site,
-        cargo: Option<Weak<dyn Cargo>>,
+    #[inline(always)]
+    fn journal(&self) -> &Rc<Journal> {
+        self.journal.as_ref().expect("the wait has begun")
+    }
+
+    /// Takes its ordinal. If a replay finds that it was open when it was saved, `restore` reads its cargo.
+    #[inline(always)]
+    pub(super) fn begin<T>(
+        &mut self,
+        cargo: Cargo,
         restore: impl FnOnce(Reader<'_>, &Rc<Source>) -> T,
-    ) -> (Self, Option<T>) {
+    ) -> Option<T> {
+        let at = self.progress.at;
         running(at, |runtime| {
-            let journal = journal(runtime, at);
-            let (ordinal, is_new) = (journal.take_ordinal(at), !journal.is_replaying.get());
-            let mut progress = Progress::new(at);
-            if !is_new {
-                progress.ticket = Ticket::OVER;
+            let journal = self.journal.insert(journal(runtime, at));
+            (self.ordinal, self.stage) = (journal.take_ordinal(at), Stage::Begun);
+            if !journal.is_replaying.get() {
+                if !matches!(cargo, Cargo::None) {
+                    journal.hold(
+                        runtime,
+                        self.ordinal,
+                        Holds::Wait { key: WaitKey::NONE, word: 0 },
+                        cargo,
+                    );
+                }
+                return None;
             }
-            let (is_live, was_open, polled_at, vain_polls) = (is_new, false, Moment::now(), 0);
-            let mut wait = Self {
-                journal,
-                op,
-                ordinal,
-                is_live,
-                was_open,
-                polled_at,
-                vain_polls,
-                progress,
-                cargo,
-            };
-            let saved = if is_new { None } else { wait.journal.reclaim(ordinal, restore) };
-            let restored = saved.map(|(holds, restored)| {
-                let Holds::Wait { key, word } = holds else { something_else_was_open(at) };
-                if !op.can_hold(kind_of(runtime, key)) {
-                    something_else_was_open(at);
-                }
-                wait.was_open = true;
-                if !wait.journal.is_trial() {
-                    (wait.progress.ticket, wait.progress.word) =
-                        (reclaim_wait(runtime, key, at), word);
-                    wait.hold(runtime);
-                }
-                restored
-            });
-            (wait, restored)
+            self.progress.ticket = Ticket::OVER;
+            let (holds, restored) = journal.reclaim(self.ordinal, restore)?;
+            self.reopen(runtime, holds, cargo);
+            Some(restored)
         })
     }
 
-    #[inline]
-    pub(super) fn is_replaying(&mut self) -> bool {
-        self.is_live = self.is_live || !self.journal.is_replaying.get();
-        !self.is_live
+    fn reopen(&mut self, runtime: &Runtime, holds: Holds, cargo: Cargo) {
+        let at = self.progress.at;
+        let Holds::Wait { key, word } = holds else { something_else_was_open(at) };
+        if !self.op.can_hold(kind_of(runtime, key)) {
+            something_else_was_open(at);
+        }
+        self.stage = Stage::Reopened;
+        if !self.journal().is_trial() {
+            (self.progress.ticket, self.progress.word) = (reclaim_wait(runtime, key, at), word);
+            self.journal().hold(runtime, self.ordinal, holds, cargo);
+        }
     }
 
-    #[inline]
-    fn hold(&self, runtime: &Runtime) {
-        let holds = Holds::Wait { key: self.progress.ticket.key(), word: self.progress.word };
-        if let Some(last) =
-            self.journal.open.borrow_mut().last_mut().filter(|it| it.ordinal == self.ordinal)
-        {
-            return last.holds = holds;
-        }
-        self.journal
-            .hold(runtime, Open { ordinal: self.ordinal, holds, cargo: self.cargo.clone() });
+    #[inline(always)]
+    pub(super) fn is_replaying(&self) -> bool {
+        self.journal().is_replaying.get()
     }
 
     #[inline(always)]
@@ -188,28 +185,30 @@ impl Recorded {
         &mut self,
         advance: impl FnOnce(&Runtime, &mut Progress) -> Poll<T>,
     ) -> Poll<T> {
-        if self.is_replaying() {
-            return self.replay();
+        let mut key = self.progress.ticket.key();
+        if self.stage != Stage::Live {
+            cold_path();
+            if let Some(poll) = self.begin_or_replay() {
+                return poll;
+            }
+            // No ticket has it, so the journal is told.
+            key = WaitKey::IDLE;
         }
         running(
             self.progress.at,
             #[inline(always)]
             |runtime| {
-                let (key, word) = (self.progress.ticket.key(), self.progress.word);
-                let poll = self.journal.muted(
+                let (word, now) = (self.progress.word, Moment::now());
+                let poll = Moment::muted(
                     #[inline(always)]
                     || advance(runtime, &mut self.progress),
                 );
                 if let Poll::Ready(value) = &poll {
-                    self.progress.ticket = Ticket::OVER;
-                    self.record(runtime, value);
+                    self.finish(runtime, value);
                     return poll;
                 }
-                self.note_vain_poll();
-                if self.progress.is_new() {
-                    self.progress.ticket = Ticket::OVER;
-                }
-                if (key, word) != (self.progress.ticket.key(), self.progress.word) {
+                self.note_vain_poll(now);
+                if key != self.progress.ticket.key() || word != self.progress.word {
                     self.hold(runtime);
                 }
                 poll
@@ -217,94 +216,103 @@ impl Recorded {
         )
     }
 
-    /// For a wait that stands for a part of the body with a journal of its own, of which only the end
-    /// concerns this one.
-    #[inline(always)]
-    pub(super) fn poll_part<T: Data>(
-        &mut self,
-        cx: &mut Context<'_>,
-        part: impl FnOnce(&mut Context<'_>) -> Poll<T>,
-    ) -> Poll<T> {
-        if self.is_replaying() {
-            return self.replay();
-        }
-        let is_new = self.progress.is_new();
-        let poll = if is_new || self.progress.ticket.poll(cx).is_ready() {
-            part(cx)
-        } else {
-            Poll::Pending
-        };
-        if poll.is_pending() && !is_new {
-            self.note_vain_poll();
-            return Poll::Pending;
-        }
-        self.poll(|_, _| poll)
-    }
-
-    /// Has such a part begin in the next frame.
-    pub(super) fn delay_part(&mut self) {
-        if self.progress.ticket.key().is_marker() {
-            running(self.progress.at, |runtime| {
-                self.progress.ticket =
-                    Ticket::holding(runtime.open_pass_wait(Pass::Update, self.progress.at));
-                self.hold(runtime);
-            });
-        }
-    }
-
+    /// `None` if this is no replay.
     #[inline(never)]
-    fn replay<T: Data>(&mut self) -> Poll<T> {
-        if !self.was_open
-            && let Some(value) =
-                self.journal.take(self.op, Some(self.ordinal), self.vain_polls(), self.progress.at)
+    pub(super) fn begin_or_replay<T: Data>(&mut self) -> Option<Poll<T>> {
+        if self.journal.is_none() {
+            self.begin_alone();
+        }
+        let Self { op, ordinal, progress: Progress { at, .. }, .. } = *self;
+        if !self.is_replaying() {
+            self.stage = Stage::Live;
+            return None;
+        }
+        if self.stage != Stage::Reopened
+            && let Some(value) = self.journal().take(op, Some(ordinal), self.vain_polls(), at)
         {
-            return Poll::Ready(value);
+            return Some(Poll::Ready(value));
         }
-        self.note_vain_poll();
-        Poll::Pending
-    }
-
-    #[inline]
-    fn note_vain_poll(&mut self) {
-        self.vain_polls = self.vain_polls().saturating_add(1);
-        self.polled_at = Moment::now();
-    }
-
-    #[inline]
-    fn vain_polls(&self) -> u16 {
-        if self.polled_at == Moment::now() { self.vain_polls } else { 0 }
+        self.note_vain_poll(Moment::now());
+        Some(Poll::Pending)
     }
 
     #[inline(never)]
-    fn record<T: Data>(&self, runtime: &Runtime, value: &T) {
-        let Self { ref journal, op, ordinal, progress: Progress { at, .. }, .. } = *self;
+    fn begin_alone(&mut self) {
+        let end = (self.stage == Stage::NewTween).then(|| std::mem::take(&mut self.progress.word));
+        // Its end is not saved, as its length may have changed.
+        if let (Some(()), Some(end)) = (self.begin(Cargo::None, |_, _| ()), end) {
+            let Progress { at, ticket, .. } = &self.progress;
+            running(at, |runtime| restore_tween(runtime, ticket.key(), end));
+        }
+    }
+
+    /// Tells the journal what it waits on now.
+    #[inline(never)]
+    pub(super) fn hold(&mut self, runtime: &Runtime) {
+        if self.progress.is_new() {
+            self.progress.ticket = Ticket::OVER;
+        }
+        self.journal().hold_wait(
+            runtime,
+            self.ordinal,
+            self.progress.ticket.key(),
+            self.progress.word,
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn note_vain_poll(&mut self, now: Moment) {
+        if self.polled_at == now.short() {
+            cold_path();
+            self.vain_polls = self.vain_polls.saturating_add(1);
+        } else {
+            (self.polled_at, self.vain_polls) = (now.short(), 1);
+        }
+    }
+
+    #[inline(always)]
+    fn vain_polls(&self) -> u16 {
+        if self.polled_at == Moment::now().short() { self.vain_polls } else { 0 }
+    }
+
+    /// For the wait of a step or a checkpoint that is dropped.
+    pub(super) fn forget_part(&self, part: &Rc<Journal>) {
+        self.journal.iter().for_each(|it| it.forget_part(self.ordinal, part));
+    }
+
+    /// Records its end.
+    #[inline(never)]
+    pub(super) fn finish<T: Data>(&mut self, runtime: &Runtime, value: &T) {
+        self.progress.ticket = Ticket::OVER;
+        let (journal, at) = (self.journal(), self.progress.at);
         if !Journal::in_charge(runtime).is_some_and(|it| Rc::ptr_eq(&it, journal)) {
             journal.taint(format!(
                 "began the wait at {at}, and ended it in a checkpoint or a branch: begin it there"
             ));
         }
-        journal.record(op, Some(ordinal), self.vain_polls(), value, at);
+        journal.record(self.op, Some(self.ordinal), self.vain_polls(), value, at);
+        journal.forget_wait(self.ordinal);
     }
 }
 
-/// Calls `advance` in each poll until it gives a value. A replay never does.
-#[inline]
-fn recorded<T: Data>(
-    purpose: Purpose,
-    at: Site,
-    mut advance: impl Advance<T>,
-) -> impl Future<Output = T> {
-    let mut wait = None;
-    poll_fn(
-        #[inline(always)]
-        move |cx| {
-            let wait = wait.get_or_insert_with(|| Recorded::begin(purpose, at));
-            wait.poll(
-                #[inline(always)]
-                |runtime, progress| advance(runtime, progress, cx),
-            )
-        },
-    )
+/// `held` is the wait for a gate that is shut.
+#[inline(never)]
+fn poll_gate(at: Site, held: &mut Option<Box<Recorded>>, cx: &Context<'_>) -> Poll<()> {
+    let mut key = None;
+    loop {
+        if let Some(wait) = held {
+            cold_path();
+            ready!(wait.poll(|runtime, progress| progress.once(runtime, cx, |_| key)));
+            *held = None;
+        }
+        match running(at, |runtime| ask_passage(runtime, at)) {
+            Passage::Open => return Poll::Ready(()),
+            Passage::After(it) => {
+                (key, *held) = (Some(it), Some(Box::new(Recorded::new(Op::Release, at))))
+            }
+            Passage::Never => return Poll::Pending,
+        }
+    }
 }
 
 /// A gate is recorded only when it is shut.

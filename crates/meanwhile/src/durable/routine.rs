@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::encoding::{Reader, Writer};
+use super::encoding::Reader;
 use super::journal::{Journal, Journaled, Origin};
 use super::store::Store;
 use super::{Data, DurableCo};
@@ -194,9 +194,8 @@ impl<W: 'static> Remote<W> {
     pub fn is_routine<A>(&self, handle: Handle, routine: Routine<A>) -> bool {
         let journal =
             Store::of(&self.runtime).journal_of(handle).filter(|_| self.is_running(handle));
-        journal.is_some_and(
-            |it| matches!(&it.origin, Origin::Routine(it, _) if it.name == routine.name),
-        )
+        journal
+            .is_some_and(|it| matches!(&it.origin, Origin::Routine(it) if it.name == routine.name))
     }
 
     /// See [`Scheduler::replace_routine`].
@@ -230,9 +229,8 @@ impl<A: Data + 'static> Routine<A> {
                 type_name::<A>()
             )
         };
-        let mut bytes = Writer::default();
-        let written = bytes.value(&arguments);
-        let journal = Journal::new(Origin::Routine(routine.clone(), bytes.0));
+        let journal = Journal::new(Origin::Routine(routine.clone()));
+        let written = journal.preface.borrow_mut().value(&arguments);
         written.unwrap_or_else(|why| journal.taint(why));
         journal.start(runtime, placement, at, move |journal| {
             let Typed(make) = routine.body.downcast_ref().expect("its type was checked");

@@ -9,6 +9,7 @@ use std::rc::{Rc, Weak};
 use super::journal::Journal;
 use super::machines::RegisteredMachine;
 use super::routine::RegisteredRoutine;
+use super::snapshot::Payload;
 use super::updates::Updates;
 use crate::Handle;
 use crate::ids::Site;
@@ -22,6 +23,9 @@ pub(super) struct Store {
     pub(super) machines: RefCell<HashMap<String, Rc<dyn RegisteredMachine>>>,
     /// That of each durable coroutine, by its slot.
     pub(super) journals: RefCell<Vec<Weak<Journal>>>,
+    pub(super) spare_journals: RefCell<Vec<Rc<Journal>>>,
+    /// What each slot's coroutine last wrote for itself.
+    pub(super) payloads: Cell<Vec<Payload>>,
     pub(super) has_transients: Cell<bool>,
     /// The size of the last save, which the next is likely to have too.
     pub(super) last_size: Cell<usize>,

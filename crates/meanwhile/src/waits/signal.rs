@@ -160,12 +160,12 @@ pub(crate) struct Claim<T> {
 }
 
 impl<T: Clone + 'static> Claim<T> {
+    pub(crate) fn has_value(&self) -> bool {
+        self.next.get() < self.end.min(self.channel.next_number.get())
+    }
+
     pub(crate) fn take(&self) -> Option<T> {
-        let number = self.next.get();
-        if number >= self.end.min(self.channel.next_number.get()) {
-            return None;
-        }
-        self.next.set(number + 1);
+        let number = self.has_value().then(|| self.next.replace(self.next.get() + 1))?;
         self.channel.release(number).or_else(|| {
             let unread = self.channel.unread.borrow();
             Some(unread[unread.partition_point(|fired| fired.number < number)].value.clone())

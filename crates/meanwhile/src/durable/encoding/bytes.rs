@@ -14,9 +14,19 @@ impl Writer {
         self.0.push(byte);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&mut self, number: impl Into<u64>) {
-        let mut number = number.into();
+        match number.into() {
+            number @ ..0x80 => self.0.push(number as u8),
+            number @ ..0x4000 => {
+                self.0.extend_from_slice(&[number as u8 | 0x80, (number >> 7) as u8])
+            }
+            number => self.long_number(number),
+        }
+    }
+
+    #[inline(never)]
+    fn long_number(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
             number >>= 7;
@@ -24,7 +34,13 @@ impl Writer {
         self.0.push(number as u8);
     }
 
+    /// For a number that is seldom short.
     #[inline]
+    pub(crate) fn fixed(&mut self, number: u64) {
+        self.0.extend_from_slice(&number.to_le_bytes());
+    }
+
+    #[inline(always)]
     pub(crate) fn count(&mut self, count: usize) {
         self.number(count as u64);
     }
@@ -72,9 +88,12 @@ impl Writer {
 
     #[inline(never)]
     fn widen_length(&mut self, start: usize, length: usize) {
-        let mut prefix = Self::default();
-        prefix.count(length);
-        self.0.splice(start - 1..start, prefix.0);
+        self.count(length);
+        let (mut prefix, width) = ([0; 10], self.0.len() - start - length);
+        prefix[..width].copy_from_slice(&self.0[start + length..]);
+        self.0.pop();
+        self.0.copy_within(start..start + length, start - 1 + width);
+        self.0[start - 1..][..width].copy_from_slice(&prefix[..width]);
     }
 }
 
@@ -113,27 +132,51 @@ impl<'a> Reader<'a> {
         self.0.split_off_first().copied().ok_or_else(|| damaged("a part of it ends early"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number<T: TryFrom<u64>>(&mut self) -> Result<T, Error> {
+        let number;
+        (number, self.0) = match *self.0 {
+            [low @ ..0x80, ref rest @ ..] => (low.into(), rest),
+            [low, high @ ..0x80, ref rest @ ..] => {
+                (u64::from(low & 0x7f) | u64::from(high) << 7, rest)
+            }
+            _ => self.long_number()?,
+        };
+        T::try_from(number).map_err(|_| damaged("a number is out of range"))
+    }
+
+    #[inline(never)]
+    fn long_number(mut self) -> Result<(u64, &'a [u8]), Error> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte = self.byte()?;
             number |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
-                return T::try_from(number).map_err(|_| damaged("a number is out of range"));
+                return Ok((number, self.0));
             }
         }
         Err(damaged("a number has no end"))
     }
 
-    /// A number of things that each take at least a byte, so that no allocation outgrows the save.
     #[inline]
+    pub(crate) fn fixed(&mut self) -> Result<u64, Error> {
+        Ok(u64::from_le_bytes(self.take(8)?.try_into().unwrap_or_default()))
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize) -> Result<&'a [u8], Error> {
+        self.0.split_off(..length).ok_or_else(|| damaged("a part of it ends early"))
+    }
+
+    /// A number of things that each take at least a byte, so that no allocation outgrows the save.
+    #[inline(always)]
     pub(crate) fn count(&mut self) -> Result<usize, Error> {
         let count = self.number()?;
         if count <= self.0.len() { Ok(count) } else { Err(damaged("a count is out of range")) }
     }
 
     /// A set of flags, all of which must be among `known`.
+    #[inline]
     pub(crate) fn flags(&mut self, known: u64) -> Result<Flags, Error> {
         Flags::new(self.number()?, known)
     }
@@ -142,7 +185,7 @@ impl<'a> Reader<'a> {
         self.number().map(|bits: u64| f64::from_bits(bits.swap_bytes()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sized(&mut self) -> Result<&'a [u8], Error> {
         let length = self.count()?;
         Ok(self.0.split_off(..length).unwrap_or_default())
@@ -171,6 +214,7 @@ impl<'a> Reader<'a> {
 pub(crate) struct Flags(u64);
 
 impl Flags {
+    #[inline]
     pub(crate) fn new(bits: u64, known: u64) -> Result<Self, Error> {
         if bits & !known == 0 { Ok(Self(bits)) } else { Err(damaged("a flag is of no known sort")) }
     }

@@ -79,6 +79,16 @@ pub(crate) const WAIT_KINDS: [Kind; 16] = [
     Kind::StopRequest,
 ];
 
+/// Each kind's code.
+pub(crate) const WAIT_CODES: [u8; 256] = {
+    let (mut codes, mut code) = ([0; 256], 0);
+    while code < WAIT_KINDS.len() {
+        codes[WAIT_KINDS[code] as usize] = code as u8;
+        code += 1;
+    }
+    codes
+};
+
 /// How many bits a wait's code takes, below its flags.
 pub(crate) const WAIT_KIND_BITS: u32 = 6;
 pub(crate) const WAIT_KIND_BITS_IN_FORMAT_1: u32 = 4;
@@ -101,7 +111,7 @@ pub(crate) mod holds {
     pub(crate) const NOTHING: u64 = 3;
     /// A wait, whose cargo is a step or a turn with its journal.
     pub(crate) const PART: u64 = 4;
-    /// Above them is a bit that says whether an cargo follows.
+    /// Above them is a bit that says whether a cargo follows.
     pub(crate) const BITS: u32 = 4;
     pub(crate) const BITS_IN_FORMAT_1: u32 = 2;
 }

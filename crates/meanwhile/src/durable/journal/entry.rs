@@ -29,7 +29,7 @@ impl Head {
         self.code == op as u8
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(self, out: &mut Writer) {
         let near = (self.step.wrapping_sub(1) as u32).min(FAR.into()) as u8;
         out.byte(
@@ -43,7 +43,7 @@ impl Head {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(saved: &mut Reader<'_>) -> Option<Self> {
         let tag = saved.byte().ok()?;
         let code = match tag & CODE {
@@ -58,7 +58,14 @@ impl Head {
     }
 
     /// In every format, the first byte says so.
+    #[inline]
     pub(super) fn begins_resume(first_byte: u8) -> bool {
         first_byte & RESUME != 0
+    }
+
+    /// Could an entry that begins with this byte be `op`'s, or one that says that it was polled in vain?
+    #[inline(always)]
+    pub(super) fn may_concern(first_byte: u8, op: Op) -> bool {
+        [op as u8, CODE].contains(&(first_byte & CODE))
     }
 }

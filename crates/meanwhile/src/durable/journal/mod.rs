@@ -6,134 +6,102 @@
 
 mod charge;
 mod entry;
+mod open;
 mod place;
 mod replay;
 mod saved;
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 pub(super) use charge::{Arm, Journaled, Moment};
 use entry::Head;
-use replay::Replay;
-pub(super) use replay::{Stray, something_else_was_open, stray};
+pub(super) use open::{Cargo, CargoValue, Holds, Open};
+use replay::{Ahead, Replay};
+pub(super) use replay::{SavedOpen, Stray, something_else_was_open, stray};
 pub(super) use saved::SavedJournal;
 
 use super::Data;
 use super::encoding::Writer;
 pub(super) use super::encoding::codes::Op;
 use super::routine::RegisteredRoutine;
-use super::snapshot::Saver;
+use super::snapshot::Tripwire;
 use super::steps::Ledger;
 use super::store::Store;
 use crate::ids::Site;
 use crate::raw::Body;
-use crate::runtime::{CleanupId, Nature, Placement, Runtime, Tables, WaitKey, push_pruning};
+use crate::runtime::{Nature, Placement, Runtime};
 use crate::{Handle, raw};
 
 /// A journal longer than this, in bytes, is logged.
 const LONG: usize = 16 << 10;
 
-/// In place of the last owner, before any entry has had one.
-const NO_OWNER: u32 = u32::MAX;
-
-/// The part of an open operation that is neither in the entries nor in the scheduler.
-pub(crate) trait Cargo {
-    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String>;
-
-    /// If it is a step or a turn: its journal, and a step's name.
-    fn part(&self) -> Option<(&Journal, Option<&str>)> {
-        None
-    }
-}
-
-/// What an operation that may still be open holds on to.
-#[derive(Clone)]
-pub(crate) enum Holds {
-    Wait {
-        key: WaitKey,
-        word: u64,
-    },
-    Cleanup(CleanupId),
-    /// Never saved, as its entry has the handle.
-    Branch(Handle),
-    Nothing,
-}
-
-#[derive(Clone)]
-pub(crate) struct Open {
-    pub(crate) ordinal: u32,
-    pub(crate) holds: Holds,
-    pub(crate) cargo: Option<Weak<dyn Cargo>>,
-}
-
-impl Open {
-    pub(crate) fn is_live(&self, state: &Tables, owner: Handle) -> bool {
-        self.cargo.as_ref().is_some_and(|cargo| cargo.strong_count() > 0)
-            || match self.holds {
-                Holds::Wait { key, .. } => state.tasks.is_open(key),
-                Holds::Cleanup(id) => {
-                    state.tasks.exists(owner) && state.tasks.cleanup_position(owner, id).is_some()
-                }
-                Holds::Branch(handle) => state.tasks.exists(handle),
-                Holds::Nothing => false,
-            }
-    }
-}
+/// A journal whose buffers have grown beyond this many bytes is not used again.
+const ROOMY: usize = 1 << 10;
 
 /// What makes the body whose journal it is.
+#[derive(Default)]
 pub(crate) enum Origin {
-    /// With its arguments.
-    Routine(Rc<RegisteredRoutine>, Vec<u8>),
+    Routine(Rc<RegisteredRoutine>),
     Branch,
     /// With its name.
     State(String),
-    /// The body that it is a part of.
-    Part,
+    Step(Rc<str>),
+    #[default]
+    Turn,
 }
 
+#[derive(Default)]
 pub(crate) struct Journal {
     pub(crate) origin: Origin,
+    /// A routine's arguments, a step's version, or the value that a turn began with.
+    pub(crate) preface: RefCell<Writer>,
     pub(crate) owner: Cell<Handle>,
     /// Another scheduler may run inside its body, with a handle like the owner's.
     runtime: Cell<*const Runtime>,
     /// The body has been polled.
-    pub(crate) has_begun: Cell<bool>,
+    has_begun: Cell<bool>,
     pub(crate) is_replaying: Cell<bool>,
-    pub(crate) ordinals: Cell<u32>,
-    /// The ordinal in the last entry that has one.
-    last_owner: Cell<u32>,
-    pub(crate) entries: RefCell<Writer>,
+    ordinals: Cell<u32>,
+    /// One more than the ordinal in the last entry that has one.
+    after_last_owner: Cell<u32>,
+    entries: RefCell<Writer>,
     /// Sorted by ordinal, with stale entries.
     pub(crate) open: RefCell<Vec<Open>>,
     replay: RefCell<Option<Replay>>,
+    ahead: Ahead,
     /// Where its steps are kept, once it has needed one, and which of the strands there it is.
     pub(crate) ledger: RefCell<Option<Rc<Ledger>>>,
     pub(crate) strand: Cell<u32>,
     /// Each race or `all` that began in an arm of another, with that arm.
     sets: RefCell<Vec<(u32, Arm)>>,
     /// Why it cannot be saved, as the end of a sentence about its coroutine.
-    pub(crate) taint: RefCell<Option<String>>,
+    taint: RefCell<Option<String>>,
+    tripwire: Tripwire,
 }
 
 impl Journal {
     pub(crate) fn new(origin: Origin) -> Rc<Self> {
-        Rc::new(Self {
-            origin,
-            owner: Cell::default(),
-            runtime: Cell::new(std::ptr::null()),
-            entries: RefCell::default(),
-            ordinals: Cell::new(0),
-            last_owner: Cell::new(NO_OWNER),
-            open: RefCell::default(),
-            replay: RefCell::default(),
-            ledger: RefCell::default(),
-            strand: Cell::new(0),
-            sets: RefCell::default(),
-            taint: RefCell::default(),
-            has_begun: Cell::new(false),
-            is_replaying: Cell::new(false),
-        })
+        let spare = raw::with_active(|active| Store::of(active?).spare_journals.borrow_mut().pop());
+        let mut journal = spare.unwrap_or_default();
+        Rc::get_mut(&mut journal).expect("a spare journal is not shared").origin = origin;
+        journal
+    }
+
+    /// Keeps it for another body, if nothing else has it. Allocating would be a third of a load.
+    pub(crate) fn retire(mut journal: Rc<Self>) {
+        let Some(it) = Rc::get_mut(&mut journal) else { return };
+        let bytes = it.preface.get_mut().0.capacity() + it.entries.get_mut().0.capacity();
+        if bytes + it.open.get_mut().capacity() * size_of::<Open>() > ROOMY
+            || *it.is_replaying.get_mut()
+        {
+            return;
+        }
+        it.clear();
+        (it.origin, it.owner, it.strand) = Default::default();
+        raw::with_active(|active| {
+            active.map(|it| Store::of(it).spare_journals.borrow_mut().push(journal))
+        });
     }
 
     /// Starts the coroutine whose journal this is.
@@ -157,32 +125,38 @@ impl Journal {
         self.owner.set(runtime.current());
         self.runtime.set(runtime);
         self.has_begun.set(true);
-        if let Some(ledger) = &*self.ledger.borrow()
+        self.tripwire.trip();
+        if self.is_replaying.get() {
+            self.begin_replay();
+        } else if let Some(ledger) = &*self.ledger.borrow()
             && self.strand.get() == 0
-            && !self.is_replaying.get()
         {
             ledger.rewind();
         }
         self.is_replaying.get()
     }
 
+    #[inline]
     pub(crate) fn clear(&self) {
+        self.tripwire.trip();
+        self.preface.borrow_mut().0.clear();
         self.entries.borrow_mut().0.clear();
         self.open.borrow_mut().clear();
         self.taint.take();
         self.ledger.take();
         self.sets.borrow_mut().clear();
         self.ordinals.set(0);
-        self.last_owner.set(NO_OWNER);
+        self.after_last_owner.set(0);
         self.has_begun.set(false);
     }
 
     #[cold]
     pub(crate) fn taint(&self, why: String) {
+        self.tripwire.trip();
         self.taint.borrow_mut().get_or_insert(why);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_ordinal(&self, at: Site) -> u32 {
         let ordinal = self.ordinals.replace(self.ordinals.get().wrapping_add(1));
         if self.is_replaying.get() {
@@ -190,32 +164,42 @@ impl Journal {
         } else if Moment::now().begins_resume() {
             // A replay makes only the resumes that have entries.
             self.record(Op::Resume, None, 0, &(), at);
+        } else {
+            self.tripwire.trip();
         }
         ordinal
     }
 
     /// See [`Head::step`].
-    #[inline]
+    #[inline(always)]
     fn step_to(&self, owner: Option<u32>) -> i32 {
-        owner.map_or(1, |owner| owner.wrapping_sub(self.last_owner.get()) as i32)
+        owner.map_or(1, |owner| {
+            owner.wrapping_add(1).wrapping_sub(self.after_last_owner.get()) as i32
+        })
     }
 
     /// Moves past an entry.
-    #[inline]
+    #[inline(always)]
     fn pass(&self, owner: Option<u32>) {
-        self.last_owner.set(owner.unwrap_or(self.last_owner.get()));
-        Moment::advance(false);
+        if let Some(owner) = owner {
+            self.after_last_owner.set(owner.wrapping_add(1));
+        }
+        Moment::advance();
     }
 
     /// A wait's vain polls since the last entry come first. Without them, a replay would end it at the
     /// first of those.
     #[inline]
     fn write_head(&self, op: Op, owner: Option<u32>, vain_polls: u16, mut begins_resume: bool) {
-        for op in std::iter::repeat_n(Op::NotYet, vain_polls.into()).chain([op]) {
-            let (begins_resume, step) = (std::mem::take(&mut begins_resume), self.step_to(owner));
-            Head { code: op as u8, begins_resume, step }.write(&mut self.entries.borrow_mut());
-            self.pass(owner);
+        self.tripwire.trip();
+        if vain_polls > 0 {
+            (0..vain_polls).for_each(|_| {
+                self.write_head(Op::NotYet, owner, 0, std::mem::take(&mut begins_resume))
+            });
         }
+        let step = self.step_to(owner);
+        Head { code: op as u8, begins_resume, step }.write(&mut self.entries.borrow_mut());
+        self.pass(owner);
     }
 
     #[inline]
@@ -244,7 +228,7 @@ impl Journal {
         if self.is_replaying.get() {
             return self.take_result(op, at);
         }
-        let value = self.muted(f);
+        let value = Moment::muted(f);
         self.record(op, None, 0, &value, at);
         value
     }
@@ -260,19 +244,6 @@ impl Journal {
             return self.take(op, None, 0, at);
         }
         f().inspect(|value| self.record(op, None, 0, value, at))
-    }
-
-    /// Adds or updates what an operation holds.
-    #[inline]
-    pub(crate) fn hold(&self, runtime: &Runtime, entry: Open) {
-        let open = &mut *self.open.borrow_mut();
-        if open.last().is_none_or(|last| last.ordinal < entry.ordinal) {
-            return push_pruning(open, entry, |it| it.is_live(&runtime.peek(), self.owner.get()));
-        }
-        match open.binary_search_by_key(&entry.ordinal, |it| it.ordinal) {
-            Ok(position) => open[position] = entry,
-            Err(position) => open.insert(position, entry),
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Arm, Journal};
+use super::{Arm, Cargo, Journal, Origin};
 use crate::durable::steps::{Ledger, Point};
 use crate::{Handle, raw};
 
@@ -23,8 +23,8 @@ impl Journal {
     pub(crate) fn point(&self) -> Point {
         let sets = self.sets.borrow();
         let outer = |arm: &Arm| {
-            Some(sets[sets.binary_search_by_key(&arm.set, |it| it.0).ok()?].1)
-                .filter(|it| it.set < arm.set)
+            Some(sets[sets.binary_search_by_key(&arm.set(), |it| it.0).ok()?].1)
+                .filter(|it| it.set() < arm.set())
         };
         let arms = std::iter::successors(Some(Arm::current()).filter(|&it| it != Arm::NONE), outer);
         Point { strand: self.strand.get(), ordinal: self.ordinals.get(), arms: arms.collect() }
@@ -36,7 +36,7 @@ impl Journal {
 
     /// Makes the journal of a branch that begins here.
     pub(crate) fn branch(&self) -> Rc<Self> {
-        let (branch, ledger) = (Self::new(super::Origin::Branch), self.own_ledger());
+        let (branch, ledger) = (Self::new(Origin::Branch), self.own_ledger());
         branch.strand.set(ledger.strands.borrow_mut().fork(self.point()));
         branch.ledger.replace(Some(ledger));
         branch
@@ -51,9 +51,11 @@ impl Journal {
 
     /// Lists the steps that its body is in, each before those inside it.
     pub(crate) fn list_steps(&self, into: &mut Vec<String>) {
-        for cargo in self.open.borrow().iter().filter_map(|it| it.cargo.as_ref()?.upgrade()) {
-            if let Some((journal, name)) = cargo.part() {
-                into.extend(name.map(str::to_owned));
+        for open in self.open.borrow().iter() {
+            if let Cargo::Part(journal) = &open.cargo {
+                if let Origin::Step(name) = &journal.origin {
+                    into.push(name.to_string());
+                }
                 journal.list_steps(into);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Holds, Journal, Open, Origin};
+use super::{Cargo, Holds, Journal, Origin, SavedOpen};
 use crate::durable::encoding::codes::{holds, sort};
 use crate::durable::encoding::{Error, Reader, damaged};
 use crate::durable::loading::Source;
@@ -13,73 +13,82 @@ impl Journal {
     /// Writes what will make its coroutine's body again, and then itself.
     pub(crate) fn save_coroutine(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         match &self.origin {
-            Origin::Branch | Origin::Part => saver.out.byte(sort::BRANCH),
-            Origin::State(_) => saver.out.byte(sort::STATE),
-            Origin::Routine(routine, arguments) => {
+            Origin::Branch | Origin::Step(_) | Origin::Turn => {
+                saver.out.byte(sort::BRANCH);
+                saver.usual_name(None);
+            }
+            Origin::State(name) => {
+                saver.out.byte(sort::STATE);
+                saver.usual_name(Some(name));
+            }
+            Origin::Routine(routine) => {
                 saver.out.byte(sort::ROUTINE);
                 saver.routine(routine);
-                saver.out.bytes(arguments);
+                saver.out.bytes(&self.preface.borrow().0);
             }
         }
+        self.save(saver)?;
         if !self.has_begun.get() {
             // It waits for the frame in which it will.
             saver.claim_all();
         }
-        self.save(saver)
+        Ok(())
     }
 
-    /// The name that its coroutine need not save.
-    pub(crate) fn usual_name(&self) -> Option<&str> {
-        match &self.origin {
-            Origin::Routine(routine, _) => Some(routine.name),
-            Origin::State(name) => Some(name),
-            Origin::Branch | Origin::Part => None,
-        }
-    }
-
-    pub(crate) fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
+    fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         if let Some(why) = &*self.taint.borrow() {
             return Err(why.clone());
         }
-        let ledger =
-            self.ledger.borrow().clone().filter(|it| self.strand.get() == 0 && it.stands_alone());
+        saver.depend_on(&self.tripwire);
+        let ledger = self.ledger.borrow();
+        let ledger = ledger
+            .as_ref()
+            .filter(|it| self.strand.get() == 0 && it.is_outermost() && it.has_records(saver));
         saver.out.number(
             u64::from(self.ordinals.get()) << 2
                 | u64::from(ledger.is_some()) << 1
                 | u64::from(self.has_begun.get()),
         );
         if let Some(ledger) = ledger {
-            ledger.write(&mut saver.out)?;
+            ledger.write(saver)?;
         }
         saver.out.bytes(&self.entries.borrow().0);
         // Newest first, each as one more than its distance, and then a zero.
         let mut has_stale = false;
         for entry in self.open.borrow().iter().rev() {
-            let cargo = entry.cargo.as_ref().and_then(|cargo| cargo.upgrade());
+            let (part, value) = match &entry.cargo {
+                Cargo::None => (None, None),
+                Cargo::Part(part) => (Some(part), None),
+                Cargo::Value(value) => (None, value.upgrade()),
+            };
             let (sort, position) = match entry.holds {
-                Holds::Wait { key, .. } if cargo.as_ref().is_some_and(|it| it.part().is_some()) => {
-                    (holds::PART, saver.claim_wait(key))
-                }
+                Holds::Wait { key, .. } if part.is_some() => (holds::PART, saver.claim_wait(key)),
                 Holds::Wait { key, word: 0 } => (holds::WAIT, saver.claim_wait(key)),
                 Holds::Wait { key, .. } => (holds::WAIT_WITH_WORD, saver.claim_wait(key)),
                 Holds::Cleanup(id) => (holds::CLEANUP, saver.cleanup_position(id)),
                 Holds::Nothing => (holds::NOTHING, None),
                 Holds::Branch(_) => continue,
             };
-            if position.is_none() && cargo.is_none() {
+            let has_cargo = part.is_some() || value.is_some();
+            if position.is_none() && !has_cargo {
                 has_stale = true;
                 continue;
             }
             let distance = u64::from(self.ordinals.get() - entry.ordinal);
-            saver.out.number((distance << 1 | u64::from(cargo.is_some())) << holds::BITS | sort);
+            saver.out.number((distance << 1 | u64::from(has_cargo)) << holds::BITS | sort);
             if sort != holds::NOTHING {
                 saver.position(position);
             }
             if let Holds::Wait { word: word @ 1.., .. } = entry.holds {
                 saver.out.number(word);
             }
-            if let Some(cargo) = cargo {
-                saver.sized(|saver| cargo.save(saver))?;
+            if let Some(part) = part {
+                saver.sized(|saver| {
+                    saver.out.bytes(&part.preface.borrow().0);
+                    part.save(saver)
+                })?;
+            } else if let Some(value) = value {
+                saver.value(&value)?;
             }
         }
         saver.out.byte(0);
@@ -100,21 +109,23 @@ impl Journal {
             }
             self.ledger.replace(ledger);
         }
-        let mut open = Vec::<(Open, _)>::new();
+        let (task, mut open, mut limit) = (source.task(), source.open.borrow_mut(), ordinals);
+        let first = open.len();
         let is_first_format = source.snapshot.format == 1;
         let sort_bits = if is_first_format { holds::BITS_IN_FORMAT_1 } else { holds::BITS };
         while let head @ 1.. = saved.number::<u64>()? {
             let (sort, head) = (head & ((1 << sort_bits) - 1), head >> sort_bits);
             let ordinal = u64::from(ordinals).checked_sub(head >> 1).map(|it| it as u32);
-            let limit = open.last().map_or(ordinals, |(newer, _)| newer.ordinal);
+
             let ordinal = ordinal
                 .filter(|&it| it < limit)
                 .ok_or_else(|| damaged("a journal is out of order"))?;
+            limit = ordinal;
             let holds = match sort {
-                holds::CLEANUP => Holds::Cleanup(source.snapshot.cleanup(source.task(), saved)?),
+                holds::CLEANUP => Holds::Cleanup(source.snapshot.cleanup(task, saved)?),
                 holds::NOTHING => Holds::Nothing,
                 holds::WAIT | holds::WAIT_WITH_WORD | holds::PART => {
-                    let key = source.snapshot.wait(source.task(), saved)?;
+                    let key = source.snapshot.wait(task, saved)?;
                     Holds::Wait {
                         key,
                         word: if sort == holds::WAIT_WITH_WORD { saved.number()? } else { 0 },
@@ -123,10 +134,12 @@ impl Journal {
                 _ => return Err(damaged("an open operation is of no known sort")),
             };
             let cargo = if head & 1 == 1 { source.range_of(saved.sized()?) } else { 0..0 };
-            open.push((Open { ordinal, holds, cargo: None }, cargo));
+            open.push(SavedOpen { ordinal, holds, cargo });
         }
+        let own = first..open.len();
+        drop(open);
         if has_begun {
-            self.prepare_replay(source, source.range_of(entries), ordinals, open);
+            self.prepare_replay(source, entries, ordinals, own);
         }
         Ok(())
     }
@@ -141,6 +154,7 @@ pub(crate) struct SavedJournal<'a> {
 }
 
 impl<'a> SavedJournal<'a> {
+    #[inline(always)]
     pub(crate) fn read(saved: &mut Reader<'a>, format: u16) -> Result<Self, Error> {
         let head: u64 = saved.number()?;
         let (ordinals, has_ledger) =

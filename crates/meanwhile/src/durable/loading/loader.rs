@@ -31,7 +31,7 @@ pub(crate) struct Loader<'a> {
     pub(super) regained: HashSet<Handle>,
     /// To close once all has been read.
     pub(crate) doomed_scopes: Vec<Scope>,
-    pub(super) routines: Vec<SavedRoutine>,
+    pub(super) routines: Vec<Rc<SavedRoutine>>,
     budget: Budget,
     /// Those of machines and their parts.
     pub(crate) names: ReadNames,

@@ -24,7 +24,8 @@ pub(super) struct SavedRoutine {
 }
 
 fn make(routine: &Rc<RegisteredRoutine>, arguments: &[u8]) -> Result<(Rc<Journal>, Body), Error> {
-    let journal = Journal::new(Origin::Routine(routine.clone(), arguments.to_vec()));
+    let journal = Journal::new(Origin::Routine(routine.clone()));
+    journal.preface.borrow_mut().0.extend_from_slice(arguments);
     let body = (routine.revive)(routine, journal.clone(), arguments).ok_or_else(|| {
         Error::new(
             ErrorKind::Changed,
@@ -39,7 +40,7 @@ fn make(routine: &Rc<RegisteredRoutine>, arguments: &[u8]) -> Result<(Rc<Journal
 }
 
 impl Loader<'_> {
-    fn read_routine(&mut self, saved: &mut Reader<'_>) -> Result<SavedRoutine, Error> {
+    fn read_routine(&mut self, saved: &mut Reader<'_>) -> Result<Rc<SavedRoutine>, Error> {
         let place: usize = saved.number()?;
         if place == self.routines.len() {
             let (name, version, routines) =
@@ -47,12 +48,12 @@ impl Loader<'_> {
             let versions = routines.get(name).map_or(&[][..], Vec::as_slice);
             let body =
                 versions.iter().find(|it| it.version == version).or(versions.last()).cloned();
-            self.routines.push(SavedRoutine {
+            self.routines.push(Rc::new(SavedRoutine {
                 name: name.into(),
                 version,
                 body,
                 newest: versions.last().cloned(),
-            });
+            }));
         }
         self.routines.get(place).cloned().ok_or_else(|| damaged("a routine is missing"))
     }
@@ -67,7 +68,7 @@ impl Loader<'_> {
         if changes.restarted.is_empty() {
             return Ok(());
         }
-        let SavedRoutine { name, version, body, newest } = routine;
+        let SavedRoutine { name, version, body, newest } = Rc::unwrap_or_clone(routine);
         let (fate, is_mended) = self.consult((Sort::Routine, &name, handle), || {
             let (mut steps, name, arguments) =
                 (StepNames::default(), name.to_string(), arguments.to_vec());

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use crate::Handle;
 use crate::durable::encoding::{Error, Reader, damaged};
 use crate::durable::format_1::Reading;
-use crate::durable::journal::{Journal, Stray};
+use crate::durable::journal::{Journal, SavedOpen, Stray};
 use crate::durable::snapshot::{SavedTask, Snapshot, drop_unclaimed_waits, set_body};
 use crate::durable::steps::{Interrupted, Ledger};
 use crate::durable::store::Store;
@@ -23,6 +23,8 @@ pub(crate) struct Source {
     pub(crate) snapshot: Snapshot,
     /// The coroutine being replayed.
     task: Cell<Handle>,
+    /// What was open in its journals.
+    pub(crate) open: RefCell<Vec<SavedOpen>>,
     /// Branches that have been given a body, which has yet to be replayed.
     pub(super) branches: RefCell<VecDeque<(Handle, Rc<Journal>, Body)>>,
     /// For a save of format 1: how the journals being replayed are read.
@@ -45,8 +47,18 @@ pub(super) struct ChangedStep {
 impl Source {
     pub(super) fn new(bytes: Vec<u8>, snapshot: Snapshot) -> Rc<Self> {
         let reading = (snapshot.format == 1).then(RefCell::default);
-        let (task, branches, step, failure, changed_steps) = Default::default();
-        Rc::new(Self { bytes, snapshot, task, branches, reading, step, failure, changed_steps })
+        let (task, open, branches, step, failure, changed_steps) = Default::default();
+        Rc::new(Self {
+            bytes,
+            snapshot,
+            task,
+            open,
+            branches,
+            reading,
+            step,
+            failure,
+            changed_steps,
+        })
     }
 
     pub(crate) fn task(&self) -> &SavedTask {
@@ -138,6 +150,7 @@ impl Source {
             let payload = self.payload(self.snapshot.task(handle)?).0;
             cost += payload.len();
             self.task.set(handle);
+            self.open.borrow_mut().clear();
             journal.load(
                 &mut saved.take().unwrap_or(Reader(payload.get(1..).unwrap_or_default())),
                 self,

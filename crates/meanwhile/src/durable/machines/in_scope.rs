@@ -145,7 +145,7 @@ impl Driving {
         }
         let keys = [&self.turn, &self.timer, &self.doorbell].map(|ticket| ticket.key());
         // Any other wait is the gate's.
-        let held = saver.waits().find(|key| !keys.contains(key)).filter(|_| self.is_gated);
+        let held = self.is_gated.then(|| saver.waits().find(|key| !keys.contains(key))).flatten();
         saver.wait(held.unwrap_or(WaitKey::NONE));
         keys.into_iter().for_each(|key| saver.wait(key));
         if !self.has_begun {
@@ -159,7 +159,7 @@ impl<K: Key, W: 'static, S: 'static> RegisteredMachine for Registered<K, W, S> {
     fn save(&self, machine: &dyn Any, saver: &mut Saver<'_>) -> Result<(), String> {
         let machine = self.check_savable(machine)?;
         saver.out.sized(|out| (self.write_subject)(out, &machine.subject))?;
-        machine.write_progress(&mut saver.out, &mut saver.names)?;
+        machine.write_progress(&mut saver.out, saver.names)?;
         machine.link().driving.borrow().save(saver, machine.now.get());
         for entry in &machine.progress().entries {
             let is_running = saver.runtime.peek().tasks.exists(entry.body);

@@ -5,6 +5,8 @@
 
 mod clocks;
 mod ids;
+mod orders;
+mod payload;
 mod reading;
 mod revival;
 mod saver;
@@ -13,6 +15,7 @@ mod writing;
 use std::cell::Cell;
 use std::ops::Range;
 
+pub(super) use payload::{Payload, Tripwire};
 pub(super) use revival::{
     drop_unclaimed_waits, kind_of, load, order_if_waiting, reclaim_wait, restart, restore_tween,
     set_body,
@@ -64,6 +67,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    #[inline]
     pub(crate) fn task(&self, handle: Handle) -> Result<&SavedTask, Error> {
         let place = self.places.get(handle.index() as usize);
         let task = place.and_then(|&place| self.tasks.get(place as usize));
@@ -75,6 +79,7 @@ impl Snapshot {
     }
 
     /// Reads what [`Saver::wait`] wrote.
+    #[inline]
     pub(crate) fn wait(&self, task: &SavedTask, saved: &mut Reader<'_>) -> Result<WaitKey, Error> {
         let Some(position) = saved.number::<usize>()?.checked_sub(1) else {
             return Ok(WaitKey::NONE);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::{OLDEST, SavedTask, Snapshot};
+use super::{OLDEST, SavedTask, Snapshot, orders};
 use crate::durable::encoding::codes::{
     WAIT_KIND_BITS, WAIT_KIND_BITS_IN_FORMAT_1, WAIT_KINDS, scheduler_bit, scope_bit, task_bit,
     wait_bit,
@@ -20,6 +20,7 @@ use crate::time::{Base, Clock, ScopeClock};
 use crate::waits::signal::Untyped;
 use crate::{Handle, Scope};
 
+#[inline(always)]
 fn require(holds: bool, what: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(damaged(what)) }
 }
@@ -74,16 +75,19 @@ pub(super) fn read(bytes: &[u8], format: u16) -> Result<(Tables, Snapshot), Erro
 
 impl TableReader<'_> {
     /// Format 1 has each age in place. Later ones have a list at the end.
+    #[inline(always)]
     fn age(&mut self) -> Result<u64, Error> {
         if self.snapshot.format == 1 { self.rest.number() } else { Ok(0) }
     }
 
     /// Flags that format 1 has as a whole byte.
+    #[inline(always)]
     fn wide_flags(&mut self) -> Result<u64, Error> {
         if self.snapshot.format == 1 { self.rest.byte().map(u64::from) } else { self.rest.number() }
     }
 
     /// The coroutine in the slot at an index that is read.
+    #[inline(always)]
     fn handle(&mut self) -> Result<Handle, Error> {
         let task = self
             .state
@@ -191,7 +195,7 @@ impl TableReader<'_> {
         let (count, mut scope) = (self.rest.count()?, NIL);
         require(count == self.state.tasks.len(), "a coroutine is missing")?;
         self.snapshot.tasks.reserve_exact(count);
-        self.begun.reserve(2 * count);
+        self.begun.reserve(3 * count);
         for place in 0..count as u32 {
             let handle = self.handle()?;
             let index = handle.index();
@@ -278,7 +282,10 @@ impl TableReader<'_> {
         }
         let value = match kind {
             Kind::Coroutine if !is_due => self.handle()?.index().into(),
-            _ if kind.is_timer() => self.rest.number()?,
+            _ if kind.is_timer() && self.snapshot.format > 1 => self.rest.fixed()?,
+            _ if kind.is_timer() => {
+                self.rest.number::<u64>()?.wrapping_add(self.origin(owner, kind, is_due))
+            }
             _ => 0,
         };
         let place = self.snapshot.waits.len();
@@ -291,6 +298,16 @@ impl TableReader<'_> {
         Ok(())
     }
 
+    /// The time that format 1 counts a timer's deadline from.
+    fn origin(&self, owner: u32, kind: Kind, is_due: bool) -> u64 {
+        let Tables { tasks, scopes, clock, .. } = &self.state;
+        match kind {
+            _ if is_due => 0,
+            Kind::SleepReal => clock.real.now,
+            _ => scopes[tasks[owner].scope].clock.now(clock),
+        }
+    }
+
     /// The places in `begun`, oldest first.
     fn oldest_first(&mut self) -> Result<Vec<u32>, Error> {
         let len = self.begun.len();
@@ -299,12 +316,10 @@ impl TableReader<'_> {
             places.sort_by_key(|&place| std::cmp::Reverse(self.begun[place as usize].0));
             return Ok(places);
         }
-        let mut places = Vec::with_capacity(len);
-        for age in (1..=len as u64).rev() {
-            let place: u32 = self.rest.number()?;
+        let places = orders::read(&mut self.rest, len)?;
+        for (age, &place) in (1..).zip(places.iter().rev()) {
             let begun = self.begun.get_mut(place as usize).filter(|(age, _)| *age == 0);
             begun.ok_or_else(|| damaged("its waits are out of order"))?.0 = age;
-            places.push(place);
         }
         self.frame_age = self.rest.number()?;
         Ok(places)
@@ -388,9 +403,8 @@ impl Tables {
             _ => self.tasks.open_wait(owner, kind, at),
         };
         let (index, wait) = (key.index(), self.tasks.wait_mut(key.index()));
-        (wait.flags, wait.lane, wait.base) = (flags | flag::UNCLAIMED, lane, base);
-        self.tasks.wait_mut(index).value =
-            value.wrapping_add(if kind.is_timer() { self.timer_origin(index) } else { 0 });
+        (wait.flags, wait.lane, wait.base, wait.value) =
+            (flags | flag::UNCLAIMED, lane, base, value);
         match kind {
             _ if is_parked => self.park(index),
             _ if kind.is_timer() && is_due => self.timers.put_back(&self.tasks, index),

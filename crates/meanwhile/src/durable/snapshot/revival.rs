@@ -1,6 +1,6 @@
 //! Putting a state that has been read in place, and what giving its coroutines their bodies takes.
 
-use super::{Snapshot, reading};
+use super::{Payload, Snapshot, reading};
 use crate::durable::Save;
 use crate::durable::encoding::{Error, damaged};
 use crate::durable::store::Store;
@@ -21,7 +21,7 @@ pub(crate) fn load<T>(
 ) -> Result<T, Error> {
     let (mut state, snapshot) = reading::read(save.scheduler()?.0, save.0.format())?;
     state.tasks.part_plain_handles_from(&runtime.peek().tasks, save.0.checksum());
-    let Store { journals, updates, .. } = Store::of(runtime);
+    let Store { journals, updates, payloads, .. } = Store::of(runtime);
     raw::activate(runtime, None::<&mut ()>, || {
         let (old, old_journals, old_mends) =
             (runtime.replace_state(state), journals.take(), updates.due.take());
@@ -34,6 +34,12 @@ pub(crate) fn load<T>(
         if outcome.is_err() {
             journals.replace(old_journals);
             updates.due.replace(old_mends);
+        } else {
+            // While they are listed, journals cannot be used again.
+            drop(old_journals);
+            let stale = payloads.take();
+            stale.iter().for_each(Payload::forget);
+            payloads.set(stale);
         }
         runtime.extension_has_work.set(!updates.due.borrow().is_empty());
         // What its futures do as they go must not reach the state that is kept, whose ids are alike.

@@ -1,54 +1,92 @@
-use crate::Handle;
-use crate::durable::encoding::{Writer, WrittenNames};
-use crate::durable::routine::RegisteredRoutine;
-use crate::runtime::{CleanupId, Runtime, WaitKey};
+use std::rc::Rc;
 
-/// What each coroutine in turn writes its own part through.
+use super::{Payload, Tripwire};
+use crate::durable::encoding::{Writer, WrittenNames};
+use crate::durable::journal::CargoValue;
+use crate::durable::routine::RegisteredRoutine;
+use crate::runtime::{CleanupId, Kind, Runtime, WaitKey};
+
+/// What a save writes once, and after that as a number.
+#[derive(Default)]
+pub(super) struct Names {
+    of_machines: WrittenNames,
+    routines: Routines,
+}
+
+#[derive(Default)]
+struct Routines {
+    /// The place in the save of each so far, by its number.
+    places: Vec<Option<u32>>,
+    count: u32,
+}
+
+impl Names {
+    #[inline(always)]
+    pub(super) fn place_of(&self, routine: usize) -> Option<u32> {
+        *self.routines.places.get(routine)?
+    }
+}
+
+/// What a coroutine writes its [`Payload`] through.
 pub(crate) struct Saver<'a> {
     pub(crate) out: Writer,
     pub(crate) runtime: &'a Runtime,
     /// Those of machines and their parts.
-    pub(crate) names: WrittenNames,
-    /// The place in the save of each routine so far, by its number, and how many there are.
-    routines: (Vec<Option<u32>>, u32),
-    pub(super) owner: Handle,
-    /// Its open waits with their orders, oldest first.
-    pub(super) waits: Vec<(u64, WaitKey)>,
-    /// How many of those it has accounted for.
-    pub(super) claimed: usize,
+    pub(crate) names: &'a mut WrittenNames,
+    routines: &'a mut Routines,
+    payload: &'a mut Payload,
 }
 
 impl<'a> Saver<'a> {
-    pub(super) fn new(runtime: &'a Runtime, out: Writer) -> Self {
-        let (names, routines, owner, waits, claimed) = Default::default();
-        Self { out, runtime, names, routines, owner, waits, claimed }
+    pub(super) fn new(
+        runtime: &'a Runtime,
+        payload: &'a mut Payload,
+        names: &'a mut Names,
+    ) -> Self {
+        let (out, Names { of_machines: names, routines }) =
+            (std::mem::take(&mut payload.bytes), names);
+        Self { out, runtime, names, routines, payload }
     }
 
-    pub(crate) fn waits(&self) -> impl Iterator<Item = WaitKey> {
-        self.waits.iter().map(|&(_, key)| key)
+    /// Has the payload made again once `tripwire` is tripped.
+    #[inline]
+    pub(crate) fn depend_on(&self, tripwire: &Tripwire) {
+        tripwire.tie_to(self.payload);
     }
 
-    /// Accounts for a wait, and gives its position among the coroutine's, if it is open.
+    /// The coroutine's open waits, oldest first.
+    pub(crate) fn waits(&self) -> impl Iterator<Item = WaitKey> + use<> {
+        let tasks = &self.runtime.peek().tasks;
+        let all = tasks.waits_of(self.payload.owner.index()).map(|it| (tasks.wait(it).order, it));
+        let mut waits = Vec::from_iter(all);
+        waits.sort_unstable();
+        waits.into_iter().map(|(order, index)| WaitKey::new(index, order))
+    }
+
+    /// Has a wait saved, and gives its position among the coroutine's, if it is open.
     #[inline]
     pub(crate) fn claim_wait(&mut self, key: WaitKey) -> Option<usize> {
-        let position = match self.waits.len() {
-            ..8 => self.waits().position(|it| it == key)?,
-            _ => {
-                let order = self.runtime.peek().tasks.find_wait(key)?.order;
-                self.waits.binary_search(&(order, key)).ok()?
-            }
-        };
-        self.claimed += 1;
-        Some(position)
+        let (tasks, Payload { owner, waits, .. }) =
+            (&self.runtime.peek().tasks, &mut *self.payload);
+        let kind = tasks.find_wait(key)?.kind;
+        (kind != Kind::Background && tasks.owner(key.index()) == owner.index()).then(|| {
+            waits.push(key);
+            waits.len() - 1
+        })
     }
 
     pub(crate) fn claim_all(&mut self) {
-        self.claimed = self.waits.len();
+        let claimed = self.payload.waits.len();
+        for key in self.waits() {
+            if !self.payload.waits[..claimed].contains(&key) {
+                self.claim_wait(key);
+            }
+        }
     }
 
     #[inline]
     pub(crate) fn cleanup_position(&self, id: CleanupId) -> Option<usize> {
-        self.runtime.peek().tasks.cleanup_position(self.owner, id)
+        self.runtime.peek().tasks.cleanup_position(self.payload.owner, id)
     }
 
     #[inline]
@@ -62,18 +100,32 @@ impl<'a> Saver<'a> {
         self.position(position);
     }
 
+    pub(crate) fn value(&mut self, value: &Rc<dyn CargoValue>) -> Result<(), String> {
+        self.payload.values.push(Rc::downgrade(value));
+        self.sized(|saver| value.save(saver))
+    }
+
+    pub(crate) fn usual_name(&mut self, name: Option<&str>) {
+        if self.payload.usual_name.as_deref() != name {
+            self.payload.usual_name = name.map(|name| name.to_owned().into());
+        }
+    }
+
     /// Its name and version are written once, and after that its place.
     #[inline]
     pub(crate) fn routine(&mut self, routine: &RegisteredRoutine) {
-        let (places, count) = &mut self.routines;
-        if let Some(&Some(place)) = places.get(routine.number) {
-            return self.out.number(place);
+        let Routines { places, count } = self.routines;
+        let known = places.get(routine.number).copied().flatten();
+        // Only a payload that does not have the name can be copied.
+        self.payload.routine = Some((routine.number, known.unwrap_or(u32::MAX)));
+        self.payload.usual_name = Some(routine.name.into());
+        self.out.number(known.unwrap_or(*count));
+        if known.is_none() {
+            places.resize(places.len().max(routine.number + 1), None);
+            places[routine.number] = Some(std::mem::replace(count, *count + 1));
+            self.out.bytes(routine.name.as_bytes());
+            self.out.number(routine.version);
         }
-        places.resize(places.len().max(routine.number + 1), None);
-        places[routine.number] = Some(*count);
-        self.out.number(std::mem::replace(count, *count + 1));
-        self.out.bytes(routine.name.as_bytes());
-        self.out.number(routine.version);
     }
 
     /// Writes what `write` does after its length.

@@ -1,159 +1,209 @@
-use std::collections::HashSet;
-
-use super::Saver;
+use super::payload::IS_PLAIN;
+use super::saver::Names;
+use super::{Payload, orders};
 use crate::durable::encoding::codes::{
-    WAIT_KIND_BITS, WAIT_KINDS, scheduler_bit, scope_bit, task_bit, wait_bit,
+    WAIT_CODES, WAIT_KIND_BITS, scheduler_bit, scope_bit, task_bit, wait_bit,
 };
 use crate::durable::encoding::{Error, ErrorKind, Writer, bit};
-use crate::durable::machines::save_machine;
 use crate::durable::store::Store;
 use crate::ids::{NIL, PLAIN};
-use crate::runtime::scopes::ROOT;
-use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
-use crate::runtime::{Runtime, Tables};
+use crate::runtime::scopes::{ROOT, ScopeNode};
+use crate::runtime::tasks::{Extras, Nature, Task, Tasks};
+use crate::runtime::wait::{Kind, Wait, flag};
+use crate::runtime::{Pass, Runtime, Tables};
 use crate::time::{Base, ScopeClock};
 
-const IS_PLAIN: &str = "is a plain one: make it durable, stop it, or mark it transient";
-
-struct TableWriter<'a> {
-    saver: Saver<'a>,
-    transients: HashSet<u32>,
+struct TableWriter {
+    out: Writer,
     /// That of the last coroutine.
     scope: u32,
-    /// The order of each branch, cleanup and wait so far, with its number among them.
-    begun: Vec<(u64, u32)>,
+    /// The order of the next thing to begin, from which ages are counted.
+    present: u64,
+    /// That of each branch, cleanup and wait so far.
+    ages: Vec<u64>,
     /// The orders of the waits for the end of a plain coroutine. A load finds that it has come.
     bereft: Vec<u64>,
 }
 
-pub(crate) fn write(runtime: &Runtime, mut out: Writer) -> Result<Writer, Error> {
-    let members = runtime.peek().write_tables(&mut out);
-    let has_transients = Store::of(runtime).has_transients.get();
-    let transients =
-        if has_transients { runtime.peek().transients(&members) } else { HashSet::new() };
-    let savable = || members.iter().copied().filter(|member| member & PLAIN == 0);
-    out.count(savable().count());
-    let (saver, begun) = (Saver::new(runtime, out), Vec::with_capacity(2 * members.len()));
-    let mut writing = TableWriter { saver, transients, scope: NIL, begun, bereft: Vec::new() };
-    for member in savable() {
-        writing.task(member).map_err(|why| runtime.peek().unsavable(member, &why))?;
+/// A set of coroutines' indices.
+#[derive(Default)]
+struct Transients(Vec<bool>);
+
+impl Transients {
+    fn place(index: u32) -> usize {
+        2 * (index & !PLAIN) as usize + usize::from(index & PLAIN != 0)
     }
-    // It comes last, as a machine has better words for a plain state.
-    if let Some(&plain) =
-        members.iter().find(|&it| it & PLAIN != 0 && !writing.transients.contains(it))
-    {
-        return Err(runtime.peek().unsavable(plain, IS_PLAIN));
+
+    fn has(&self, index: u32) -> bool {
+        self.0.get(Self::place(index)) == Some(&true)
     }
-    writing.orders();
-    Store::of(runtime).updates.write(&mut writing.saver.out);
-    Ok(writing.saver.out)
+
+    /// A branch goes with its parent, and what runs in a machine's states with the machine. Those come
+    /// earlier in `members`.
+    fn among(members: &[u32], Tables { tasks, scopes, .. }: &Tables) -> Self {
+        let mut all = Self::default();
+        for &member in members {
+            let extras = tasks.extras(member);
+            let above =
+                extras.and_then(|it| it.parent).unwrap_or(scopes[tasks[member].scope].supervisor);
+            if extras.is_some_and(|it| it.is_transient)
+                || (tasks.exists(above) && all.has(above.index()))
+            {
+                all.0.resize(all.0.len().max(Self::place(member) + 1), false);
+                all.0[Self::place(member)] = true;
+            }
+        }
+        all
+    }
 }
 
-impl TableWriter<'_> {
-    /// The error completes a sentence about the coroutine.
-    fn task(&mut self, index: u32) -> Result<(), String> {
-        let runtime = self.saver.runtime;
-        if !self.transients.is_empty() && self.transients.contains(&index) {
-            self.head(index, None);
-            return Ok(());
+pub(crate) fn write(runtime: &Runtime, mut out: Writer) -> Result<Writer, Error> {
+    let (store, mut state) = (Store::of(runtime), runtime.peek());
+    let members = state.write_tables(&mut out);
+    let transients = store.has_transients.get().then(|| Transients::among(&members, &state));
+    let is_transient = |member| transients.as_ref().is_some_and(|it| it.has(member));
+    let savable = || members.iter().copied().filter(|member| member & PLAIN == 0);
+    let count = savable().count();
+    out.count(count);
+    let (present, ages) = (state.tasks.next_order, Vec::with_capacity(4 * count));
+    let mut writer = TableWriter { out, scope: NIL, present, ages, bereft: Vec::new() };
+    let (mut payloads, mut names, bare) =
+        (store.payloads.take(), Names::default(), Extras::default());
+    payloads
+        .resize_with(state.tasks.slots.0[Nature::Savable as usize].tasks.len(), Payload::default);
+    for member in savable() {
+        let mut payload = (!is_transient(member)).then(|| &mut payloads[member as usize]);
+        let (mut task, mut extras) =
+            (&state.tasks[member], state.tasks.extras(member).unwrap_or(&bare));
+        if let Some(payload) = &mut payload
+            && !payload.stands(&state.tasks, task.handle, extras, &names)
+        {
+            let handle = task.handle;
+            drop(state);
+            let made = payload.make(runtime, handle, &mut names);
+            state = runtime.peek();
+            made.map_err(|why| state.unsavable(member, &why))?;
+            (task, extras) = (&state.tasks[member], state.tasks.extras(member).unwrap_or(&bare));
         }
-        // These run users' `Serialize`, so the state is not borrowed.
-        let machine = runtime.peek().tasks.machine(index);
-        if let Some(machine) = machine {
-            self.head(index, Some(machine.name().into()));
-            self.saver.sized(|saver| save_machine(&*machine, saver))?;
-        } else {
-            let journal = Store::of(runtime)
-                .journals
-                .borrow()
-                .get(index as usize)
-                .and_then(|it| it.upgrade());
-            let journal = journal.ok_or(IS_PLAIN)?;
-            self.head(index, Some(journal.usual_name()));
-            self.saver.sized(|saver| journal.save_coroutine(saver))?;
-        }
-        match self.saver.claimed == self.saver.waits.len() {
-            true => Ok(()),
-            false => Err("is in a wait that is not its `co`'s".to_owned()),
-        }
+        writer.task(&state.tasks, task, extras, payload.as_deref());
+    }
+    store.payloads.set(payloads);
+    // It comes last, as a machine has better words for a plain state.
+    if count < members.len()
+        && let Some(&plain) = members.iter().find(|&&it| it & PLAIN != 0 && !is_transient(it))
+    {
+        return Err(state.unsavable(plain, IS_PLAIN));
+    }
+    writer.orders(&state);
+    store.updates.write(&mut writer.out);
+    Ok(writer.out)
+}
+
+impl TableWriter {
+    #[inline(always)]
+    fn note(&mut self, order: u64) {
+        self.ages.push(self.present.wrapping_sub(order));
     }
 
-    /// `usual_name` is `None` for a transient, of which little is written.
-    fn head(&mut self, index: u32, usual_name: Option<Option<&str>>) {
-        let state = self.saver.runtime.peek();
-        let (out, task, extras) =
-            (&mut self.saver.out, &state.tasks[index], state.tasks.extras(index));
-        let mut note = |order| self.begun.push((order, self.begun.len() as u32));
-        let name = extras.and_then(|it| it.name.as_deref());
-        let name = name.filter(|_| usual_name.is_some_and(|usual| usual != name));
-        let parent = extras.and_then(|it| Some((it.parent?, it.branched)));
+    /// `payload` is `None` for a transient, of which little is written.
+    #[inline(always)]
+    fn task(&mut self, tasks: &Tasks, task: &Task, extras: &Extras, payload: Option<&Payload>) {
+        let is_usual = |name: &str, usual: &str| std::ptr::eq(name, usual) || name == usual;
+        let name = extras.name.as_deref().filter(|name| {
+            payload.is_some_and(|it| !it.usual_name.as_deref().is_some_and(|it| is_usual(name, it)))
+        });
         // A machine's one cleanup is made again with it.
-        let cleanups =
-            extras.filter(|it| usual_name.is_some() && it.machine.is_none()).map(|it| &it.cleanups);
-        let cleanups = cleanups.filter(|it| !it.is_empty());
-        let grace = extras.and_then(|it| it.grace);
-        out.number(index);
-        out.number(bit(
+        let has_cleanups =
+            payload.is_some() && extras.machine.is_none() && !extras.cleanups.is_empty();
+        self.out.number(task.handle.index());
+        self.out.number(bit(
             task.scope + 1,
             std::mem::replace(&mut self.scope, task.scope) != task.scope,
         ));
-        out.number(
-            bit(task_bit::TRANSIENT, usual_name.is_none())
-                | bit(task_bit::BRANCH, parent.is_some())
+        self.out.number(
+            bit(task_bit::TRANSIENT, payload.is_none())
+                | bit(task_bit::BRANCH, extras.parent.is_some())
                 | bit(task_bit::HAS_NAME, name.is_some())
-                | bit(task_bit::HAS_CLEANUPS, cleanups.is_some())
-                | bit(task_bit::ASKED_TO_STOP, extras.is_some_and(|it| it.is_asked_to_stop))
-                | bit(task_bit::HAS_GRACE, grace.is_some()),
+                | bit(task_bit::HAS_CLEANUPS, has_cleanups)
+                | bit(task_bit::ASKED_TO_STOP, extras.is_asked_to_stop)
+                | bit(task_bit::HAS_GRACE, extras.grace.is_some()),
         );
-        grace.into_iter().for_each(|deadline| out.number(deadline));
-        if let Some((parent, branched)) = parent {
-            out.number(parent.index());
-            note(branched);
+        if let Some(deadline) = extras.grace {
+            self.out.number(deadline);
+        }
+        if let Some(parent) = extras.parent {
+            self.out.number(parent.index());
+            self.note(extras.branched);
         }
         if let Some(name) = name {
-            out.bytes(name.as_bytes());
+            self.out.bytes(name.as_bytes());
         }
-        if let Some(cleanups) = cleanups {
-            out.count(cleanups.len());
-            cleanups.iter().for_each(|cleanup| note(cleanup.id.0));
+        if has_cleanups {
+            self.out.count(extras.cleanups.len());
+            (0..extras.cleanups.len()).for_each(|it| self.note(extras.cleanups[it].id.0));
         }
-        if usual_name.is_none() {
-            return;
+        if let Some(payload) = payload {
+            self.out.count(payload.waits.len());
+            for key in &payload.waits {
+                self.wait(tasks.wait(key.index()));
+            }
+            self.out.bytes(&payload.bytes.0);
         }
-        let waits = &mut self.saver.waits;
-        waits.clear();
-        for index in state.tasks.waits_of(index) {
-            let wait = state.tasks.wait(index);
-            waits.extend(
-                (wait.kind != Kind::Background)
-                    .then(|| (wait.order, WaitKey::new(index, wait.order))),
-            );
+    }
+
+    #[inline(always)]
+    fn wait(&mut self, wait: &Wait) {
+        self.note(wait.order);
+        let (out, code) = (&mut self.out, WAIT_CODES[wait.kind as usize]);
+        let lane = wait.lane.filter(|_| wait.lane != wait.kind.lane());
+        if lane.is_none()
+            && wait.kind != Kind::Coroutine
+            && !wait.has(flag::DUE | flag::PARKED | flag::PASSED_OVER)
+        {
+            out.byte(code);
+        } else {
+            self.flagged_wait(wait, code, lane);
         }
-        waits.sort_unstable();
-        out.count(waits.len());
-        for &(order, key) in waits.iter() {
-            note(order);
-            self.bereft.extend(awaits_plain(state.tasks.wait(key.index())).then_some(order));
-            state.write_wait(out, key.index());
+        if wait.kind.is_timer() {
+            self.out.fixed(wait.value);
         }
-        (self.saver.owner, self.saver.claimed) = (task.handle, 0);
+    }
+
+    #[inline(never)]
+    fn flagged_wait(&mut self, wait: &Wait, code: u8, lane: Option<Pass>) {
+        let is_bereft =
+            wait.kind == Kind::Coroutine && !wait.is_due() && wait.value as u32 & PLAIN != 0;
+        self.bereft.extend(is_bereft.then_some(wait.order));
+        let is_due = wait.is_due() || is_bereft;
+        let base = (is_due && wait.kind.is_timer()).then_some(wait.base);
+        let flags = bit(wait_bit::DUE, is_due || wait.is_held_over())
+            | bit(wait_bit::PARKED, wait.has(flag::PARKED))
+            | bit(wait_bit::REAL, base == Some(Base::Real))
+            | bit(wait_bit::FIXED, base == Some(Base::Fixed))
+            | bit(wait_bit::HAS_LANE, lane.is_some());
+        self.out.number(flags << WAIT_KIND_BITS | u64::from(code));
+        if let Some(lane) = lane {
+            self.out.byte(lane as u8);
+        }
+        if (wait.kind == Kind::Coroutine && !is_due) || wait.is_held_over() {
+            self.out.number(wait.value);
+        }
     }
 
     /// Writes the order in which all began, and that of the events which are yet to be served.
-    fn orders(&mut self) {
-        let (state, out) = (self.saver.runtime.peek(), &mut self.saver.out);
-        self.begun.sort_unstable_by_key(|&(order, _)| order);
-        self.begun.iter().for_each(|&(_, number)| out.number(number));
-        let begun = &self.begun;
-        out.count(
-            begun.len() - begun.partition_point(|&(order, _)| order < state.lanes.frame_order),
-        );
-        self.bereft.sort_unstable();
-        for (queue, added) in [(&state.events.held, &[][..]), (&state.events.woken, &self.bereft)] {
+    #[inline(never)]
+    fn orders(&mut self, state: &Tables) {
+        let Self { out, present, ages, bereft, .. } = self;
+        let sorted = orders::oldest_first(ages);
+        orders::write(&sorted, out);
+        let frame_age = present.wrapping_sub(state.lanes.frame_order);
+        out.count(sorted.len() - sorted.partition_point(|&it| ages[it as usize] > frame_age));
+        bereft.sort_unstable();
+        for (queue, added) in [(&state.events.held, &[][..]), (&state.events.woken, bereft)] {
             let open = queue.iter().filter_map(|&key| Some(state.tasks.find_wait(key)?.order));
-            for order in open.chain(added.iter().copied()) {
-                if let Ok(place) = begun.binary_search_by_key(&order, |&(order, _)| order) {
-                    out.count(begun.len() - place);
+            for age in open.chain(added.iter().copied()).map(|order| present.wrapping_sub(order)) {
+                if let Ok(place) = sorted.binary_search_by(|&it| age.cmp(&ages[it as usize])) {
+                    out.count(sorted.len() - place);
                 }
             }
             out.byte(0);
@@ -161,12 +211,9 @@ impl TableWriter<'_> {
     }
 }
 
-fn awaits_plain(wait: &Wait) -> bool {
-    wait.kind == Kind::Coroutine && !wait.has(flag::DUE) && wait.value as u32 & PLAIN != 0
-}
-
 impl Tables {
     /// Gives the coroutines, by scope and oldest first.
+    #[inline(never)]
     fn write_tables(&self, out: &mut Writer) -> Vec<u32> {
         self.clock.write(out);
         self.signals.write_ids(out);
@@ -175,41 +222,17 @@ impl Tables {
         out.number(bit(scheduler_bit::IS_OPEN, self.scopes[ROOT].open));
         let (mut walk, mut members) = (vec![ROOT], Vec::with_capacity(self.tasks.len()));
         while let Some(index) = walk.pop() {
-            self.write_scope(out, index);
-            walk.extend(self.scopes.children(index));
-            let first = members.len();
-            members.extend(self.scopes.members(&self.tasks, index));
-            members[first..].reverse();
+            let (node, first) = (&self.scopes[index], members.len());
+            self.write_scope(out, index, node);
+            self.scopes.children(index).for_each(|child| walk.push(child));
+            self.scopes.members(&self.tasks, index).for_each(|member| members.push(member));
+            if members.len() > first + 1 {
+                members[first..].reverse();
+            }
         }
         // Only the root has index 0, so that ends the list.
         out.byte(0);
         members
-    }
-
-    fn write_wait(&self, out: &mut Writer, index: u32) {
-        let wait = self.tasks.wait(index);
-        let lane = wait.lane.filter(|_| wait.lane != wait.kind.lane());
-        let is_due = wait.has(flag::DUE) || awaits_plain(wait);
-        let base = (is_due && wait.kind.is_timer()).then_some(wait.base);
-        let flags = bit(wait_bit::DUE, is_due || wait.is_held_over())
-            | bit(wait_bit::PARKED, wait.has(flag::PARKED))
-            | bit(wait_bit::REAL, base == Some(Base::Real))
-            | bit(wait_bit::FIXED, base == Some(Base::Fixed))
-            | bit(wait_bit::HAS_LANE, lane.is_some());
-        let code = WAIT_KINDS.iter().position(|&kind| kind == wait.kind).unwrap_or(0);
-        out.number(flags << WAIT_KIND_BITS | code as u64);
-        if let Some(lane) = lane {
-            out.byte(lane as u8);
-        }
-        match wait.kind {
-            Kind::Coroutine if !is_due => out.number(wait.value),
-            Kind::Tween if wait.is_held_over() => out.number(wait.value),
-            // The difference is short. A deadline that has passed wraps, and comes back the same way.
-            kind if kind.is_timer() => {
-                out.number(wait.value.wrapping_sub(self.timer_origin(index)))
-            }
-            _ => {}
-        }
     }
 
     #[cold]
@@ -225,50 +248,36 @@ impl Tables {
         )
     }
 
-    /// A branch goes with its parent, and what runs in a machine's states with the machine. Those come
-    /// earlier in `members`.
-    fn transients(&self, members: &[u32]) -> HashSet<u32> {
-        let mut transients = HashSet::new();
-        for &member in members {
-            let extras = self.tasks.extras(member);
-            let supervisor = self.scopes[self.tasks[member].scope].supervisor;
-            let above = extras.and_then(|it| it.parent).unwrap_or(supervisor);
-            if extras.is_some_and(|it| it.is_transient)
-                || (self.tasks.exists(above) && transients.contains(&above.index()))
-            {
-                transients.insert(member);
-            }
-        }
-        transients
-    }
-
-    fn write_scope(&self, out: &mut Writer, index: u32) {
-        let node = &self.scopes[index];
+    #[inline(always)]
+    fn write_scope(&self, out: &mut Writer, index: u32, node: &ScopeNode) {
         let parent = (index != ROOT).then(|| &self.scopes[node.parent]);
         if parent.is_some() {
             out.number(index);
             out.number(node.parent);
         }
-        let has_own_clock = parent.map_or(ScopeClock::root(), |parent| parent.clock) != node.clock;
+        let root_clock = ScopeClock::root();
+        let has_own_clock = *parent.map_or(&root_clock, |parent| &parent.clock) != node.clock;
         let is_ahead = node.latest != 0 && node.latest > node.clock.now(&self.clock);
         let has_supervisor = parent.is_some_and(|parent| parent.supervisor != node.supervisor);
-        let has_occupant = self.tasks.exists(node.occupant) && node.occupant.index() & PLAIN == 0;
-        out.number(
-            bit(scope_bit::PAUSED, node.paused)
-                | bit(scope_bit::FOLLOWS_REAL_TIME, node.follows_real_time)
-                | bit(scope_bit::NEEDS_RETIMING, node.needs_retiming)
-                | bit(scope_bit::IS_SCALED, node.scale != 1.0)
-                | bit(scope_bit::HAS_OWN_CLOCK, has_own_clock)
-                | bit(scope_bit::HAS_NAME, node.name.is_some())
-                | bit(scope_bit::HAS_SUPERVISOR, has_supervisor)
-                | bit(scope_bit::HAS_OCCUPANT, has_occupant)
-                | bit(scope_bit::FOLLOWS_FIXED_CLOCK, node.follows_fixed_clock)
-                | bit(scope_bit::EXACT, node.exact)
-                | bit(scope_bit::SKIPPING, node.skipping)
-                | bit(scope_bit::PAUSED_BY_GUARDS, node.pause_guards > 0)
-                | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0)
-                | bit(scope_bit::IS_AHEAD, is_ahead),
-        );
+        let has_occupant = node.occupant.index() & PLAIN == 0 && self.tasks.exists(node.occupant);
+        let flags = bit(scope_bit::PAUSED, node.paused)
+            | bit(scope_bit::FOLLOWS_REAL_TIME, node.follows_real_time)
+            | bit(scope_bit::NEEDS_RETIMING, node.needs_retiming)
+            | bit(scope_bit::IS_SCALED, node.scale != 1.0)
+            | bit(scope_bit::HAS_OWN_CLOCK, has_own_clock)
+            | bit(scope_bit::HAS_NAME, node.name.is_some())
+            | bit(scope_bit::HAS_SUPERVISOR, has_supervisor)
+            | bit(scope_bit::HAS_OCCUPANT, has_occupant)
+            | bit(scope_bit::FOLLOWS_FIXED_CLOCK, node.follows_fixed_clock)
+            | bit(scope_bit::EXACT, node.exact)
+            | bit(scope_bit::SKIPPING, node.skipping)
+            | bit(scope_bit::PAUSED_BY_GUARDS, node.pause_guards > 0)
+            | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0)
+            | bit(scope_bit::IS_AHEAD, is_ahead);
+        out.number(flags);
+        if flags == 0 {
+            return;
+        }
         [node.scale, node.guards_scale]
             .into_iter()
             .filter(|&it| it != 1.0)
@@ -287,15 +296,6 @@ impl Tables {
             if is_there {
                 out.number(handle.index());
             }
-        }
-    }
-
-    /// The time that a timer's deadline is written against.
-    pub(super) fn timer_origin(&self, index: u32) -> u64 {
-        match self.tasks.wait(index) {
-            wait if wait.has(flag::DUE) => 0,
-            wait if wait.kind == Kind::SleepReal => self.clock.real.now,
-            _ => self.scopes[self.tasks[self.tasks.owner(index)].scope].clock.now(&self.clock),
         }
     }
 }

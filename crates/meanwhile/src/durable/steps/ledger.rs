@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use super::strands::{Place, Point, Strands};
 use crate::durable::encoding::codes::record_bit;
-use crate::durable::encoding::{Error, Reader, Writer, bit, damaged};
+use crate::durable::encoding::{Error, Reader, bit, damaged};
+use crate::durable::snapshot::{Saver, Tripwire};
 
 /// How many steps, and checkpoints in them, may enclose each other.
 const MAX_DEPTH: u32 = 128;
@@ -50,6 +51,7 @@ pub(crate) struct Ledger {
     /// Made from the records when it is first needed.
     uses: RefCell<HashMap<Key, Uses>>,
     pub(crate) strands: RefCell<Strands>,
+    tripwire: Tripwire,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Debug, serde::Serialize, serde::Deserialize)]
@@ -75,7 +77,7 @@ impl Interrupted {
 
     /// A hook has dealt with what they left behind, so no later one must.
     pub(crate) fn settle(self) {
-        self.0.records.borrow_mut()[self.1].iter_mut().for_each(|it| it.is_under_way = false);
+        self.0.records_mut()[self.1].iter_mut().for_each(|it| it.is_under_way = false);
     }
 }
 
@@ -115,18 +117,29 @@ impl Ledger {
         self.step.is_some()
     }
 
-    /// Has it something to save that no other ledger does?
-    pub(crate) fn stands_alone(&self) -> bool {
-        self.depth == 0 && !self.records.borrow().is_empty()
+    /// If not, it is saved with the ledger that it is in.
+    pub(crate) fn is_outermost(&self) -> bool {
+        self.depth == 0
+    }
+
+    /// Has it something to save? What `saver` writes depends on that, and on the records.
+    pub(crate) fn has_records(&self, saver: &Saver<'_>) -> bool {
+        saver.depend_on(&self.tripwire);
+        !self.records.borrow().is_empty()
+    }
+
+    fn records_mut(&self) -> RefMut<'_, Vec<Record>> {
+        self.tripwire.trip();
+        self.records.borrow_mut()
     }
 
     pub(super) fn record(&self, index: u32) -> Option<RefMut<'_, Record>> {
-        RefMut::filter_map(self.records.borrow_mut(), |it| it.get_mut(index as usize)).ok()
+        RefMut::filter_map(self.records_mut(), |it| it.get_mut(index as usize)).ok()
     }
 
     /// For a body that begins, perhaps again.
     pub(crate) fn rewind(&self) {
-        for record in self.records.borrow_mut().iter_mut() {
+        for record in self.records_mut().iter_mut() {
             (record.is_reached, record.is_under_way, record.place) = (false, false, None);
         }
         self.uses.take();
@@ -135,7 +148,7 @@ impl Ledger {
 
     /// Gives the record of the next use of `key`, or `None` if that could change places with the last.
     pub(super) fn reach(&self, key: &Key, point: &Point) -> Option<u32> {
-        let (records, mut uses) = (&mut *self.records.borrow_mut(), self.uses.borrow_mut());
+        let (records, mut uses) = (&mut *self.records_mut(), self.uses.borrow_mut());
         if uses.is_empty() {
             for (index, record) in records.iter().enumerate() {
                 let uses = uses.entry(record.key.clone()).or_default();
@@ -175,14 +188,15 @@ impl Ledger {
     }
 
     /// The error completes a sentence about the coroutine.
-    pub(crate) fn write(&self, out: &mut Writer) -> Result<(), String> {
+    pub(crate) fn write(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         if self.depth >= MAX_DEPTH {
             return Err(format!("has steps nested more than {MAX_DEPTH} deep"));
         }
-        out.count(self.records.borrow().len());
+        saver.out.count(self.records.borrow().len());
         for record in self.records.borrow().iter() {
             let (Key::Step(name) | Key::Checkpoint(name)) = &record.key;
-            let inner = record.inner.as_ref().filter(|it| !it.records.borrow().is_empty());
+            let inner = record.inner.as_ref().filter(|it| it.has_records(saver));
+            let out = &mut saver.out;
             let place = record.place.as_ref().filter(|_| matches!(record.key, Key::Step(_)));
             let branch = place.and_then(|it| it.branch(&self.strands.borrow()));
             out.number(
@@ -197,7 +211,7 @@ impl Ledger {
             out.bytes(name.as_bytes());
             branch.iter().for_each(|path| out.bytes(path.as_bytes()));
             record.bytes.iter().for_each(|bytes| out.bytes(bytes));
-            inner.map_or(Ok(()), |inner| inner.write(out))?;
+            inner.map_or(Ok(()), |inner| inner.write(saver))?;
         }
         Ok(())
     }
@@ -234,7 +248,7 @@ impl Ledger {
                 place: branch.map(|path| Box::new(Place::InBranch(path.into()))),
                 key,
             };
-            let records = &mut *self.records.borrow_mut();
+            let records = &mut *self.records_mut();
             // Most ledgers are short, and a first push would make room for four.
             records.reserve_exact(usize::from(records.is_empty()));
             records.push(record);

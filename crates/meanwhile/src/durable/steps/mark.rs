@@ -54,6 +54,11 @@ impl Mark {
         self.ledger.record(self.index).expect("records are never removed")
     }
 
+    pub(super) fn name(&self) -> Rc<str> {
+        let (Key::Step(name) | Key::Checkpoint(name)) = &self.record().key;
+        name.clone()
+    }
+
     pub(super) fn interrupted(&self) -> Interrupted {
         Interrupted(self.ledger.clone(), self.index as usize..self.index as usize + 1)
     }

@@ -7,19 +7,18 @@ mod strands;
 
 use std::panic::Location;
 use std::pin::pin;
-use std::task::Poll;
 
 pub(super) use ledger::{Interrupted, Ledger, StepNames};
 pub(super) use mark::Mark;
 pub(super) use part::Part;
 pub(super) use strands::Point;
 
-use super::journal::{Journal, Journaled, Op};
+use super::journal::{Journal, Journaled, Op, Origin};
 use super::recorded::{Recording, journal};
 use super::{Data, DurableCo};
 use crate::ids::Site;
 use crate::runtime::running;
-use crate::waits::layer::{Layer, poll_fn};
+use crate::waits::layer::Layer;
 
 impl<W: 'static> DurableCo<W> {
     /// Runs `body` as a part of this one that a save knows by `name`. It costs no frame, and its branches and
@@ -75,44 +74,39 @@ async fn step<T: Data>(name: &str, version: u32, at: Site, body: impl AsyncFn() 
         return give_up(&outer, format!("it had something else where it now has step `{name}`"))
             .await;
     };
-    let part = Part::new(Some(name), at);
-    part.head.borrow_mut().number(version);
-    let (mut wait, restored) =
-        part.begin(Op::Step, at, |mut head, mut saved, source| match head.number() {
-            Ok(then) if then != version => {
-                source.restart_step(name, (then, version), mark.interrupted())
-            }
-            Ok(_) if part.journal.load(&mut saved, source).is_ok() => {}
-            _ => source.give_up(format!("step `{name}` cannot be read")),
-        });
-    if restored.is_some() && !part.journal.is_replaying.get() {
-        wait.delay_part();
+    let mut part = Part::new(Op::Step, Origin::Step(mark.name()), at);
+    part.journal().preface.borrow_mut().number(version);
+    let restored = part.begin(|journal, mut preface, mut saved, source| match preface.number() {
+        Ok(then) if then != version => {
+            source.restart_step(name, (then, version), mark.interrupted())
+        }
+        Ok(_) if journal.load(&mut saved, source).is_ok() => {}
+        _ => source.give_up(format!("step `{name}` cannot be read")),
+    });
+    if restored.is_some() {
+        part.delay();
+    } else if let Some(()) = part.replay_end().await {
+        let why = match mark.read(true) {
+            Ok(Some(result)) => return result,
+            Ok(None) => format!("step `{name}` had not finished"),
+            Err(why) => why,
+        };
+
+        return give_up(&outer, why).await;
+    } else if let Some(result) = mark.recall(true) {
+        part.finish(&());
+        return result;
     }
-    let mut result = if wait.is_replaying() { None } else { mark.recall(true) };
-    if restored.is_some() || (result.is_none() && !wait.is_replaying()) {
-        part.journal.ledger.replace(Some(mark.inner()));
-    }
-    let body = async {
+    part.journal().ledger.replace(Some(mark.inner()));
+    let body = pin!(Journaled::new(part.journal().clone(), async {
         mark.record().is_under_way = true;
         body().await
-    };
-    let mut body = pin!(Journaled::new(part.journal.clone(), body));
-    poll_fn(|cx| part.replay(body.as_mut(), at, cx)).await;
-    poll_fn(|cx| {
-        wait.poll_part(cx, |cx| match result {
-            Some(_) => Poll::Ready(()),
-            None => body.as_mut().poll(cx).map(|value| {
-                mark.finish(result.insert(value), &outer);
-                part.end(at);
-            }),
-        })
-    })
-    .await;
-    match result.map_or_else(|| mark.read(true), |result| Ok(Some(result))) {
-        Ok(Some(result)) => result,
-        Ok(None) => give_up(&outer, format!("step `{name}` had not finished")).await,
-        Err(why) => give_up(&outer, why).await,
-    }
+    }));
+    let result = part.run(body).await;
+    mark.finish(&result, &outer);
+    part.end_body();
+    part.finish(&());
+    result
 }
 
 /// Ends a replay that has strayed, with no unwinding.

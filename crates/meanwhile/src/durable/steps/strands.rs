@@ -1,7 +1,7 @@
 //! Which uses of a step's name are sure to come in the same order in a restart.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::Handle;
@@ -62,7 +62,7 @@ struct Strand {
 pub(crate) struct Strands {
     /// Each after its starter. Empty until there is a branch.
     all: Vec<Strand>,
-    by_handle: HashMap<Handle, u32>,
+    by_handle: BTreeMap<Handle, u32>,
 }
 
 impl Strands {
@@ -125,6 +125,6 @@ impl Strands {
         }
         let mut pairs = first.arms.iter().rev().zip(second.arms.iter().rev());
         first.ordinal <= second.ordinal
-            && !pairs.any(|(one, other)| one.set == other.set && one.index != other.index)
+            && !pairs.any(|(one, other)| one.set() == other.set() && one != other)
     }
 }

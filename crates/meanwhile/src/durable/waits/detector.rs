@@ -1,11 +1,11 @@
 //! A save holds a detector as it then is.
 
 use std::future::poll_fn;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use crate::Detector;
 use crate::durable::Data;
-use crate::durable::journal::{Cargo, Op, stray};
+use crate::durable::journal::{Cargo, CargoValue, Op, stray};
 use crate::durable::recorded::{Recorded, Recording};
 use crate::durable::snapshot::Saver;
 use crate::ids::Site;
@@ -13,7 +13,7 @@ use crate::runtime::running;
 use crate::waits::detector::{Keeps, Shared};
 use crate::waits::layer::Advance;
 
-impl<W, D: Data> Cargo for Shared<W, D> {
+impl<W, D: Data> CargoValue for Shared<W, D> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         saver.out.value(&*self.0.borrow())
     }
@@ -25,13 +25,12 @@ impl<W: 'static, D: Detector<W, Output: Data> + Data + 'static> Keeps<W, D> for 
         shared: &Rc<Shared<W, D>>,
         mut advance: impl Advance<D::Output>,
     ) -> D::Output {
-        let cargo = Rc::downgrade(shared) as Weak<dyn Cargo>;
-        let (mut wait, restored) =
-            Recorded::begin_with(Op::Detector, at, Some(cargo), |saved, _| {
-                saved
-                    .only_value()
-                    .unwrap_or_else(|| stray(format!("the detector at {at} cannot be read")))
-            });
+        let mut wait = Recorded::new(Op::Detector, at);
+        let restored = wait.begin(Cargo::Value(Rc::downgrade(shared) as _), |saved, _| {
+            saved
+                .only_value()
+                .unwrap_or_else(|| stray(format!("the detector at {at} cannot be read")))
+        });
         if let Some(detector) = restored {
             shared.0.replace(detector);
             running(at, |runtime| runtime.set_subject(wait.progress.ticket.key(), shared.clone()));

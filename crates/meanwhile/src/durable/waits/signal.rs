@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::future::poll_fn;
 use std::panic::Location;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::task::{Poll, ready};
 
 use crate::Signal;
-use crate::durable::journal::{Cargo, Holds, Op, Open, something_else_was_open, stray};
+use crate::durable::journal::{
+    Cargo, CargoValue, Holds, Moment, Op, something_else_was_open, stray,
+};
 use crate::durable::recorded::{Recorded, Recording, journal};
-use crate::durable::snapshot::Saver;
-use crate::durable::snapshot::order_if_waiting;
+use crate::durable::snapshot::{Saver, Tripwire, order_if_waiting};
 use crate::durable::{Data, DurableCo};
 use crate::ids::Site;
 use crate::runtime::{Runtime, WaitKey, running};
@@ -24,14 +25,20 @@ struct Mailbox<T> {
     backlog: RefCell<VecDeque<T>>,
     /// `None` in a replay, if it was dropped before the save.
     reader: Option<Claim<T>>,
+    tripwire: Tripwire,
 }
 
-impl<T: Clone + Data + 'static> Cargo for Mailbox<T> {
+impl<T: Clone + Data + 'static> CargoValue for Mailbox<T> {
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
+        saver.depend_on(&self.tripwire);
         let mut backlog = self.backlog.borrow_mut();
         backlog.extend(std::iter::from_fn(|| self.reader.as_ref()?.take()));
         // A byte for each value, as a count of values that take none could be any number.
         backlog.iter().try_for_each(|value| saver.out.value(&Some(value)))
+    }
+
+    fn is_unchanged(&self) -> bool {
+        !self.reader.as_ref().is_some_and(Claim::has_value)
     }
 }
 
@@ -51,21 +58,22 @@ impl<T: Clone + Data + 'static> Mailbox<T> {
         let is_open = (saved.is_some() && !journal.is_trial()) || !journal.is_replaying.get();
         let backlog: VecDeque<T> = saved.map(|(_, backlog)| backlog).unwrap_or_default();
         let wants_more = is_open && (subscribes || backlog.is_empty());
-        let reader = journal.muted(|| wants_more.then(|| signal.reader(runtime, subscribes)));
-        let mailbox = Rc::new(Self { backlog: backlog.into(), reader });
-        let cargo = Some(Rc::downgrade(&mailbox) as Weak<dyn Cargo>);
-        journal.hold(runtime, Open { ordinal, holds: Holds::Nothing, cargo });
+        let reader = Moment::muted(|| wants_more.then(|| signal.reader(runtime, subscribes)));
+        let mailbox =
+            Rc::new(Self { backlog: backlog.into(), reader, tripwire: Tripwire::default() });
+        journal.hold(runtime, ordinal, Holds::Nothing, Cargo::Value(Rc::downgrade(&mailbox) as _));
         mailbox
     }
 
     fn take(&self) -> Option<T> {
         let saved = self.backlog.borrow_mut().pop_front();
-        saved.or_else(|| self.reader.as_ref()?.take())
+        saved.or_else(|| self.reader.as_ref()?.take()).inspect(|_| self.tripwire.trip())
     }
 
     async fn next(&self, at: Site) -> T {
         Recording::gate(at).await;
-        let (mut wait, restored) = Recorded::begin_with(Op::Signal, at, None, |_, _| ());
+        let mut wait = Recorded::new(Op::Signal, at);
+        let restored = wait.begin(Cargo::None, |_, _| ());
         if let (Some(()), Some(reader)) = (restored, &self.reader) {
             running(at, |runtime| reader.enlist_restored(runtime, wait.progress.ticket.key()));
         }

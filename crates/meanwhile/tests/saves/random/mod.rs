@@ -62,6 +62,28 @@ fn a_durable_program_that_is_loaded_in_place_throughout_gives_the_plain_ones_tra
     });
 }
 
+#[test]
+fn a_save_that_follows_others_has_the_bytes_of_a_first_one() {
+    for_programs(40, |program| {
+        let start = || {
+            let mut game = Game::new();
+            register(&mut game, Mode::Full);
+            (program.start_durable(&mut game), game)
+        };
+        let (mut world, mut game) = start();
+        for last in 1..=parts(program) {
+            program.play(&mut game, &mut world, last);
+            let (mut twin_world, mut twin) = start();
+            (1..=last).for_each(|part| program.play(&mut twin, &mut twin_world, part));
+            let save = game.save().unwrap();
+            assert_eq!(save.as_bytes(), twin.save().unwrap().as_bytes(), "after part {last}");
+            if last % 23 == 0 {
+                game.load(&save).unwrap();
+            }
+        }
+    });
+}
+
 fn for_quests(test: impl Fn(&Quests)) {
     let outcome = runner(300).run(&quests(), |quests| {
         test(&quests);
