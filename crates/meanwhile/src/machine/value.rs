@@ -29,6 +29,7 @@ impl ValueType {
 }
 
 impl PartialEq for ValueType {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
@@ -52,15 +53,18 @@ impl Value {
         Self(Rc::new(Shared { of_type: ValueType::of::<T>(), content: RefCell::new(content) }))
     }
 
+    #[inline]
     pub(crate) fn of_type(&self) -> ValueType {
         self.0.of_type
     }
 
+    #[inline]
     pub(crate) fn is(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
     /// `None` if it is being changed.
+    #[inline]
     pub(crate) fn any(&self) -> Option<Ref<'_, dyn Any>> {
         Some(Ref::map(self.0.content.try_borrow().ok()?, |it| it as &dyn Any))
     }

@@ -46,7 +46,7 @@ impl<K, W, S> Machine<K, W, S> {
     /// [`saves`](crate::machine::Builder::saves) was not given.
     pub fn save(&self) -> Result<SavedMachine, Error> {
         let (graph, progress) = (self.graph(), self.progress());
-        let obstacle = if self.rest.link.is_some() {
+        let obstacle = if self.link.is_some() {
             Some("it runs in a scope: use `register_machine`, and save the scheduler")
         } else if matches!(
             self.acting.get(),

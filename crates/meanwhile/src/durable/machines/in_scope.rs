@@ -107,8 +107,7 @@ impl<K: Key, W: 'static, S: 'static> Registered<K, W, S> {
     fn check_savable<'a>(&self, machine: &'a dyn Any) -> Result<&'a Machine<K, W, S>, String> {
         let (graph, name) = (&self.blueprint.graph, self.blueprint.name());
         let is_ours = |it: &&Machine<K, W, S>| {
-            Rc::ptr_eq(&it.graph, graph)
-                && Rc::ptr_eq(&it.rest.observers, &self.blueprint.observers)
+            Rc::ptr_eq(&it.graph, graph) && Rc::ptr_eq(&it.observers, &self.blueprint.observers)
         };
         let Some(machine) = machine.downcast_ref().filter(is_ours) else {
             return Err(format!(

@@ -9,9 +9,9 @@ use crate::durable::encoding::{Error, damaged};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
-use crate::machine::running::backlog::{Delayed, Kept};
+use crate::machine::running::backlog::Delayed;
 use crate::machine::running::events::Events;
-use crate::machine::running::progress::{Entry, Progress, Request};
+use crate::machine::running::progress::{Entry, Progress, Request, Wish};
 use crate::machine::value::Value;
 
 type Queue = fn(&mut Events, Index, Value, Index);
@@ -31,16 +31,11 @@ impl SavedProgress {
         fitting.queues(self)?;
         let mut progress = fitting.progress;
         for state in self.history.iter().filter_map(|name| graph.state_named(name)) {
-            let machine = graph.node(state).parent;
-            if graph.node(machine).has_history {
-                progress.forget_history(graph, machine);
-                progress.history.push(state);
-            }
+            progress.remember(graph, state);
         }
         progress.previous =
             self.previous.as_ref().and_then(|name| graph.state_named(name)).unwrap_or(ROOT);
-        (progress.announced, progress.has_ended) =
-            (progress.innermost_in(graph, ROOT), self.flags.has(machine_bit::ENDED));
+        progress.announced = progress.innermost_in(graph, ROOT);
         Ok(progress)
     }
 
@@ -48,6 +43,9 @@ impl SavedProgress {
     pub(super) fn install<K, W, S>(&self, progress: Progress, machine: &Machine<K, W, S>) -> bool {
         *machine.progress_mut() = progress;
         machine.renew_agenda();
+        if self.flags.has(machine_bit::ENDED) {
+            machine.mark_ended();
+        }
         machine.is_stirred.set(self.flags.has(machine_bit::STIRRED));
         machine.now.set(self.now);
         machine.delta.set(self.delta);
@@ -98,11 +96,13 @@ impl<K, W, S> Fitting<'_, K, W, S> {
                 return Err(changed(self.graph.name(), what));
             }
         }
-        for (why, request) in [(Kept::Held, &saved.held), (Kept::Wish, &saved.wish)] {
-            if let Some(request) = request {
-                let request = self.request(request)?;
-                self.progress.backlog.keep(state, why, request);
-            }
+        if let Some(held) = &saved.held {
+            let held = self.request(held)?;
+            self.progress.backlog.hold(state, held);
+        }
+        if let Some(wish) = &saved.wish {
+            let Request { action, forced, .. } = self.request(wish)?;
+            entry.wish = Some(Wish { action, forced });
         }
         self.progress.entries.push(entry);
         Ok(())
@@ -190,15 +190,16 @@ impl<K, W, S> Fitting<'_, K, W, S> {
         };
         let state = |name: &Option<Name>| name.as_ref().map_or(Ok(ROOT), |name| self.state(name));
         let (source, asker) = (state(&saved.source)?, state(&saved.asker)?);
-        // The line that asked is not saved, so an error names that of the state.
-        let (at, value) = (self.graph.node(asker).at, self.value(saved.value.as_ref())?);
-        Ok(Request { action, source, asker, forced: saved.forced, at, value })
+        let value = self.value(saved.value.as_ref())?;
+        Ok(Request { action, source, asker, forced: saved.forced, at: None, value })
     }
 
     /// An event that no transition waits for any more is dropped, as it would be if it were sent now.
     fn queues(&mut self, saved: &SavedProgress) -> Result<(), Error> {
-        self.progress.backlog.requests =
-            saved.requests.iter().map(|it| self.request(it)).collect::<Result<_, _>>()?;
+        for request in &saved.requests {
+            let request = self.request(request)?;
+            self.progress.backlog.requests.push_back(request);
+        }
         let mut read = Vec::new();
         let queues: [(_, Queue); 2] =
             [(&saved.events, Events::send), (&saved.raised, Events::raise)];

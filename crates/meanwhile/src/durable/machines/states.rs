@@ -192,7 +192,7 @@ impl<K: Key, W: 'static, S: 'static> DurableMachine<K, W, S> {
     #[track_caller]
     fn change_to(&self, next: Next<K>, value: Option<Value>) -> Result<(), Error> {
         let at = Location::caller();
-        let request = self.0.request(next, ROOT, at)?;
+        let request = self.0.request(next, at)?;
         if self.recorded(|| self.0.queue(request, value)) { Ok(()) } else { Err(self.0.ended(at)) }
     }
 }

@@ -2,8 +2,8 @@ use crate::durable::encoding::codes::{action, entry_bit, machine_bit};
 use crate::durable::encoding::{Writer, WrittenNames, bit};
 use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index};
-use crate::machine::running::backlog::{Backlog, Kept};
-use crate::machine::running::progress::{Entry, Request};
+use crate::machine::running::backlog::Backlog;
+use crate::machine::running::progress::{Entry, Progress, Request};
 use crate::machine::value::Value;
 use crate::time::Nanos;
 
@@ -20,11 +20,11 @@ impl<K, W, S> Machine<K, W, S> {
     pub(super) fn write_progress(&self, out: &mut Writer, names: &mut WrittenNames) -> Written {
         let (graph, progress, now) = (self.graph(), self.progress(), self.now.get());
         let (history, Backlog { requests, events, delayed, .. }) =
-            (&progress.history, &progress.backlog);
+            (&*progress.history, &*progress.backlog);
         let has_queues = !(requests.is_empty() && events.len() == 0 && delayed.is_empty());
         names.write(out, Some(&graph.names().outline));
         out.number(
-            bit(machine_bit::ENDED, progress.has_ended)
+            bit(machine_bit::ENDED, self.has_ended())
                 | bit(machine_bit::STIRRED, self.is_stirred.get())
                 | bit(machine_bit::HAS_HISTORY, !history.is_empty())
                 | bit(machine_bit::HAS_QUEUES | machine_bit::HAS_VALUES, has_queues),
@@ -35,10 +35,7 @@ impl<K, W, S> Machine<K, W, S> {
         let mut writing = ProgressWriter { graph, out, names };
         writing.state(progress.previous);
         writing.out.count(progress.entries.len());
-        progress
-            .entries
-            .iter()
-            .try_for_each(|entry| writing.entry(entry, &progress.backlog, now))?;
+        progress.entries.iter().try_for_each(|entry| writing.entry(entry, &progress, now))?;
         if !history.is_empty() {
             writing.out.count(history.len());
             history.iter().for_each(|&state| writing.state(state));
@@ -57,8 +54,8 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
         self.graph.write_value(value, self.out, self.names)
     }
 
-    fn entry(&mut self, entry: &Entry, backlog: &Backlog, now: Nanos) -> Written {
-        let [held, wish] = [Kept::Held, Kept::Wish].map(|why| backlog.kept(entry.state, why));
+    fn entry(&mut self, entry: &Entry, progress: &Progress, now: Nanos) -> Written {
+        let [held, wish] = progress.waiting_in(entry);
         let node = self.graph.node(entry.state);
         self.state(entry.state);
         self.out.number(
@@ -77,7 +74,7 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
             self.out.number(now.saturating_sub(covered_at));
         }
         self.out.number(entry.age(now));
-        held.into_iter().chain(wish).try_for_each(|request| self.request(request))?;
+        held.iter().chain(&wish).try_for_each(|request| self.request(request))?;
         entry.event.iter().chain(&entry.data).try_for_each(|value| self.value(value))
     }
 

@@ -87,6 +87,9 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             regions: 0,
             has_statechart_order: false,
             has_holds: false,
+            has_history: false,
+            depth: 0,
+            agendas_with_regions: Default::default(),
             codecs: vec![],
             names: Default::default(),
         };

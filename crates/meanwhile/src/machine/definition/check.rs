@@ -16,6 +16,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             graph.nodes[parent].last = graph.nodes[parent].last.max(last);
         }
         graph.has_holds = graph.nodes.iter().any(|node| node.holds);
+        graph.has_history = graph.nodes.iter().any(|node| node.has_history);
         graph.check_keys()?;
         if let Some((at, what)) = self.mistake {
             return Err(graph.error(ErrorKind::WrongState, at, what));
@@ -25,7 +26,14 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             graph.set_default(machine, &key, at)?;
         }
         graph.check_defaults()?;
-        for (index, declared) in (0..).zip(self.transitions) {
+        for (index, mut declared) in (0..).zip(self.transitions) {
+            if declared.terms.guards.len() > 1 {
+                let all = std::mem::take(&mut declared.terms.guards);
+                declared
+                    .terms
+                    .guards
+                    .push(Rc::new(move |world, it| all.iter().all(|guard| guard(world, it))));
+            }
             let edge = graph.resolve(declared)?;
             graph
                 .check_edge(&edge)
@@ -40,7 +48,8 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             if node.region == ROOT && !node.is_parallel {
                 let mut path: Vec<_> = graph.lineage(index).collect();
                 path.reverse();
-                graph.nodes[index as usize].agenda = Rc::new(Agenda::new(&graph, &path));
+                graph.depth = graph.depth.max(path.len());
+                graph.nodes[index as usize].agenda = Rc::new(Agenda::new(&graph, path));
             }
         }
         Ok(graph)

@@ -53,11 +53,16 @@ impl EventKinds {
 
     /// An event's kind, and the value that stands for it. Only one that is matched by its type is kept.
     #[inline]
-    pub(crate) fn sort<E: Debug + 'static>(&self, event: E) -> Option<(Index, Value)> {
-        if let Some(kind) = self.of_type(ValueType::of::<E>()) {
+    pub(crate) fn sort<E: PartialEq + Debug + 'static>(&self, event: E) -> Option<(Index, Value)> {
+        let of_type = ValueType::of::<E>();
+        if let Some(kind) = self.of_type(of_type) {
             return Some((kind, Value::new(event)));
         }
-        let kind = self.equal_to(&event)?;
+        let is_equal = |value: &Value| {
+            value.of_type() == of_type && value.get::<E>().is_some_and(|it| *it == event)
+        };
+        let kind =
+            self.find(|it| matches!(it, EventKind::Equal { value, .. } if is_equal(value)))?;
         Some((kind, self.declared(kind)?.clone()))
     }
 

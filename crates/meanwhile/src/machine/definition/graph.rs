@@ -1,7 +1,7 @@
 //! A checked definition, with every key resolved to an index.
 
 use std::any::Any;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::time::Duration;
@@ -110,6 +110,12 @@ impl<K, W, S> Edge<K, W, S> {
     pub(crate) fn is_from_any(&self) -> bool {
         matches!(self.origin, Origin::Any { .. })
     }
+
+    /// May it fire while its target is active?
+    #[inline]
+    pub(crate) fn may_reenter(&self) -> bool {
+        !self.is_from_any() || self.terms.reenters
+    }
 }
 
 /// The event that a transition waits for.
@@ -127,6 +133,7 @@ pub(crate) struct Terms<K, W, S> {
     pub(crate) owner: Index,
     pub(crate) event: Option<Awaited>,
     pub(crate) after: Option<Nanos>,
+    /// In a checked graph they have been joined into one.
     pub(crate) guards: Vec<Guard<K, W, S>>,
     pub(crate) effects: Vec<Effect<K, W, S>>,
     pub(crate) needs_finish: bool,
@@ -147,6 +154,12 @@ pub(crate) struct Graph<K, W, S> {
     pub(crate) has_statechart_order: bool,
     /// Some state holds.
     pub(crate) has_holds: bool,
+    /// Some machine has history.
+    pub(crate) has_history: bool,
+    /// How many levels of states it has.
+    pub(crate) depth: usize,
+    /// Those that its machines have needed lately while in regions, in the order of their paths.
+    pub(crate) agendas_with_regions: RefCell<Vec<Rc<Agenda<K, W, S>>>>,
     /// How to save the types of its events and data.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) codecs: Vec<Box<dyn Any>>,
@@ -188,9 +201,15 @@ impl<K, W, S> Graph<K, W, S> {
     }
 
     /// The child of `machine` that is, or holds, `inner`.
-    #[inline]
-    pub(crate) fn child_towards(&self, machine: Index, inner: Index) -> Option<Index> {
-        self.lineage(inner).find(|&index| self.node(index).parent == machine)
+    #[inline(always)]
+    pub(crate) fn child_towards(&self, machine: Index, mut inner: Index) -> Option<Index> {
+        while inner != ROOT {
+            match self.node(inner).parent {
+                parent if parent == machine => return Some(inner),
+                parent => inner = parent,
+            }
+        }
+        None
     }
 
     /// The regions that a state is or is in, inside out.
@@ -248,7 +267,7 @@ impl<K: Key, W, S> Graph<K, W, S> {
     }
 
     #[cold]
-    fn unknown(&self, key: &K, at: Site) -> Error {
+    pub(crate) fn unknown(&self, key: &K, at: Site) -> Error {
         let known = self.nodes[1..].iter().map(|node| node.name.as_str());
         self.error(ErrorKind::UnknownState, at, no_such_state(&name_of(key), known))
     }

@@ -64,7 +64,7 @@ impl<K, W, S> Machine<K, W, S> {
     fn coroutine_state(&self, depth: usize) -> Option<Index> {
         let progress = self.progress();
         let state_of = |scope| progress.path().find(|it| it.scope == scope).map(|it| it.state);
-        self.rest.link.as_ref()?.find_around_running(depth, state_of)
+        self.link.as_ref()?.find_around_running(depth, state_of)
     }
 
     /// The event in hand: that which a condition is being asked about, or that of the transition under way. At
@@ -77,7 +77,8 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     pub(crate) fn with_event<E: 'static, R>(&self, f: impl FnOnce(&E) -> R) -> Option<R> {
-        let in_hand = self.rest.event.borrow().clone();
+        let in_hand = self.event.take();
+        self.event.set(in_hand.clone());
         let entering = || self.progress().entry(self.own_state())?.event.clone();
         let event = match self.acting.get() {
             Acting::Other | Acting::Stay(_) => entering(),
@@ -90,10 +91,10 @@ impl<K, W, S> Machine<K, W, S> {
     /// Runs `f` with an event in hand.
     #[inline(always)]
     pub(crate) fn showing<R>(&self, event: Option<&Value>, f: impl FnOnce() -> R) -> R {
-        let outer = event.map(|event| self.rest.event.replace(Some(event.clone())));
+        let outer = event.map(|event| self.event.replace(Some(event.clone())));
         let result = f();
         if let Some(outer) = outer {
-            self.rest.event.replace(outer);
+            self.event.set(outer);
         }
         result
     }

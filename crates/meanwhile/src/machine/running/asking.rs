@@ -5,9 +5,9 @@ use std::panic::Location;
 
 use super::Machine;
 use super::acting::Acting;
-use super::backlog::Kept;
+
 use super::events::Events;
-use super::progress::Request;
+use super::progress::{Request, Wish};
 use crate::ids::Site;
 use crate::machine::definition::{Action, Index, ROOT};
 use crate::machine::value::Value;
@@ -31,7 +31,7 @@ impl<K, W, S> Machine<K, W, S> {
     #[inline]
     fn queue_event(
         &self,
-        event: impl Debug + 'static,
+        event: impl PartialEq + Debug + 'static,
         queue: fn(&mut Events, Index, Value, Index),
     ) -> bool {
         let Some((kind, value)) = self.graph.events.sort(event) else { return false };
@@ -88,20 +88,23 @@ impl<K, W, S> Machine<K, W, S> {
             let plan = progress.plan(graph, action, source);
             plan.zip(progress.position(holder)).is_some_and(|(plan, it)| plan.exits().contains(&it))
         };
-        let waiting = |it: &Request| leaves(it.action, it.source);
-        if self.progress().backlog.waiting.iter().any(|it| waiting(&it.request)) {
+        let progress = self.progress();
+        let mut waiting = progress.entries.iter().flat_map(|it| progress.waiting_in(it)).flatten();
+        if waiting.any(|it| leaves(it.action, it.source)) {
             return true;
         }
+        drop(waiting);
+        drop(progress);
         agenda.ways.iter().any(|way| {
             let (edge, progress) = (graph.edge(way.edge), self.progress());
             let event = progress.backlog.delayed_event(way.edge).cloned();
             let is_due = (edge.terms.event.is_none() || event.is_some())
                 && !edge.is_in_vain(&progress)
-                && way.deadline(graph, &progress, now).is_none()
+                && way.deadline(&progress, now).is_none()
                 && leaves(edge.action, way.source);
             drop(progress);
             let outer = self.acting.replace(Acting::Condition(way.source));
-            let passes = || edge.terms.guards.iter().all(|guard| guard(world, self));
+            let passes = || way.guard.as_ref().is_none_or(|guard| guard(world, self));
             let is_asked = is_due && self.showing(event.as_ref(), passes);
             self.acting.set(outer);
             is_asked
@@ -142,7 +145,7 @@ impl<K: Key, W, S> Machine<K, W, S> {
     #[track_caller]
     fn change_to(&self, next: Next<K>, value: Option<Value>) -> Result<(), Error> {
         let at = Location::caller();
-        if self.queue(self.request(next, ROOT, at)?, value) { Ok(()) } else { Err(self.ended(at)) }
+        if self.queue(self.request(next, at)?, value) { Ok(()) } else { Err(self.ended(at)) }
     }
 
     /// Queues it as the running code's. Returns whether the machine is running.
@@ -165,40 +168,42 @@ impl<K: Key, W, S> Machine<K, W, S> {
         self.graph.error(ErrorKind::Ended, at, "it has ended, and cannot change")
     }
 
-    #[inline]
-    pub(crate) fn request(
-        &self,
-        next: Next<K>,
-        source: Index,
-        at: Site,
-    ) -> Result<Option<Request>, Error> {
-        let action = match &next {
-            Next::Stay => return Ok(None),
-            Next::To(key) | Next::Force(key) => Action::To(self.graph.find(key, at)?),
-            Next::Push(key) => Action::Push(self.graph.find(key, at)?),
+    pub(crate) fn request(&self, next: Next<K>, at: Site) -> Result<Option<Request>, Error> {
+        let wish = self.wish(&next).map_err(|key| self.graph.unknown(key, at))?;
+        Ok(wish.map(|it| Request { at: Some(at), ..it.of(ROOT) }))
+    }
+
+    /// The error is a key that no state has.
+    #[inline(always)]
+    fn wish<'n>(&self, next: &'n Next<K>) -> Result<Option<Wish>, &'n K> {
+        let action = match next {
+            Next::To(key) | Next::Force(key) => Action::To(self.graph.position(key).ok_or(key)?),
+            Next::Push(key) => Action::Push(self.graph.position(key).ok_or(key)?),
             Next::Pop => Action::Pop,
             Next::Finish => Action::Finish,
+            Next::Stay => return Ok(None),
         };
-        let forced = matches!(next, Next::Force(_));
-        Ok(Some(Request { action, source, asker: source, forced, at, value: None }))
+        Ok(Some(Wish { action, forced: matches!(next, Next::Force(_)) }))
     }
 
     /// Notes what an active state has returned. A state that asks to leave is ready to.
+    #[inline(always)]
     pub(crate) fn note_wish(
         &self,
         state: Index,
         next: Next<K>,
         is_over: bool,
     ) -> Result<(), Error> {
-        let wish = self.request(next, state, self.graph.node(state).at);
-        let progress = &mut *self.progress_mut();
+        let wish = self.wish(&next);
+        let mut progress = self.progress_mut();
         let Some(entry) = progress.entry_mut(state) else { return Ok(()) };
-        let pushes = matches!(wish, Ok(Some(Request { action: Action::Push(_), .. })));
-        entry.is_ready |= is_over && !pushes;
-        if let Some(wish) = wish? {
-            entry.is_ready |= !pushes;
-            progress.backlog.keep(state, Kept::Wish, wish);
+        if let Ok(Some(wish)) = wish {
+            entry.is_ready |= !matches!(wish.action, Action::Push(_));
+            entry.wish = Some(wish);
+            return Ok(());
         }
-        Ok(())
+        entry.is_ready |= is_over;
+        drop(progress);
+        wish.map(drop).map_err(|key| self.graph.unknown(key, self.graph.node(state).at))
     }
 }

@@ -3,24 +3,10 @@
 use std::collections::VecDeque;
 
 use super::events::Events;
+use super::lazy::Empty;
 use super::progress::Request;
 use crate::machine::definition::{Graph, Index};
 use crate::machine::value::Value;
-
-/// Why a request is kept with a state. A state has one of each at most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kept {
-    /// It is someone's, and waits for the state to be ready.
-    Held,
-    /// The state's own `stay` or body returned it.
-    Wish,
-}
-
-pub(crate) struct Waiting {
-    pub(crate) state: Index,
-    pub(crate) why: Kept,
-    pub(crate) request: Request,
-}
 
 /// A transition whose event came while a state held.
 pub(crate) struct Delayed {
@@ -34,22 +20,41 @@ pub(crate) struct Delayed {
 pub(crate) struct Backlog {
     pub(crate) requests: VecDeque<Request>,
     pub(crate) events: Events,
-    pub(crate) waiting: Vec<Waiting>,
+    /// Each waits for a state to be ready. A state has one at most.
+    pub(crate) held: Vec<(Index, Request)>,
     pub(crate) delayed: Vec<Delayed>,
 }
 
+impl Empty for Backlog {
+    const EMPTY: &'static Self = &Self {
+        requests: VecDeque::new(),
+        events: Events::NONE,
+        held: Vec::new(),
+        delayed: Vec::new(),
+    };
+}
+
 impl Backlog {
-    pub(crate) fn kept(&self, state: Index, why: Kept) -> Option<&Request> {
-        self.waiting.iter().find(|it| (it.state, it.why) == (state, why)).map(|it| &it.request)
+    /// How many changes and events are queued.
+    #[inline]
+    pub(crate) fn queued(&self) -> usize {
+        self.requests.len() + self.events.len()
+    }
+
+    #[inline]
+    pub(crate) fn held_by(&self, state: Index) -> Option<&Request> {
+        self.held.iter().find(|it| it.0 == state).map(|it| &it.1)
     }
 
     /// It takes the place of any other.
-    #[inline]
-    pub(crate) fn keep(&mut self, state: Index, why: Kept, request: Request) {
-        match self.waiting.iter_mut().find(|it| (it.state, it.why) == (state, why)) {
-            Some(earlier) => earlier.request = request,
-            None => self.waiting.push(Waiting { state, why, request }),
-        }
+    pub(crate) fn hold(&mut self, state: Index, request: Request) {
+        self.release(state);
+        self.held.push((state, request));
+    }
+
+    pub(crate) fn release(&mut self, state: Index) -> Option<Request> {
+        let place = self.held.iter().position(|it| it.0 == state)?;
+        Some(self.held.swap_remove(place).1)
     }
 
     #[inline]
@@ -69,12 +74,9 @@ impl Backlog {
     }
 
     /// Drops what goes with a state that has been exited.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn forget<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
-        if self.waiting.is_empty() && self.delayed.is_empty() {
-            return;
-        }
-        self.waiting.retain(|it| it.state != state);
+        self.release(state);
         self.delayed.retain(|it| it.keeper != state && graph.edge(it.edge).home() != state);
     }
 }

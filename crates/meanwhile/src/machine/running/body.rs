@@ -45,7 +45,7 @@ impl<K: Key, W: 'static, S: 'static> BodyEnding<K, W, S> {
 
     fn end(machine: &MachineHandle<K, W, S>, state: Index, next: Next<K>) {
         if std::thread::panicking() && !Runtime::unwinds_quietly() {
-            machine.progress_mut().has_ended = true;
+            machine.mark_ended();
         } else if let Err(error) = machine.note_wish(state, next, true) {
             raw::with_active(|active| active.map(|it| report(it, it.current(), &error)));
         }

@@ -7,9 +7,10 @@ use crate::scheduler::finite;
 use crate::{Seconds, log};
 
 /// A caller with the world in hand.
-pub(crate) struct Caller<'a, W> {
-    pub(crate) world: &'a mut W,
-    pub(crate) errors: Vec<Error>,
+struct Caller<'a, W> {
+    world: &'a mut W,
+    /// The first error. Any others are logged.
+    outcome: Result<(), Error>,
 }
 
 impl<W> Host<W> for Caller<'_, W> {
@@ -19,7 +20,10 @@ impl<W> Host<W> for Caller<'_, W> {
     }
 
     fn report(&mut self, error: Error) {
-        self.errors.push(error);
+        match self.outcome {
+            Ok(()) => self.outcome = Err(error),
+            Err(_) => log::warn(format_args!("{error}")),
+        }
     }
 }
 
@@ -35,12 +39,12 @@ impl<K: Key, W: 'static, S: 'static> Blueprint<K, W, S> {
             return Err(self.graph.error(ErrorKind::NeedsScheduler, node.at, what));
         }
         let machine = Machine::new(self, subject, None);
-        machine.run(world, |engine| {
-            engine.start();
-            if !engine.host.errors.is_empty() {
-                engine.end();
-            }
-        })?;
+        let mut caller = Caller { world, outcome: Ok(()) };
+        Engine::new(&machine, &mut caller).start();
+        if caller.outcome.is_err() {
+            Engine::new(&machine, &mut caller).end();
+        }
+        caller.outcome?;
         Ok(machine)
     }
 }
@@ -64,14 +68,10 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         let delta = finite(delta);
         self.delta.set(delta);
         self.now.set(self.now.get().saturating_add(delta));
-        self.run(
-            world,
-            #[inline(always)]
-            |engine| {
-                engine.settle();
-                engine.stay();
-            },
-        )
+        let mut caller = Caller { world, outcome: Ok(()) };
+        self.settle(&mut caller);
+        self.stay(&mut caller);
+        caller.outcome
     }
 
     /// Makes the transitions that are due, now rather than in the next tick.
@@ -79,7 +79,9 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     /// # Errors
     /// As [`tick`](Self::tick) does.
     pub fn flush(&mut self, world: &mut W) -> Result<(), Error> {
-        self.run(world, |engine| engine.settle())
+        let mut caller = Caller { world, outcome: Ok(()) };
+        self.settle(&mut caller);
+        caller.outcome
     }
 
     /// Exits every state, innermost first, and ends the machine.
@@ -87,26 +89,8 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     /// # Errors
     /// If an `exit` panics. The others still run.
     pub fn stop(&mut self, world: &mut W) -> Result<(), Error> {
-        self.run(world, |engine| engine.end())
+        let mut caller = Caller { world, outcome: Ok(()) };
+        Engine::new(self, &mut caller).end();
+        caller.outcome
     }
-
-    #[inline(always)]
-    fn run(
-        &self,
-        world: &mut W,
-        f: impl FnOnce(&mut Engine<'_, K, W, S, Caller<'_, W>>),
-    ) -> Result<(), Error> {
-        let mut engine = Engine::new(self, Caller { world, errors: Vec::new() });
-        f(&mut engine);
-        if engine.host.errors.is_empty() { Ok(()) } else { first_of(engine.host.errors) }
-    }
-}
-
-/// Logs the others.
-#[cold]
-fn first_of(errors: Vec<Error>) -> Result<(), Error> {
-    let mut errors = errors.into_iter();
-    let first = errors.next();
-    errors.for_each(|error| log::warn(format_args!("{error}")));
-    first.map_or(Ok(()), Err)
 }

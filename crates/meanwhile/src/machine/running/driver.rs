@@ -14,7 +14,7 @@ use std::task::{Context, Poll, ready};
 
 use super::Machine;
 use super::body::BodyEnding;
-use super::by_hand::Caller;
+
 use super::driving::Driving;
 use super::engine::{Engine, Host};
 use crate::ids::Site;
@@ -100,7 +100,7 @@ impl Link {
 
 impl<K, W, S> Machine<K, W, S> {
     pub(crate) fn link(&self) -> &Link {
-        self.rest.link.as_ref().expect("a machine with a driver runs in a scope")
+        self.link.as_ref().expect("a machine with a driver runs in a scope")
     }
 }
 
@@ -164,12 +164,24 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         let unexited = Unexited(self.clone());
         move |world| {
             let Unexited(machine) = &unexited;
-            let mut engine = Engine::new(machine, Caller { world, errors: Vec::new() });
-            engine.end();
-            for error in engine.host.errors {
-                raw::with_active(|active| active.map(|it| report(it, machine.handle(), &error)));
-            }
+            Engine::new(machine, &mut InCleanup { world, driver: machine.handle() }).end();
         }
+    }
+}
+
+/// The driver's cleanup, as the engine's host.
+struct InCleanup<'a, W> {
+    world: &'a mut W,
+    driver: Handle,
+}
+
+impl<W> Host<W> for InCleanup<'_, W> {
+    fn with<R>(&mut self, f: impl FnOnce(&mut W) -> R) -> R {
+        f(self.world)
+    }
+
+    fn report(&mut self, error: Error) {
+        raw::with_active(|active| active.map(|it| report(it, self.driver, &error)));
     }
 }
 
@@ -280,13 +292,10 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
 
     /// Makes its waits those that the machine now needs. Gives what to keep as `turn`.
     #[inline(never)]
-    fn wait(
-        engine: &Engine<'_, K, W, S, InScope<'_, K, W, S>>,
-        cx: &Context<'_>,
-    ) -> Option<WaitKey> {
-        let InScope { runtime, machine, has_cycled } = engine.host;
+    fn wait(host: &InScope<'_, K, W, S>, cx: &Context<'_>) -> Option<WaitKey> {
+        let InScope { runtime, machine, has_cycled, has_moved, .. } = *host;
         let driving = &mut *machine.link().driving.borrow_mut();
-        if engine.has_moved {
+        if has_moved {
             driving.shut_gate();
         }
         driving.wait(machine, runtime, cx, has_cycled);
@@ -316,23 +325,28 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
                 // On exact time, it may have been polled at the frame's time before a deadline.
                 machine.now.set(hand.now.max(machine.now.get()));
                 machine.delta.set(hand.delta);
-                let mut engine =
-                    Engine::new(machine, InScope { runtime, machine, has_cycled: false });
+                let host = &mut InScope {
+                    runtime,
+                    machine,
+                    has_looked: false,
+                    has_moved: false,
+                    has_cycled: false,
+                };
                 if is_first {
-                    engine.start()
+                    Engine::new(machine, host).start()
                 } else {
-                    engine.settle()
+                    machine.settle(host)
                 }
                 if has_turn && !runtime.peek().lanes.is_between_frames {
-                    engine.stay();
+                    machine.stay(host);
                 }
-                if keeps_waits && !engine.has_looked && machine.calm.is_unbroken() {
+                if keeps_waits && !host.has_looked {
                     return Poll::Pending;
                 }
                 if machine.has_ended() {
                     return Poll::Ready(());
                 }
-                this.turn = Self::wait(&engine, cx);
+                this.turn = Self::wait(host, cx);
                 Poll::Pending
             },
         )
@@ -342,7 +356,7 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
 impl<K, W, S> Drop for Driver<K, W, S> {
     fn drop(&mut self) {
         let (machine, link) = (&self.machine, self.machine.link());
-        machine.progress_mut().has_ended = true;
+        machine.mark_ended();
         machine.now.set(machine.now());
         if let Some(runtime) = link.runtime.upgrade() {
             runtime.enqueue(Command::Close(link.scope));
@@ -370,6 +384,8 @@ pub(crate) fn report(runtime: &Runtime, coroutine: Handle, error: &Error) {
 struct InScope<'a, K, W, S> {
     runtime: &'a Runtime,
     machine: &'a MachineHandle<K, W, S>,
+    has_looked: bool,
+    has_moved: bool,
     has_cycled: bool,
 }
 
@@ -407,6 +423,11 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
         if let Some(entry) = self.machine.progress_mut().entry_mut(state) {
             entry.body = body;
         }
+    }
+
+    fn note_look(&mut self, has_moved: bool) {
+        self.has_looked = true;
+        self.has_moved |= has_moved;
     }
 
     #[inline(always)]

@@ -62,12 +62,12 @@ impl Driving {
         has_cycled: bool,
     ) {
         let at = self.gate.at;
-        let (graph, progress, now) = (machine.graph(), machine.progress(), machine.now.get());
+        let (progress, now) = (machine.progress(), machine.now.get());
         let agenda = machine.agenda();
         let mut polls = has_cycled || machine.is_stirred.get() || !agenda.stayers.is_empty();
         let mut deadline: Option<Nanos> = None;
-        for way in agenda.ways.iter().filter(|way| graph.edge(way.edge).terms.event.is_none()) {
-            match way.deadline(graph, &progress, now) {
+        for way in agenda.ways.iter().filter(|way| way.event.is_none()) {
+            match way.deadline(&progress, now) {
                 Some(due) => deadline = Some(deadline.map_or(due, |first| first.min(due))),
                 None => polls |= way.guard.is_some(),
             }

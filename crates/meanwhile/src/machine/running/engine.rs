@@ -2,16 +2,18 @@
 
 use super::Machine;
 use super::acting::Acting;
-use super::calm::Look;
-use super::declared::{Fired, Resumption, Scan};
-use super::events::{Offer, Serial};
+use super::backlog::Backlog;
+use super::calm::{Look, Resumption};
+use super::declared::{Fired, Scan};
+use super::events::Offer;
+use super::lazy::Lazy;
 use super::marks::Marks;
 use super::moving::Move;
 use super::plan::Plan;
 use crate::Scope;
 use crate::machine::definition::agenda::Agenda;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
-use crate::machine::{Error, ErrorKind, Key, Next};
+use crate::machine::{Error, ErrorKind, Key};
 use crate::panic::catch;
 
 /// How many transitions may follow each other at once, beyond those that were already queued. Each region that a
@@ -32,6 +34,8 @@ pub(crate) trait Host<W> {
     fn close(&mut self, scope: Scope) {}
     fn set_paused(&mut self, scope: Scope, paused: bool) {}
     fn launch(&mut self, state: Index, scope: Scope) {}
+    /// The machine has done more than call the conditions of its calm. If `has_moved`, it has changed a state.
+    fn note_look(&mut self, has_moved: bool) {}
 
     /// Has the machine been stopped from outside?
     fn is_dismissed(&self) -> bool {
@@ -39,31 +43,36 @@ pub(crate) trait Host<W> {
     }
 }
 
+/// All that settling a machine takes, beyond calling the conditions of a [calm](super::calm) one.
 pub(crate) struct Engine<'a, K, W, S, H> {
-    pub(crate) machine: &'a Machine<K, W, S>,
-    pub(crate) graph: &'a Graph<K, W, S>,
-    pub(crate) host: H,
-    /// It has changed a state.
-    pub(crate) has_moved: bool,
-    /// The regions in which it has since `stay` began, or [`ROOT`].
+    pub(super) machine: &'a Machine<K, W, S>,
+    pub(super) graph: &'a Graph<K, W, S>,
+    pub(super) host: &'a mut H,
+    /// The regions in which it has changed a state, or [`ROOT`].
     pub(super) moved: Marks,
-    /// It has done more than call the conditions of a [calm](super::calm) machine.
-    pub(crate) has_looked: bool,
-}
-
-/// What one look has to do with the events.
-#[derive(Clone, Copy)]
-struct Showing {
-    offer: Offer,
-    /// Those from here on came too late for it.
-    end: Serial,
+    pub(super) fired: Fired,
+    /// Below zero, it has met a cycle.
+    moves_left: isize,
+    /// The states that it has come to, once it is near the limit.
+    trail: Lazy<Vec<Index>>,
+    pub(super) look: Look,
+    pub(super) scan: Scan,
 }
 
 impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     #[inline(always)]
-    pub(crate) fn new(machine: &'a Machine<K, W, S>, host: H) -> Self {
-        let graph = machine.graph();
-        Self { machine, graph, host, has_moved: false, moved: Marks::default(), has_looked: false }
+    pub(crate) fn new(machine: &'a Machine<K, W, S>, host: &'a mut H) -> Self {
+        Self {
+            machine,
+            graph: machine.graph(),
+            host,
+            moved: Marks::default(),
+            fired: Fired::default(),
+            moves_left: 0,
+            trail: Lazy::default(),
+            look: Look::NEW,
+            scan: Scan::default(),
+        }
     }
 
     #[cold]
@@ -72,166 +81,122 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         let plan = Plan::new(Action::To(self.graph.node(ROOT).default), ROOT, 0..0);
         self.carry_out(&Move { plan, source: ROOT, edge: None, value: None });
         self.machine.renew_agenda();
-        self.settle_from(None);
+        self.settle(None);
     }
 
     /// Makes transitions until none is due.
-    #[inline(always)]
-    pub(crate) fn settle(&mut self) {
-        let machine = self.machine;
-        let Some(places) = machine.calm.conditions(machine.now.get()) else {
-            return self.settle_from(None);
-        };
-        let agenda = machine.agenda.borrow();
-        for place in places {
-            let way = &agenda.ways[place];
-            let has_passed = way.guard.as_ref().is_none_or(|guard| self.passes(way, guard));
-            if has_passed || !machine.calm.is_unbroken() {
-                drop(agenda);
-                return self.settle_from(Some(Resumption { place, has_passed }));
-            }
-        }
-        drop(agenda);
-        if self.host.is_dismissed() {
-            self.end();
-        }
-    }
-
     #[inline(never)]
-    fn settle_from(&mut self, mut resumption: Option<Resumption>) {
+    pub(super) fn settle(&mut self, mut resumption: Option<Resumption>) {
         let machine = self.machine;
-        let queued =
-            machine.progress().backlog.requests.len() + machine.progress().backlog.events.len();
-        let limit = queued + CHAIN_LIMIT * (1 + self.graph.regions);
-        let (mut fired, mut count, mut trail) = (Fired::default(), 0, Vec::new());
-        self.has_looked = true;
+        let queued = machine.progress().backlog.if_used().map_or(0, Backlog::queued);
+        self.moves_left = (queued + CHAIN_LIMIT * (1 + self.graph.regions)) as isize;
+        machine.calm.end();
         while !self.is_over() {
-            let (agenda, mut look, mut companions) = (machine.agenda(), Look::NEW, Vec::new());
-            let (chosen, showing) =
-                self.choose(&agenda, &mut fired, &mut look, resumption.take(), &mut companions);
-            let Some(chosen) = chosen.filter(|_| !self.is_over()) else {
-                self.drop_events(showing);
-                if self.launch_bodies(&agenda) {
-                    continue;
+            let agenda = machine.agenda.borrow();
+            if self.make_next(&agenda, resumption.take()) {
+                drop(agenda);
+                machine.renew_agenda();
+                if self.moves_left < 0 {
+                    self.report_cycle();
+                    break;
                 }
-                if !machine.is_stirred.get() && !self.is_over() {
-                    machine.calm.begin(look);
+            } else if agenda.bodies.is_empty() || !self.launch_bodies(&agenda) {
+                if !machine.is_stirred.get() {
+                    machine.calm.begin(&self.look);
                 }
                 break;
-            };
-            if count == limit {
-                self.report_cycle(&trail);
-                break;
-            }
-            let region = self.graph.node(chosen.plan.within).region;
-            if companions.is_empty() {
-                self.carry_out(&chosen);
-            } else {
-                companions.insert(0, chosen);
-                self.carry_out_all(companions);
-            }
-            machine.renew_agenda();
-            count += 1;
-            if count > limit - CHAIN_LIMIT / 2 {
-                trail.push(machine.progress().innermost_near(self.graph, region));
             }
         }
         if self.is_over() {
             self.end();
         }
+        self.host.note_look(!self.moved.is_empty());
     }
 
+    /// Looks for a transition that is due, and returns whether there was one.
+    ///
     /// Queued requests go first, so that a declared transition has the last word. What a state has
     /// returned goes last, so that it never beats one.
-    #[inline]
-    fn choose(
-        &mut self,
-        agenda: &Agenda<K, W, S>,
-        fired: &mut Fired,
-        look: &mut Look,
-        resumption: Option<Resumption>,
-        companions: &mut Vec<Move>,
-    ) -> (Option<Move>, Showing) {
+    #[inline(always)]
+    fn make_next(&mut self, agenda: &Agenda<K, W, S>, resumption: Option<Resumption>) -> bool {
         let (machine, graph) = (self.machine, self.graph);
-        let one_at_a_time = agenda.has_regions || graph.has_statechart_order;
-        let mut showing = Showing { offer: Offer::EachKind, end: Serial::default() };
-        if resumption.is_some() {
-            look.spoil();
-            showing.offer = if one_at_a_time { Offer::Oldest(None) } else { Offer::EachKind };
-        } else {
-            machine.is_stirred.set(false);
-            if let Some(chosen) = self.next_request() {
-                return (Some(chosen), showing);
+        self.look = Look::NEW;
+        match resumption {
+            Some(_) => self.look.spoil(),
+            None => {
+                machine.is_stirred.set(false);
+                if machine.progress().backlog.if_used().is_some_and(|it| it.queued() > 0) {
+                    return self.make_requested() || self.make_with_events(agenda);
+                }
             }
-            let events = &machine.progress().backlog.events;
-            showing = Showing { offer: events.offer(one_at_a_time), end: events.next_serial() };
         }
-        loop {
-            let scan = Scan::new(fired, look, showing.offer, resumption);
-            if let Some(chosen) = self.next_declared(agenda, scan, companions) {
-                return (Some(chosen), showing);
+        let offer = || {
+            if agenda.has_regions || graph.has_statechart_order {
+                Offer::Oldest(None)
+            } else {
+                Offer::EachKind
+            }
+        };
+        (!agenda.ways.is_empty() && self.make_declared(agenda, offer(), resumption))
+            || self.make_waiting()
+    }
+
+    /// The rest of such a look, which offers the events that are queued and drops those that nothing takes.
+    #[inline(never)]
+    fn make_with_events(&mut self, agenda: &Agenda<K, W, S>) -> bool {
+        let (machine, graph) = (self.machine, self.graph);
+        let has_data = |kind| graph.events.declared(kind).is_none();
+        // Those from here on come too late for it.
+        let end = machine.progress().backlog.events.next_serial();
+        let offer = loop {
+            let offer = machine
+                .progress()
+                .backlog
+                .events
+                .offer(agenda.has_regions || graph.has_statechart_order);
+            if self.make_declared(agenda, offer, None) {
+                return true;
             }
             let events = &mut machine.progress_mut().backlog.events;
-            let has_data = |kind| graph.events.declared(kind).is_none();
-            if events.len() < 2 || !events.bring_forward(showing.offer, showing.end, has_data) {
-                break;
+            if events.len() < 2 || !events.bring_forward(offer, end, has_data) {
+                break offer;
             }
-            showing.offer = events.offer(one_at_a_time);
+        };
+        if self.make_waiting() {
+            return true;
         }
-        (self.next_waiting(look), showing)
+        machine.progress_mut().backlog.events.drop_offered(offer, end, has_data);
+        false
     }
 
-    /// Drops those that no transition wanted.
-    #[inline]
-    fn drop_events(&self, Showing { offer, end }: Showing) {
-        let has_data = |kind| self.graph.events.declared(kind).is_none();
-        self.machine.progress_mut().backlog.events.drop_offered(offer, end, has_data);
-    }
-
-    /// Calls `stay` down the path, but for the regions in which one of them has brought about a transition.
+    /// Has `make` change the states inside `within`, unless that is one change too many.
     #[inline(always)]
-    pub(crate) fn stay(&mut self) {
-        let (machine, agenda) = (self.machine, self.machine.agenda());
-        let mut has_followed = false;
-        for &(state, ref hooks) in &agenda.stayers {
-            if self.is_over() || (has_followed && self.moved.has(ROOT)) {
-                break;
-            }
-            if has_followed && self.graph.regions_around(state).any(|it| self.moved.has(it)) {
-                continue;
-            }
-            let next = self.call(
-                Acting::Stay(state),
-                0,
-                #[inline(always)]
-                |world| hooks.stay(world, machine),
-            );
-            let next = next.unwrap_or(Next::Stay);
-            if !matches!(next, Next::Stay) || machine.is_stirred.get() || self.is_over() {
-                if !std::mem::replace(&mut has_followed, true) {
-                    self.moved = Marks::default();
-                }
-                self.follow(state, next);
+    pub(super) fn counting(&mut self, within: Index, make: impl FnOnce(&mut Self)) {
+        if self.is_over() {
+            return;
+        }
+        self.moves_left -= 1;
+        if self.moves_left >= 0 {
+            make(self);
+            if self.moves_left < CHAIN_LIMIT as isize / 2 {
+                self.extend_trail(within);
             }
         }
     }
 
-    /// Acts on what a state's `stay` has returned.
-    #[inline(never)]
-    fn follow(&mut self, state: Index, next: Next<K>) {
-        if let Err(error) = self.machine.note_wish(state, next, false) {
-            self.host.report(error);
-        }
-        self.settle_from(None);
+    #[cold]
+    fn extend_trail(&mut self, within: Index) {
+        let region = self.graph.node(within).region;
+        self.trail.push(self.machine.progress().innermost_near(self.graph, region));
     }
 
     #[inline(always)]
-    pub(crate) fn is_over(&self) -> bool {
-        (!self.machine.calm.is_unbroken() && self.machine.has_ended()) || self.host.is_dismissed()
+    pub(super) fn is_over(&self) -> bool {
+        self.machine.has_ended() || self.host.is_dismissed()
     }
 
     /// Starts the bodies that have yet to start, until one asks something of the machine. Returns whether one did.
-    #[inline]
+    #[inline(never)]
     fn launch_bodies(&mut self, agenda: &Agenda<K, W, S>) -> bool {
         agenda.bodies.iter().any(|&state| self.launch(state) && self.machine.is_stirred.get())
     }
@@ -250,7 +215,8 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     }
 
     #[cold]
-    fn report_cycle(&mut self, trail: &[Index]) {
+    fn report_cycle(&mut self) {
+        let trail = std::mem::take(&mut *self.trail);
         let (last, earlier) = trail.split_last().expect("the trail is half as long as the limit");
         let cycle = &trail[earlier.iter().rposition(|state| state == last).unwrap_or(0)..];
         // The same cycle reads the same wherever it was cut off.
@@ -275,33 +241,36 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         drop(progress);
         self.machine.agenda().bodies.iter().for_each(|&state| _ = self.launch(state));
     }
+}
 
+impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     /// Runs user code. If it panics the machine is over. `edge` is that of a condition or an effect.
     #[inline(always)]
     pub(super) fn call<R>(
-        &mut self,
+        &self,
+        host: &mut impl Host<W>,
         acting: Acting,
         edge: Index,
         f: impl FnOnce(&mut W) -> R,
     ) -> Option<R> {
-        let machine = self.machine;
-        machine.acting.set(acting);
-        let result = self.host.with(
+        self.acting.set(acting);
+        let result = host.with(
             #[inline(always)]
             |world| catch(|| f(world)),
         );
-        machine.acting.set(Acting::Other);
-        result.map_err(|message| self.fail(acting, edge, message)).ok()
+        let result = result.map_err(|message| host.report(self.fail(edge, message)));
+        self.acting.set(Acting::Other);
+        result.ok()
     }
 
     #[cold]
     #[inline(never)]
-    fn fail(&mut self, acting: Acting, edge: Index, message: String) {
-        let graph = self.graph;
+    fn fail(&self, edge: Index, message: String) -> Error {
+        let graph = self.graph();
         let hook = |hook, state| {
             (graph.node(state).at, format!("`{hook}` of state `{}`", graph.node(state).name))
         };
-        let (at, culprit) = match acting {
+        let (at, culprit) = match self.acting.replace(Acting::Other) {
             Acting::Stay(state) => hook("stay", state),
             Acting::Enter(state) => hook("enter", state),
             Acting::Exit(state) => hook("exit", state),
@@ -309,8 +278,8 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             Acting::Effect(_) => (graph.edge(edge).terms.at, "a transition's `then`".to_owned()),
             Acting::Observer(_) | Acting::Other => (graph.node(ROOT).at, "an observer".to_owned()),
         };
-        self.machine.progress_mut().has_ended = true;
+        self.mark_ended();
         let what = format!("{culprit} panicked: {message}");
-        self.host.report(graph.error(ErrorKind::Panicked, at, what));
+        graph.error(ErrorKind::Panicked, at, what)
     }
 }

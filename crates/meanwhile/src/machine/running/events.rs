@@ -19,9 +19,10 @@ pub(crate) struct Sent {
 }
 
 /// Which events the transitions can see in one look.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Default)]
 pub(crate) enum Offer {
     /// The oldest of each kind. They compete.
+    #[default]
     EachKind,
     /// The oldest of all, if there is one, and it is of this kind.
     Oldest(Option<Index>),
@@ -39,6 +40,9 @@ pub(crate) struct Events {
 }
 
 impl Events {
+    pub(crate) const NONE: Self =
+        Self { len: 0, next: Serial(0), by_kind: Vec::new(), raised: VecDeque::new() };
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
@@ -155,7 +159,7 @@ impl Events {
             Offer::Oldest(Some(kind)) => self.take(offer, kind),
             Offer::Raised => self.take(offer, 0),
             Offer::EachKind => {
-                for (kind, queue) in (0..).zip(&mut self.by_kind) {
+                for (kind, queue) in (0..).zip(&mut self.by_kind).filter(|it| !it.1.is_empty()) {
                     let early = queue.partition_point(|it| it.serial < end);
                     let offered = if early > 1 && has_data(kind) { 1 } else { early };
                     self.len -= queue.drain(..offered).len();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Machine;
-use super::backlog::Kept;
+
 use crate::inspect::{DescribeMachine, MachineDump, StateDump, TransitionDump};
 use crate::machine::definition::Action;
 use crate::machine::definition::agenda::Way;
@@ -38,19 +38,21 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
                 at: edge.terms.at,
                 action: words(edge.action),
                 waits_for: graph.describe(&edge.terms) + if is_sent { " (sent)" } else { "" },
-                left: way.deadline(graph, &progress, now).map(|it| Duration::from_nanos(it - now)),
+                left: way.deadline(&progress, now).map(|it| Duration::from_nanos(it - now)),
             }
         };
         let mut transitions: Vec<_> = agenda.ways.iter().map(transition).collect();
 
-        let kept = progress
-            .entries
-            .iter()
-            .flat_map(|it| [Kept::Held, Kept::Wish].map(|why| backlog.kept(it.state, why)));
-        transitions.extend(backlog.requests.iter().chain(kept.flatten()).map(|request| {
+        let waiting = progress.entries.iter().flat_map(|it| progress.waiting_in(it)).flatten();
+        transitions.extend(backlog.requests.iter().cloned().chain(waiting).map(|request| {
             let with = request.value.as_ref().map(|it| format!(", with {}", it.text()));
             let waits_for = format!("asked for{}", with.unwrap_or_default());
-            TransitionDump { at: request.at, action: words(request.action), waits_for, left: None }
+            TransitionDump {
+                at: request.line(graph),
+                action: words(request.action),
+                waits_for,
+                left: None,
+            }
         }));
         let states = progress.entries.iter().enumerate().map(|(position, entry)| StateDump {
             name: name(entry.state),

@@ -1,26 +1,49 @@
+use super::lazy::Lazy;
 use crate::machine::definition::Index;
 
-/// A set of states. It allocates only for those past the 64th.
+/// The states from here on share one bit, and are listed too.
+const LISTED: Index = 63;
+
+/// A set of states.
 #[derive(Default)]
 pub(crate) struct Marks {
-    first: u64,
-    others: Vec<Index>,
+    bits: u64,
+    listed: Lazy<Vec<Index>>,
 }
 
 impl Marks {
     #[inline]
     pub(crate) fn add(&mut self, state: Index) {
-        match 1_u64.checked_shl(state) {
-            Some(bit) => self.first |= bit,
-            None if self.others.contains(&state) => {}
-            None => self.others.push(state),
+        if state >= LISTED {
+            self.list(state);
+        }
+        self.bits |= 1 << state.min(LISTED);
+    }
+
+    #[cold]
+    fn list(&mut self, state: Index) {
+        if self.bits >> LISTED == 0 {
+            self.listed.clear();
+        }
+        if !self.listed.contains(&state) {
+            self.listed.push(state);
         }
     }
 
     #[inline]
     pub(crate) fn has(&self, state: Index) -> bool {
-        1_u64
-            .checked_shl(state)
-            .map_or_else(|| self.others.contains(&state), |bit| self.first & bit != 0)
+        !self.is_empty()
+            && self.bits & 1 << state.min(LISTED) != 0
+            && (state < LISTED || self.listed.contains(&state))
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.bits == 0
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.bits = 0;
     }
 }

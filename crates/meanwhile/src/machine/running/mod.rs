@@ -15,12 +15,14 @@ pub(crate) mod driving;
 mod engine;
 pub(crate) mod events;
 mod inspection;
+mod lazy;
 mod lookup;
 mod marks;
 mod moving;
-mod plan;
+pub(crate) mod plan;
 pub(crate) mod progress;
 mod requested;
+mod staying;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::fmt::{self, Debug};
@@ -65,42 +67,45 @@ use progress::Progress;
 /// assert_eq!(machine.current(), Some(&"run"));
 /// # Ok::<(), meanwhile::machine::Error>(())
 /// ```
+// In this order, a calm tick reads only the start of it.
+#[repr(C)]
 pub struct Machine<K, W, S = ()> {
-    pub(crate) graph: Rc<Graph<K, W, S>>,
     calm: Calm,
-    /// Something has been asked for since the machine last settled.
-    pub(crate) is_stirred: Cell<bool>,
     /// That of its states when it last looked at its transitions.
     agenda: RefCell<Rc<Agenda<K, W, S>>>,
-    pub(crate) acting: Cell<Acting>,
     pub(crate) now: Cell<Nanos>,
     pub(crate) delta: Cell<Nanos>,
+    pub(crate) acting: Cell<Acting>,
+    /// Something has been asked for since the machine last settled.
+    pub(crate) is_stirred: Cell<bool>,
+    has_ended: Cell<bool>,
     pub(crate) subject: S,
-    pub(crate) rest: Box<Rest<K, W, S>>,
-}
-
-/// What a [calm] tick does not touch.
-pub(crate) struct Rest<K, W, S> {
-    pub(crate) observers: Observers<K, W, S>,
+    pub(crate) graph: Rc<Graph<K, W, S>>,
     progress: RefCell<Progress>,
+    pub(crate) observers: Observers<K, W, S>,
     /// That of the transition that is being checked or made.
-    event: RefCell<Option<Value>>,
-    pub(crate) link: Option<Link>,
+    event: Cell<Option<Value>>,
+    pub(crate) link: Option<Box<Link>>,
 }
 
 impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     pub(crate) fn new(blueprint: &Blueprint<K, W, S>, subject: S, link: Option<Link>) -> Self {
-        let (observers, progress) = (blueprint.observers.clone(), RefCell::default());
+        let Blueprint { graph, observers } = blueprint.clone();
+        let entries = Vec::with_capacity(graph.depth);
         Self {
-            graph: blueprint.graph.clone(),
             calm: Calm::default(),
-            agenda: RefCell::new(blueprint.graph.node(ROOT).agenda.clone()),
-            acting: Cell::new(Acting::Other),
-            is_stirred: Cell::new(false),
+            agenda: RefCell::new(graph.node(ROOT).agenda.clone()),
             now: Cell::new(0),
             delta: Cell::new(0),
+            acting: Cell::new(Acting::Other),
+            is_stirred: Cell::new(false),
+            has_ended: Cell::new(false),
             subject,
-            rest: Box::new(Rest { observers, progress, event: RefCell::new(None), link }),
+            graph,
+            progress: RefCell::new(Progress { entries, ..Progress::default() }),
+            observers,
+            event: Cell::new(None),
+            link: link.map(Box::new),
         }
     }
 }
@@ -113,13 +118,13 @@ impl<K, W, S> Machine<K, W, S> {
     /// Never held while user code runs, as that can reach the machine.
     #[inline(always)]
     pub(crate) fn progress(&self) -> Ref<'_, Progress> {
-        self.rest.progress.borrow()
+        self.progress.borrow()
     }
 
+    /// Outside the engine, a change that could let a transition fire must [`stir`](Self::stir) the machine.
     #[inline(always)]
     pub(crate) fn progress_mut(&self) -> RefMut<'_, Progress> {
-        self.calm.end();
-        self.rest.progress.borrow_mut()
+        self.progress.borrow_mut()
     }
 
     /// Outside any region.
@@ -132,13 +137,10 @@ impl<K, W, S> Machine<K, W, S> {
     #[inline(always)]
     pub(crate) fn agenda_as_it_stands(&self) -> Rc<Agenda<K, W, S>> {
         let innermost = self.graph.node(self.innermost());
-        if innermost.is_parallel { self.agenda_with_regions() } else { innermost.agenda.clone() }
-    }
-
-    #[inline(never)]
-    fn agenda_with_regions(&self) -> Rc<Agenda<K, W, S>> {
-        let path: Vec<_> = self.progress().path().map(|entry| entry.state).collect();
-        Rc::new(Agenda::new(&self.graph, &path))
+        match innermost.is_parallel {
+            true => self.graph.agenda_with_regions(&self.progress()),
+            false => innermost.agenda.clone(),
+        }
     }
 
     #[inline(always)]
@@ -147,21 +149,27 @@ impl<K, W, S> Machine<K, W, S> {
     }
 
     /// For when its states have changed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn renew_agenda(&self) {
         self.agenda.replace(self.agenda_as_it_stands());
     }
 
     fn now(&self) -> Nanos {
-        self.rest.link.as_ref().and_then(Link::now).unwrap_or(0).max(self.now.get())
+        self.link.as_deref().and_then(Link::now).unwrap_or(0).max(self.now.get())
     }
 
     pub(crate) fn stir(&self) {
         self.is_stirred.set(true);
         self.calm.end();
-        if let Some(link) = &self.rest.link {
+        if let Some(link) = &self.link {
             link.wake();
         }
+    }
+
+    /// Its states may have yet to be exited.
+    pub(crate) fn mark_ended(&self) {
+        self.has_ended.set(true);
+        self.calm.end();
     }
 
     /// What this machine drives: the value that it was started with.
@@ -202,12 +210,12 @@ impl<K, W, S> Machine<K, W, S> {
     /// pushed over it. `None` if the machine is ticked by hand, or has ended.
     pub fn state_scope(&self) -> Option<Scope> {
         let state = self.this_state();
-        self.rest.link.as_ref().and(self.progress().entry(state)).map(|entry| entry.scope)
+        self.link.as_ref().and(self.progress().entry(state)).map(|entry| entry.scope)
     }
 
     /// Has it finished, been stopped, or met a panic?
     pub fn has_ended(&self) -> bool {
-        self.progress().has_ended
+        self.has_ended.get()
     }
 }
 

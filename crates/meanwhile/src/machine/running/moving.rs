@@ -26,23 +26,32 @@ impl Move {
 }
 
 impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
-    #[inline]
+    #[inline(always)]
+    pub(super) fn make(&mut self, chosen: &Move) {
+        self.counting(chosen.plan.within, |engine| engine.carry_out(chosen));
+    }
+
+    #[inline(never)]
     pub(super) fn carry_out(&mut self, chosen: &Move) {
         #[cfg(feature = "tracing")]
         let _span =
             tracing::debug_span!(target: "meanwhile", "transition", machine = self.graph.name())
                 .entered();
         let (machine, event) = (self.machine, self.event_of(chosen));
-        machine.showing(event, || match chosen.plan {
-            Plan { action: Action::Stay, .. } => self.run_effects(chosen),
-            Plan { action: Action::Finish, within: ROOT, .. } => self.end_by(Some(chosen)),
-            plan => {
-                let from = self.leave(plan);
-                self.run_effects(chosen);
-                self.arrive(chosen, from);
-                self.announce_arrival(plan, from);
-            }
-        });
+        machine.showing(
+            event,
+            #[inline(always)]
+            || match chosen.plan {
+                Plan { action: Action::Stay, .. } => self.run_effects(chosen),
+                Plan { action: Action::Finish, within: ROOT, .. } => self.end_by(Some(chosen)),
+                plan => {
+                    let from = self.leave(plan);
+                    self.run_effects(chosen);
+                    self.arrive(chosen, from);
+                    self.announce_arrival(plan, from);
+                }
+            },
+        );
     }
 
     /// Carries out what several regions have chosen, in one look.
@@ -63,7 +72,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         let (graph, progress) = (self.graph, self.machine.progress());
         let edge =
             chosen.edge.map(|it| graph.edge(it)).filter(|_| progress.is_on_path(chosen.source));
-        let plan = edge.and_then(|it| it.plan(graph, &progress, chosen.source));
+        let plan = edge.and_then(|it| progress.plan_edge(graph, it, chosen.source));
         drop(progress);
         if let Some(plan) = plan.filter(|_| !self.is_over()) {
             self.carry_out(&Move { plan, ..chosen });
@@ -85,7 +94,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// Is its value the data of its target, rather than an event?
-    #[inline]
+    #[inline(always)]
     fn gives_data(&self, chosen: &Move) -> bool {
         let wanted = || self.graph.node(chosen.plan.action.target()?).data;
         chosen
@@ -94,7 +103,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             .is_some_and(|it| chosen.edge.is_none() && wanted() == Some(it.of_type()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn event_of<'m>(&self, chosen: &'m Move) -> Option<&'m Value> {
         chosen.value.as_ref().filter(|_| !self.gives_data(chosen))
     }
@@ -103,21 +112,20 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     #[cold]
     pub(crate) fn end(&mut self) {
         self.end_by(None);
+        self.machine.renew_agenda();
     }
 
     #[cold]
     #[inline(never)]
     fn end_by(&mut self, chosen: Option<&Move>) {
         let machine = self.machine;
-        let all = {
-            let mut progress = machine.progress_mut();
-            progress.has_ended = true;
-            progress.backlog.requests.clear();
-            Plan::new(Action::Finish, ROOT, 0..progress.entries.len())
-        };
+        machine.mark_ended();
+        if let Some(backlog) = machine.progress_mut().backlog.if_used_mut() {
+            backlog.requests.clear();
+        }
+        let all = Plan::new(Action::Finish, ROOT, 0..machine.progress().entries.len());
         let from = self.leave(all);
         chosen.into_iter().for_each(|it| self.run_effects(it));
-        machine.renew_agenda();
         // A panic in an `exit` may have left nothing active, halfway through a transition.
         let announced = std::mem::replace(&mut machine.progress_mut().announced, ROOT);
         if announced != ROOT {
@@ -127,13 +135,13 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// Gives the innermost state that there was.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, plan: Plan) -> Index {
         let (machine, graph) = (self.machine, self.graph);
         let region = graph.node(plan.within).region;
         let from = machine.progress().innermost_in(graph, region);
         self.moved.add(region);
-        self.has_moved = true;
+
         for position in plan.exits().rev() {
             let Some((state, scope)) =
                 machine.progress().entries.get(position).map(|it| (it.state, it.scope))
@@ -141,33 +149,38 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 continue;
             };
             // The state's cleanups are part of its exit.
-            let outer = machine.acting.replace(Acting::Exit(state));
+            machine.acting.set(Acting::Exit(state));
             self.host.close(scope);
-            self.call(Acting::Exit(state), 0, |world| graph.node(state).hooks.exit(world, machine));
-            machine.acting.set(outer);
-            let entry = machine.progress_mut().remove(graph, position);
-            drop(entry);
+            machine.call(self.host, Acting::Exit(state), 0, |world| {
+                graph.node(state).hooks.exit(world, machine)
+            });
+            let values = machine.progress_mut().remove(graph, position);
+            drop(values);
         }
         from
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_effects(&mut self, chosen: &Move) {
         let (machine, Some(edge)) = (self.machine, chosen.edge) else { return };
         for effect in &self.graph.edge(edge).terms.effects {
-            self.call(Acting::Effect(chosen.plan.within), edge, |world| effect(world, machine));
+            machine.call(self.host, Acting::Effect(chosen.plan.within), edge, |world| {
+                effect(world, machine)
+            });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, chosen: &Move, from: Index) {
         let within = chosen.plan.within;
         self.machine.progress_mut().previous = from;
         match chosen.plan.action {
-            Action::To(target) => self.enter(chosen, target, false),
-            Action::Push(target) => {
-                self.cover_inside(within);
-                self.enter(chosen, target, true);
+            action @ (Action::To(target) | Action::Push(target)) => {
+                let is_pushed = matches!(action, Action::Push(_));
+                if is_pushed {
+                    self.cover_inside(within);
+                }
+                self.enter(chosen, target, is_pushed);
             }
             Action::Pop => self.uncover_inside(within),
             Action::Finish => self.machine.progress_mut().forget_history(self.graph, within),
@@ -176,7 +189,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     /// Enters the states down to `target`, on to those that are not machines, and every region beside them.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, chosen: &Move, target: Index, mut is_pushed: bool) {
         let (machine, graph, within) = (self.machine, self.graph, chosen.plan.within);
         let (event, data) = match self.gives_data(chosen) {
@@ -190,14 +203,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let scope = self.host.open(|| machine.progress().entry(node.parent).map(|it| it.scope));
             let mut entry = Entry::new(state, scope, machine.now.get(), is_pushed);
             (entry.event, entry.data) = (event.cloned(), data.filter(|_| state == target).cloned());
-            machine.progress_mut().entries.insert(position, entry);
-            self.call(Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
+            machine.progress_mut().insert(position, entry);
+            machine
+                .call(self.host, Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
             (next, position, is_pushed) =
                 (self.entered_after(state, within, target), position + 1, false);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn entered_after(&self, state: Index, within: Index, target: Index) -> Option<Index> {
         let (graph, node) = (self.graph, self.graph.node(state));
         if node.is_parallel {
@@ -207,6 +221,9 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let first = || self.machine.progress().first_state(graph, state);
             return Some(graph.child_towards(state, target).unwrap_or_else(first));
         }
+        if node.region == ROOT {
+            return None;
+        }
         let mut regions =
             graph.regions_around(state).take_while(|&it| it > within).map(|it| graph.node(it));
         regions
@@ -214,6 +231,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             .map(|region| region.last + 1)
     }
 
+    #[inline(never)]
     fn cover_inside(&mut self, machine: Index) {
         let mut progress = self.machine.progress_mut();
         let inside = progress.inside(self.graph, machine);
@@ -223,6 +241,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         }
     }
 
+    #[inline(never)]
     fn uncover_inside(&mut self, machine: Index) {
         let mut progress = self.machine.progress_mut();
         let mut next = progress.topmost(self.graph, machine).next();
@@ -233,7 +252,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn announce_arrival(&mut self, plan: Plan, from: Index) {
         if self.is_over() {
             return;
@@ -248,7 +267,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         self.announce(plan.within, from, to);
     }
 
-    #[inline]
+    #[inline(always)]
     fn announce(&mut self, within: Index, from: Index, to: Index) {
         let (machine, graph) = (self.machine, self.graph);
         #[cfg(feature = "tracing")]
@@ -257,9 +276,11 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let (from, to) = (name(from), name(to));
             tracing::debug!(target: "meanwhile", machine = graph.name(), from, to, "transition");
         }
-        for observer in machine.rest.observers.iter() {
+        for observer in machine.observers.iter() {
             let change = Change { from: graph.key(from), to: graph.key(to) };
-            self.call(Acting::Observer(within), 0, |world| observer(world, machine, change));
+            machine.call(self.host, Acting::Observer(within), 0, |world| {
+                observer(world, machine, change)
+            });
         }
     }
 }

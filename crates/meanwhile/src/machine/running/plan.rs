@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::backlog::Kept;
-use super::progress::{Progress, Request};
-use crate::machine::definition::{Action, Graph, Index, ROOT};
+use super::progress::Progress;
+use crate::machine::definition::{Action, Edge, Graph, Index, ROOT};
 
 /// A change that can be made.
 #[derive(Clone, Copy)]
@@ -28,6 +27,16 @@ impl Plan {
     }
 }
 
+/// What a declared transition would do. That depends only on which states are entered, so an
+/// [agenda](crate::machine::definition::agenda) has it ready.
+pub(crate) struct Route {
+    /// Its target is active, if only beneath a push.
+    pub(crate) is_there: bool,
+    /// That keeps it from firing.
+    pub(crate) is_barred: bool,
+    pub(crate) plan: Option<Plan>,
+}
+
 impl Progress {
     /// `None` for a push of what is active already, and a pop of what was not pushed.
     #[inline(always)]
@@ -46,6 +55,7 @@ impl Progress {
         }
     }
 
+    #[inline(never)]
     fn plan_other<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
@@ -80,20 +90,43 @@ impl Progress {
         Some(Plan::new(action, within, exits))
     }
 
-    pub(crate) fn plan_request<K, W, S>(
+    pub(crate) fn plan_edge<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
-        request: &Request,
+        edge: &Edge<K, W, S>,
+        source: Index,
     ) -> Option<Plan> {
-        self.plan(graph, request.action, request.source)
+        self.plan(graph, edge.action, source).or_else(|| match edge.action {
+            Action::Push(target)
+                if edge.terms.reenters
+                    && (edge.is_from_any() || self.entry(edge.home()).is_some()) =>
+            {
+                self.plan_renewal(graph, target)
+            }
+            _ => None,
+        })
+    }
+
+    #[inline(never)]
+    pub(crate) fn route<K, W, S>(
+        &self,
+        graph: &Graph<K, W, S>,
+        edge: &Edge<K, W, S>,
+        source: Index,
+    ) -> Route {
+        let (action, terms) = (edge.action, &edge.terms);
+        let target = action.target().and_then(|it| self.entry(it));
+        // A condition never goes to a state beneath a push, or it would undo every push.
+        let may_unwind = matches!(action, Action::To(_))
+            && target.is_some_and(|it| it.is_covered())
+            && (terms.event.is_some() || terms.after.is_some());
+        let is_barred = target.is_some() && !edge.may_reenter() && !may_unwind;
+        let plan = if is_barred { None } else { self.plan_edge(graph, edge, source) };
+        Route { is_there: target.is_some(), is_barred, plan }
     }
 
     /// A push of what is active already. `None` if that lies beneath a push and was not pushed itself.
-    pub(crate) fn plan_renewal<K, W, S>(
-        &self,
-        graph: &Graph<K, W, S>,
-        target: Index,
-    ) -> Option<Plan> {
+    fn plan_renewal<K, W, S>(&self, graph: &Graph<K, W, S>, target: Index) -> Option<Plan> {
         let within = self.around(graph, target);
         let state = graph.child_towards(within, target)?;
         let position = self.position(state)?;
@@ -105,10 +138,13 @@ impl Progress {
     }
 
     /// The innermost machine on the path in which `target` can be entered. Regions are only entered together.
-    #[inline]
+    #[inline(always)]
     fn around<K, W, S>(&self, graph: &Graph<K, W, S>, target: Index) -> Index {
-        let mut outer = graph.lineage(graph.node(target).parent);
-        outer.find(|&it| !graph.node(it).is_parallel && self.is_on_path(it)).unwrap_or(ROOT)
+        let mut outer = graph.node(target).parent;
+        while outer != ROOT && (graph.node(outer).is_parallel || !self.is_on_path(outer)) {
+            outer = graph.node(outer).parent;
+        }
+        outer
     }
 
     /// The state with which to keep a change that must wait: the outermost that holds it off or, if that is in a
@@ -125,6 +161,7 @@ impl Progress {
         graph.has_holds.then(|| self.find_keeper(graph, plan, asker))?
     }
 
+    #[inline(never)]
     fn find_keeper<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
@@ -144,8 +181,9 @@ impl Progress {
 
     /// Queues again the events that waited for a state which `plan` exits.
     pub(crate) fn requeue_delayed<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
-        let (events, exited) = (&mut self.backlog.events, &self.entries[plan.exits()]);
-        for delayed in &self.backlog.delayed {
+        let Some(backlog) = self.backlog.if_used_mut() else { return };
+        let (events, exited) = (&mut backlog.events, &self.entries[plan.exits()]);
+        for delayed in &backlog.delayed {
             if exited.iter().any(|entry| entry.state == delayed.keeper)
                 && let Some(awaited) = graph.edge(delayed.edge).terms.event
                 && !events.of_kind(awaited.queue).any(|it| it.value.is(&delayed.event))
@@ -158,11 +196,18 @@ impl Progress {
     /// If `plan` exits a state that still holds, queues again all that waited.
     #[inline(always)]
     pub(crate) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
-        if self.keeper(graph, plan, ROOT).is_some() {
+        if graph.has_holds {
+            self.requeue_if_held(graph, plan);
+        }
+    }
+
+    #[inline(never)]
+    fn requeue_if_held<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
+        if self.find_keeper(graph, plan, ROOT).is_some() {
             self.requeue_delayed(graph, plan);
             for entry in &self.entries[plan.exits()] {
-                let held = self.backlog.kept(entry.state, Kept::Held).cloned();
-                self.backlog.requests.extend(held);
+                let Some(held) = self.backlog.held_by(entry.state).cloned() else { continue };
+                self.backlog.requests.push_back(held);
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::backlog::Backlog;
+use super::lazy::Lazy;
 use crate::ids::Site;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::value::Value;
@@ -18,9 +19,32 @@ pub(crate) struct Request {
     /// The state whose own code asked, or else [`ROOT`].
     pub(crate) asker: Index,
     pub(crate) forced: bool,
-    pub(crate) at: Site,
+    /// The line that asked, if that is known.
+    pub(crate) at: Option<Site>,
     /// The target's data, if it is of that type, and otherwise the change's event.
     pub(crate) value: Option<Value>,
+}
+
+impl Request {
+    /// The line to name for it.
+    pub(crate) fn line<K, W, S>(&self, graph: &Graph<K, W, S>) -> Site {
+        self.at.unwrap_or(graph.node(self.asker).at)
+    }
+}
+
+/// A [`Next`](crate::machine::Next) other than `Stay`, with its key looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish {
+    pub(crate) action: Action,
+    pub(crate) forced: bool,
+}
+
+impl Wish {
+    #[inline]
+    pub(crate) fn of(self, state: Index) -> Request {
+        let Self { action, forced } = self;
+        Request { action, source: state, asker: state, forced, at: None, value: None }
+    }
 }
 
 /// A state that has been entered and not exited.
@@ -29,6 +53,8 @@ pub(crate) struct Entry {
     pub(crate) is_pushed: bool,
     pub(crate) is_ready: bool,
     pub(crate) is_launched: bool,
+    /// What its own `stay` or body has returned.
+    pub(crate) wish: Option<Wish>,
     pub(crate) scope: Scope,
     /// When it was entered, moved on by the time it has spent covered.
     pub(crate) since: Nanos,
@@ -52,6 +78,7 @@ impl Entry {
             is_pushed,
             is_ready: false,
             is_launched: false,
+            wish: None,
             body: Handle::NONE,
             event: None,
             data: None,
@@ -91,12 +118,11 @@ pub(crate) struct Progress {
     pub(crate) previous: Index,
     /// The state outside any region that observers last heard of.
     pub(crate) announced: Index,
-    pub(crate) has_ended: bool,
     /// Some regions have yet to make their transitions on an event.
     pub(crate) is_dispatching: bool,
     /// The state that each machine with history was last in.
-    pub(crate) history: Vec<Index>,
-    pub(crate) backlog: Backlog,
+    pub(crate) history: Lazy<Vec<Index>>,
+    pub(crate) backlog: Lazy<Backlog>,
 }
 
 impl Progress {
@@ -104,7 +130,9 @@ impl Progress {
     #[inline]
     pub(crate) fn innermost_in<K, W, S>(&self, graph: &Graph<K, W, S>, region: Index) -> Index {
         let mut states = self.entries.iter().map(|entry| entry.state);
-        states.rfind(|&state| graph.node(state).region == region).unwrap_or(ROOT)
+        states
+            .rfind(|&state| graph.regions == 0 || graph.node(state).region == region)
+            .unwrap_or(ROOT)
     }
 
     /// The same for the region that a state is in, or the nearest around that which is on the path.
@@ -193,24 +221,51 @@ impl Progress {
     }
 
     pub(crate) fn forget_history<K, W, S>(&mut self, graph: &Graph<K, W, S>, machine: Index) {
-        self.history.retain(|&state| graph.node(state).parent != machine);
+        if let Some(history) = self.history.if_used_mut() {
+            history.retain(|&state| graph.node(state).parent != machine);
+        }
     }
 
-    /// Removes an entry that has been exited.
-    #[inline]
+    /// The changes that are kept with an entry, in the order to make them.
+    pub(crate) fn waiting_in(&self, entry: &Entry) -> [Option<Request>; 2] {
+        [self.backlog.held_by(entry.state).cloned(), entry.wish.map(|it| it.of(entry.state))]
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, position: usize, entry: Entry) {
+        self.entries.push(entry);
+        if position + 1 < self.entries.len() {
+            self.entries[position..].rotate_right(1);
+        }
+    }
+
+    /// Removes an entry that has been exited. Gives its values, whose destructors are user code.
+    #[inline(always)]
     pub(crate) fn remove<K, W, S>(
         &mut self,
         graph: &Graph<K, W, S>,
         position: usize,
-    ) -> Option<Entry> {
-        let is_last = position + 1 >= self.entries.len();
-        let entry = if is_last { self.entries.pop()? } else { self.entries.remove(position) };
-        self.backlog.forget(graph, entry.state);
-        let machine = graph.node(entry.state).parent;
-        if graph.node(machine).has_history && !entry.is_pushed {
-            self.forget_history(graph, machine);
-            self.history.push(entry.state);
+    ) -> Option<(Option<Value>, Option<Value>)> {
+        if position + 1 < self.entries.len() {
+            self.entries[position..].rotate_left(1);
         }
-        Some(entry)
+        let Entry { state, is_pushed, event, data, .. } = self.entries.pop()?;
+        if let Some(backlog) = self.backlog.if_used_mut() {
+            backlog.forget(graph, state);
+        }
+        if graph.has_history && !is_pushed {
+            self.remember(graph, state);
+        }
+        Some((event, data))
+    }
+
+    /// Makes it where its machine starts, if that has history.
+    #[inline(never)]
+    pub(crate) fn remember<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
+        let machine = graph.node(state).parent;
+        if graph.node(machine).has_history {
+            self.forget_history(graph, machine);
+            self.history.push(state);
+        }
     }
 }
