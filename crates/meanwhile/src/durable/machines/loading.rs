@@ -267,7 +267,7 @@ impl<K: Key, W: 'static, S: 'static> Registered<K, W, S> {
             link.doorbell.set(doorbell);
         }
         let has_begun = saved.flags.has(driver_bit::HAS_BEGUN);
-        let stays = !machine.agenda().stayers.is_empty();
+        let stays = machine.agenda().first_stayer.is_some();
         runtime.set_wants_frames(saved.waits[1], stays);
         // A deadline on exact time may be a hair ahead of the frame.
         let is_ahead =

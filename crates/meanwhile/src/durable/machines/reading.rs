@@ -24,7 +24,7 @@ struct Fitting<'a, K, W, S> {
 impl SavedProgress {
     /// A lost state is forgotten if it is only remembered.
     pub(super) fn fit<K, W, S>(&self, graph: &Graph<K, W, S>) -> Result<Progress, Error> {
-        let mut fitting = Fitting { graph, progress: Progress::default() };
+        let mut fitting = Fitting { graph, progress: Progress::new(graph) };
         self.entries.iter().try_for_each(|entry| fitting.entry(entry))?;
         fitting.check_regions()?;
         fitting.check_covers()?;
@@ -104,6 +104,7 @@ impl<K, W, S> Fitting<'_, K, W, S> {
             let Request { action, forced, .. } = self.request(wish)?;
             entry.wish = Some(Wish { action, forced });
         }
+        self.progress.pushes += u32::from(entry.is_pushed);
         self.progress.entries.push(entry);
         Ok(())
     }

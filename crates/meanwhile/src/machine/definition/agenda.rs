@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::graph::{Action, Awaited, Graph, Guard, Hooks, Index, Origin, ROOT};
+
 use crate::Scope;
-use crate::machine::running::plan::Route;
+use crate::machine::running::plan::{Plan, Route};
 use crate::machine::running::progress::{Entry, Progress};
 use crate::time::Nanos;
 
-/// How many agendas with regions a graph keeps.
+/// How many agendas for regions and pushes a graph keeps.
 const KEPT: usize = 512;
 
 /// A declared transition that applies.
@@ -17,7 +18,8 @@ pub(crate) struct Way<K, W, S> {
     pub(crate) edge: Index,
     /// The active state that it leaves.
     pub(crate) source: Index,
-    /// Only good while no state is pushed.
+    /// That of its source.
+    pub(crate) region: Index,
     pub(crate) route: Route,
     /// It is from any state, and a pin can keep it from firing.
     pub(crate) competes: bool,
@@ -30,36 +32,49 @@ pub(crate) struct Way<K, W, S> {
 /// A state whose `stay` is to be called.
 pub(crate) type Stayer<K, W, S> = (Index, Hooks<K, W, S>);
 
-/// Each state outside any region has one ready, for when it is the innermost. With regions there are too many
-/// combinations for that, so each is made when a machine comes to it.
+/// One is ready for each state outside any region, and for each declared push over it. Regions and stacks of pushes
+/// have too many combinations for that, so each is made when a machine first comes to it.
 pub(crate) struct Agenda<K, W, S> {
-    path: Vec<Index>,
+    /// What it is for: see [`layout`].
+    layout: Vec<u64>,
     /// In the order to check them.
     pub(crate) ways: Vec<Way<K, W, S>>,
-    /// Each before those inside it.
-    pub(crate) stayers: Vec<Stayer<K, W, S>>,
+    /// Each comes before those inside it. The first is kept in place, as a tick waits for each load before its call.
+    pub(crate) first_stayer: Option<Stayer<K, W, S>>,
+    pub(crate) later_stayers: Vec<Stayer<K, W, S>>,
     /// The states that are coroutines.
     pub(crate) bodies: Vec<Index>,
     pub(crate) has_regions: bool,
+    /// Events are offered one at a time.
+    pub(crate) offers_oldest: bool,
 }
 
 impl<K, W, S> Default for Agenda<K, W, S> {
     fn default() -> Self {
         Self {
-            path: Vec::new(),
+            layout: Vec::new(),
             ways: Vec::new(),
-            stayers: Vec::new(),
+            first_stayer: None,
+            later_stayers: Vec::new(),
             bodies: Vec::new(),
             has_regions: false,
+            offers_oldest: false,
         }
     }
 }
 
+/// All of a machine's progress that an agenda depends on.
+#[inline]
+fn layout(progress: &Progress) -> impl Iterator<Item = u64> {
+    progress.entries.iter().map(|it| {
+        u64::from(it.state) << 2 | u64::from(it.is_pushed) << 1 | u64::from(it.is_covered())
+    })
+}
+
 impl<K, W, S> Agenda<K, W, S> {
-    /// `path` is in ascending order, which has each state just before those inside it.
-    pub(crate) fn new(graph: &Graph<K, W, S>, path: Vec<Index>) -> Self {
-        let entries = path.iter().map(|&state| Entry::new(state, Scope::NONE, 0, false)).collect();
-        let progress = Progress { entries, ..Progress::default() };
+    pub(crate) fn new(graph: &Graph<K, W, S>, progress: &Progress) -> Self {
+        // It is in ascending order, which has each state just before those inside it.
+        let path: Vec<_> = progress.path().map(|it| it.state).collect();
         let inside = |state: Index| {
             let after = &path[path.partition_point(|&it| it <= state)..];
             &after[..after.partition_point(|&it| graph.contains(state, it))]
@@ -79,6 +94,7 @@ impl<K, W, S> Agenda<K, W, S> {
                 .then(|| Way {
                     edge: index,
                     source,
+                    region: graph.node(source).region,
                     route: progress.route(graph, edge, source),
                     competes: edge.is_from_any() && edge.action != Action::Stay,
                     event: edge.terms.event,
@@ -101,29 +117,80 @@ impl<K, W, S> Agenda<K, W, S> {
             ways.sort_by_key(|way| (graph.edge(way.edge).terms.owner, way.edge));
         }
         let states = || path.iter().map(|&state| (state, graph.node(state)));
+        ways.shrink_to_fit();
+        let mut stayers =
+            states().filter(|(_, it)| it.stays).map(|(state, it)| (state, it.hooks.clone()));
+        let has_regions = states().any(|(_, it)| it.region != ROOT);
         Self {
+            layout: layout(progress).collect(),
             ways,
-            stayers: states()
-                .filter(|(_, it)| it.stays)
-                .map(|(state, it)| (state, it.hooks.clone()))
-                .collect(),
+            first_stayer: stayers.next(),
+            later_stayers: stayers.collect(),
             bodies: states().filter(|(_, it)| it.body.is_some()).map(|(state, _)| state).collect(),
-            has_regions: states().any(|(_, it)| it.region != ROOT),
-            path,
+            has_regions,
+            offers_oldest: has_regions || graph.has_statechart_order,
         }
     }
 }
 
 impl<K, W, S> Graph<K, W, S> {
+    pub(super) fn prepare_agendas(&mut self) {
+        for state in 1..self.nodes.len() as Index {
+            if self.node(state).region != ROOT || self.node(state).is_parallel {
+                continue;
+            }
+            let agenda = Rc::new(Agenda::new(self, &self.progress_in(state)));
+            for way in &agenda.ways {
+                if let Some(Plan { action: Action::Push(target), within, .. }) = way.route.plan
+                    && self.agendas.borrow().len() < KEPT
+                {
+                    self.find_agenda(&self.progress_after_push(state, within, target));
+                }
+            }
+            self.nodes[state as usize].agenda = agenda;
+        }
+    }
+
+    fn progress_in(&self, state: Index) -> Progress {
+        let mut entries: Vec<_> =
+            self.lineage(state).map(|it| Entry::new(it, Scope::NONE, 0, false)).collect();
+        entries.reverse();
+        Progress { entries, ..Progress::default() }
+    }
+
+    fn progress_after_push(&self, beneath: Index, within: Index, target: Index) -> Progress {
+        let defaults = std::iter::successors(Some(target), |&it| {
+            Some(self.node(it).default).filter(|&it| it != ROOT)
+        });
+        let mut pushed = self.progress_in(defaults.last().unwrap_or(target)).entries;
+        pushed.retain(|it| it.state > within);
+        pushed[0].is_pushed = true;
+        let mut progress = self.progress_in(beneath);
+        progress.entries.iter_mut().filter(|it| it.state > within).for_each(|it| it.cover(0));
+        progress.entries.append(&mut pushed);
+        progress
+    }
+
+    /// Right even in the middle of a transition.
+    #[inline(always)]
+    pub(crate) fn agenda(&self, progress: &Progress) -> Rc<Agenda<K, W, S>> {
+        let innermost = self.node(progress.innermost_in(self, ROOT));
+        if innermost.is_parallel || progress.pushes > 0 {
+            self.find_agenda(progress)
+        } else {
+            innermost.agenda.clone()
+        }
+    }
+
     #[inline(never)]
-    pub(crate) fn agenda_with_regions(&self, progress: &Progress) -> Rc<Agenda<K, W, S>> {
-        let (path, mut kept) =
-            (|| progress.path().map(|it| it.state), self.agendas_with_regions.borrow_mut());
-        let place = match kept.binary_search_by(|it| it.path.iter().copied().cmp(path())) {
-            Ok(place) => return kept[place].clone(),
-            Err(place) => place,
-        };
-        let agenda = Rc::new(Agenda::new(self, path().collect()));
+    fn find_agenda(&self, progress: &Progress) -> Rc<Agenda<K, W, S>> {
+        let mut kept = self.agendas.borrow_mut();
+        let place =
+            match kept.binary_search_by(|it| it.layout.iter().copied().cmp(layout(progress))) {
+                Ok(place) => return kept[place].clone(),
+                Err(place) => place,
+            };
+        let agenda = Rc::new(Agenda::new(self, progress));
         match kept.len() {
             KEPT => kept[place.min(KEPT - 1)] = agenda.clone(),
             _ => kept.insert(place, agenda.clone()),

@@ -88,8 +88,8 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             has_statechart_order: false,
             has_holds: false,
             has_history: false,
-            depth: 0,
-            agendas_with_regions: Default::default(),
+            usual_entries: 0,
+            agendas: Default::default(),
             codecs: vec![],
             names: Default::default(),
         };

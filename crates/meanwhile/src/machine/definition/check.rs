@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::agenda::Agenda;
 use super::builder::{Builder, Declared};
 use super::graph::{Action, Edge, Graph, Index, Origin, ROOT};
+
 use crate::ids::Site;
+
 use crate::machine::{Error, ErrorKind, Key};
 
 impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
@@ -43,15 +44,10 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             }
             graph.edges.push(edge);
         }
-        for index in 1..graph.nodes.len() as Index {
-            let node = graph.node(index);
-            if node.region == ROOT && !node.is_parallel {
-                let mut path: Vec<_> = graph.lineage(index).collect();
-                path.reverse();
-                graph.depth = graph.depth.max(path.len());
-                graph.nodes[index as usize].agenda = Rc::new(Agenda::new(&graph, path));
-            }
-        }
+        let levels = (0..graph.nodes.len() as Index).map(|it| graph.lineage(it).count()).max();
+        let pushes = graph.edges.iter().any(|it| matches!(it.action, Action::Push(_)));
+        graph.usual_entries = levels.unwrap_or(0) + usize::from(pushes);
+        graph.prepare_agendas();
         Ok(graph)
     }
 }

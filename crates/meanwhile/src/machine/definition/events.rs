@@ -31,6 +31,10 @@ impl EventKinds {
         self.of_type(of_type).unwrap_or_else(|| self.add(EventKind::OfType(of_type)))
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     fn add(&mut self, kind: EventKind) -> Index {
         self.0.push(kind);
         self.0.len() as Index - 1

@@ -60,7 +60,7 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) has_history: bool,
     /// Those whose [home](Edge::home) it is, and those that renew it from beneath.
     pub(crate) edges: Vec<Index>,
-    /// For when it is the innermost state, and no regions are active.
+    /// For when it is the innermost state, with no regions or pushes.
     pub(crate) agenda: Rc<Agenda<K, W, S>>,
 }
 
@@ -156,10 +156,10 @@ pub(crate) struct Graph<K, W, S> {
     pub(crate) has_holds: bool,
     /// Some machine has history.
     pub(crate) has_history: bool,
-    /// How many levels of states it has.
-    pub(crate) depth: usize,
-    /// Those that its machines have needed lately while in regions, in the order of their paths.
-    pub(crate) agendas_with_regions: RefCell<Vec<Rc<Agenda<K, W, S>>>>,
+    /// How many entries a machine makes room for at the start.
+    pub(crate) usual_entries: usize,
+    /// Those for regions and pushes that its machines have needed lately, in the order of their states.
+    pub(crate) agendas: RefCell<Vec<Rc<Agenda<K, W, S>>>>,
     /// How to save the types of its events and data.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) codecs: Vec<Box<dyn Any>>,
@@ -181,6 +181,12 @@ impl<K, W, S> Graph<K, W, S> {
     #[inline]
     pub(crate) fn edge(&self, index: Index) -> &Edge<K, W, S> {
         &self.edges[index as usize]
+    }
+
+    /// The innermost region that a state is or is in, or else [`ROOT`].
+    #[inline(always)]
+    pub(crate) fn region(&self, state: Index) -> Index {
+        if self.regions == 0 { ROOT } else { self.node(state).region }
     }
 
     pub(crate) fn key(&self, index: Index) -> Option<&K> {

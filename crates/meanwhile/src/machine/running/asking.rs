@@ -81,7 +81,7 @@ impl<K, W, S> Machine<K, W, S> {
     /// Is a change, an event, a time or a condition waiting for the innermost state that holds to be
     /// [ready](Self::ready)? It calls the conditions of the transitions that would leave it.
     pub fn is_asked_to_leave(&self, world: &mut W) -> bool {
-        let (graph, now, agenda) = (self.graph(), self.now(), self.agenda_as_it_stands());
+        let (graph, now, agenda) = (self.graph(), self.now(), self.graph.agenda(&self.progress()));
         let Some(holder) = self.holder_around(self.this_state()) else { return false };
         let leaves = |action, source| {
             let progress = self.progress();

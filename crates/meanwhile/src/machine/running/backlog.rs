@@ -74,8 +74,11 @@ impl Backlog {
     }
 
     /// Drops what goes with a state that has been exited.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn forget<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
+        if self.held.is_empty() && self.delayed.is_empty() {
+            return;
+        }
         self.release(state);
         self.delayed.retain(|it| it.keeper != state && graph.edge(it.edge).home() != state);
     }

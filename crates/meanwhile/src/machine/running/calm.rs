@@ -87,9 +87,10 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
             return;
         }
         let agenda = self.agenda.borrow();
+        let ways = &agenda.ways[..];
         while left != 0 {
             let place = left.trailing_zeros();
-            let has_passed = self.passes(host, &agenda.ways[place as usize]);
+            let has_passed = self.passes(host, &ways[place as usize]);
             if has_passed || !self.calm.is_unbroken() || host.is_dismissed() {
                 drop(agenda);
                 let place = place + u32::from(!has_passed);

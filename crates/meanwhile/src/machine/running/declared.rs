@@ -1,12 +1,12 @@
 //! Choosing among the declared transitions.
 
-use super::backlog::Delayed;
+use super::backlog::{Backlog, Delayed};
 use super::calm::Resumption;
 use super::engine::{Engine, Host};
 use super::events::{Offer, Sent, Serial};
 use super::lazy::Lazy;
 use super::marks::Marks;
-use super::moving::Move;
+use super::moving::{Companion, Move};
 use super::plan::Plan;
 use super::progress::Progress;
 use crate::machine::Key;
@@ -54,8 +54,7 @@ pub(super) struct Scan {
     offer: Offer,
     /// The next condition has been called already, and holds.
     has_passed: bool,
-    /// So the agenda's routes do not apply.
-    has_pushes: bool,
+
     /// The machines whose remaining transitions from any state are passed over.
     pinned: Marks,
     /// The same where one has just fired, except for those whose event has come since.
@@ -70,7 +69,7 @@ struct Candidates {
 
 /// What becomes of a transition if its condition holds.
 enum Outcome {
-    Fires(Plan),
+    Fires,
     /// Its target is active already. It may pin the machine there.
     Barred {
         pins: bool,
@@ -98,6 +97,11 @@ impl<K, W, S> Edge<K, W, S> {
 }
 
 impl<K, W, S> Way<K, W, S> {
+    #[inline(always)]
+    pub(super) fn plan(&self) -> &Plan {
+        self.route.plan.as_ref().expect("one that is due has a plan")
+    }
+
     /// When its time comes, if it has yet to.
     #[inline(always)]
     pub(crate) fn deadline(&self, progress: &Progress, now: Nanos) -> Option<Nanos> {
@@ -118,16 +122,35 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     ) -> bool {
         let scan = &mut self.scan;
         (scan.offer, scan.has_passed) = (offer, resumption.is_some_and(|it| it.has_passed));
-        scan.has_pushes = self.machine.progress().entries.iter().any(|it| it.is_pushed);
+
         scan.pinned.clear();
         scan.decided.clear();
-        for place in resumption.map_or(0, |it| it.place as usize)..agenda.ways.len() {
-            if let Some((plan, event)) = self.consider(&agenda.ways[place], place, true) {
-                self.make_way(agenda, place, plan, event);
-                return true;
+        let first = resumption.map_or(0, |it| it.place as usize);
+        for (place, way) in (first..).zip(&agenda.ways[first..]) {
+            match way.event {
+                None if self.is_due(way, place, true) => self.make_way(agenda, place, None, None),
+                Some(awaited) if self.has_event(way, awaited) => {
+                    let Some((event, serial)) = self.due_event(way, awaited, true) else {
+                        continue;
+                    };
+                    self.make_on_event(agenda, place, &event, serial);
+                }
+                _ => continue,
             }
+            return true;
         }
         false
+    }
+
+    #[inline(never)]
+    fn make_on_event(
+        &mut self,
+        agenda: &Agenda<K, W, S>,
+        place: usize,
+        event: &Value,
+        serial: Option<Serial>,
+    ) {
+        self.make_way(agenda, place, Some(event), serial);
     }
 
     /// Makes a transition that is due, with those that other regions make on the same event.
@@ -136,45 +159,51 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         &mut self,
         agenda: &Agenda<K, W, S>,
         place: usize,
-        plan: Plan,
-        event: Option<Taken>,
+        event: Option<&Value>,
+        serial: Option<Serial>,
     ) {
-        let (way, serial) = (&agenda.ways[place], event.as_ref().and_then(|it| it.1));
-        let first = self.fire(way, plan, event);
+        let way = &agenda.ways[place];
+        self.fire(way, event);
         let is_shared =
-            || if way.event.is_some() { serial.is_some() } else { self.graph.has_statechart_order };
-        if agenda.has_regions && is_shared() {
-            return self.make_together(agenda, place, first, serial);
-        }
+            || if event.is_some() { serial.is_some() } else { self.graph.has_statechart_order };
+        let others = (agenda.has_regions && is_shared()).then(|| self.companions(agenda, place));
         self.spend(agenda, way, serial);
-        self.make(&first);
+        match others.filter(|it| !it.is_empty()) {
+            Some(others) => self.make_together(way, event, &others),
+            None => self.make(&Move::declared(way, event)),
+        }
     }
 
     /// Goes on down the agenda, for the regions that have yet to be offered what `first` fires on.
     #[inline(never)]
-    fn make_together(
+    fn companions<'w>(
         &mut self,
-        agenda: &Agenda<K, W, S>,
+        agenda: &'w Agenda<K, W, S>,
         place: usize,
-        first: Move,
-        serial: Option<Serial>,
-    ) {
+    ) -> Vec<Companion<'w, K, W, S>> {
+        let (graph, first) = (self.graph, &agenda.ways[place]);
         let queue_of = |way: &Way<K, W, S>| way.event.map(|it| it.queue);
-        let (graph, queue) = (self.graph, queue_of(&agenda.ways[place]));
-        let (mut moves, mut served) = (Vec::<Move>::new(), Vec::new());
+        let (queue, mut found, mut ruled_out) =
+            (queue_of(first), Vec::<Companion<'w, K, W, S>>::new(), Vec::new());
         for (place, way) in agenda.ways.iter().enumerate().skip(place + 1) {
             let is_offered =
                 |it| self.machine.progress().backlog.events.offered(self.scan.offer, it).is_some();
+            let earlier = || found.iter().map(|it| it.0).chain([first]);
             let may_fire = queue_of(way) == queue
                 && queue.is_none_or(is_offered)
-                && served
-                    .iter()
-                    .chain([&first.source])
-                    .all(|&it| graph.are_side_by_side(it, way.source));
-            let Some((later, event)) = self.consider(way, place, may_fire) else { continue };
-            served.push(way.source);
-            let rules_out = |earlier: &Move| {
-                let Plan { action, within, .. } = earlier.plan;
+                && earlier()
+                    .chain(ruled_out.iter().copied())
+                    .all(|it| graph.are_side_by_side(it.source, way.source));
+            let event = match way.event {
+                None if self.is_due(way, place, may_fire) => None,
+                Some(awaited) if self.has_event(way, awaited) => {
+                    let Some((event, _)) = self.due_event(way, awaited, may_fire) else { continue };
+                    Some(event)
+                }
+                _ => continue,
+            };
+            let rules_out = |earlier: &Way<K, W, S>| {
+                let (&Plan { action, within, .. }, later) = (earlier.plan(), way.plan());
                 if !graph.has_statechart_order {
                     return action != Action::Stay && graph.contains(within, way.source);
                 }
@@ -184,63 +213,58 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                         || graph.contains(within, later.within)
                         || graph.contains(later.within, within))
             };
-            if !moves.iter().chain([&first]).any(rules_out) {
-                moves.push(self.fire(way, later, event));
+            if earlier().any(rules_out) {
+                ruled_out.push(way);
+            } else {
+                self.fire(way, event.as_ref());
+                found.push((way, event));
             }
         }
-        self.spend(agenda, &agenda.ways[place], serial);
-        if moves.is_empty() {
-            return self.make(&first);
-        }
-        moves.insert(0, first);
-        self.counting(moves[0].plan.within, |engine| engine.carry_out_all(moves));
+        found
     }
 
-    /// Checks one transition, and gives its plan if it is due. Even if it may not fire, it can pin its machine.
+    /// Checks a transition with no event. Even if it may not fire, it can pin its machine.
     #[inline(always)]
-    fn consider(
-        &mut self,
-        way: &Way<K, W, S>,
-        place: usize,
-        may_fire: bool,
-    ) -> Option<(Plan, Option<Taken>)> {
-        if let Some(awaited) = way.event {
-            let (progress, offer) = (self.machine.progress(), self.scan.offer);
-            let is_sent = progress.backlog.if_used().is_some_and(|it| {
-                !it.delayed.is_empty()
-                    || (it.events.len() > 0 && it.events.offered(offer, awaited.queue).is_some())
-            });
-            drop(progress);
-            if is_sent {
-                return self.consider_events(way, awaited, may_fire);
-            }
-            if way.competes && !self.moved.is_empty() {
-                self.outcome(way, Some(&Candidates { queued: None, delayed: None }), may_fire);
-            }
-            return None;
-        }
-        let plan = match self.outcome(way, None, may_fire)? {
-            Outcome::Fires(plan) => Some(plan),
-            Outcome::Barred { pins: true } => None,
-            _ => return None,
+    fn is_due(&mut self, way: &Way<K, W, S>, place: usize, may_fire: bool) -> bool {
+        let Some(Outcome::Fires | Outcome::Barred { pins: true }) =
+            self.outcome(way, None, may_fire)
+        else {
+            return false;
         };
         self.look.note_condition(place);
         if !std::mem::take(&mut self.scan.has_passed) && !self.passes(way) {
-            return None;
+            return false;
         }
-        if plan.is_none() {
+        if way.route.is_barred {
             self.pin(way);
         }
-        Some((plan?, None))
+        !way.route.is_barred
     }
 
+    /// May there be an event for it? Even with none, it may just have won.
+    #[inline(always)]
+    fn has_event(&mut self, way: &Way<K, W, S>, awaited: Awaited) -> bool {
+        let is_offered = |it: &Backlog| {
+            it.events.len() > 0 && it.events.offered(self.scan.offer, awaited.queue).is_some()
+        };
+        if self
+            .machine
+            .progress_mut()
+            .backlog
+            .if_used()
+            .is_some_and(|it| !it.delayed.is_empty() || is_offered(it))
+        {
+            return true;
+        }
+        if way.route.is_there {
+            self.note_arrival(way);
+        }
+        false
+    }
+
+    /// Checks a transition with an event, and gives that if it is due.
     #[inline(never)]
-    fn consider_events(
-        &mut self,
-        way: &Way<K, W, S>,
-        awaited: Awaited,
-        may_fire: bool,
-    ) -> Option<(Plan, Option<Taken>)> {
+    fn due_event(&mut self, way: &Way<K, W, S>, awaited: Awaited, may_fire: bool) -> Option<Taken> {
         let (graph, progress) = (self.graph, self.machine.progress());
         let is_for_it = |it: &&Sent| {
             graph.contains(it.audience, way.source) && graph.events.admits(awaited.kind, &it.value)
@@ -260,7 +284,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             self.machine.progress_mut().backlog.undelay(way.edge);
         }
         match outcome {
-            Outcome::Fires(plan) => return Some((plan, Some(self.passing_event(way, events)?))),
+            Outcome::Fires => return self.passing_event(way, events),
             Outcome::Barred { pins: false } => {}
             Outcome::Barred { pins: true } => {
                 self.passing_event(way, events)?;
@@ -293,13 +317,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 return None;
             }
         }
-        let over_pushes;
-        let route = if self.scan.has_pushes {
-            over_pushes = machine.progress().route(graph, graph.edge(way.edge), way.source);
-            &over_pushes
-        } else {
-            &way.route
-        };
+        let route = &way.route;
         let has_just_fired = route.is_there && self.note_arrival(way);
         if lacks_event {
             return None;
@@ -320,15 +338,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 pins: graph.edge(way.edge).pins() && way.after.is_none(),
             });
         }
-        let plan = route.plan.filter(|_| may_fire)?;
+        let plan = route.plan.as_ref().filter(|_| may_fire)?;
         if graph.has_holds
             && let edge = graph.edge(way.edge)
             && !(edge.terms.forced || matches!(edge.action, Action::Push(_)))
-            && let Some(keeper) = machine.progress().keeper(graph, plan, edge.home())
+            && let Some(keeper) = machine.progress().keeper(graph, *plan, edge.home())
         {
             return Some(Outcome::Held(keeper));
         }
-        Some(Outcome::Fires(plan))
+        Some(Outcome::Fires)
     }
 
     /// For a transition whose target is active. Returns whether it has just brought the machine there.
@@ -337,8 +355,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         if self.moved.is_empty() {
             return false;
         }
-        let (edge, latest) =
-            (self.graph.edge(way.edge), self.fired.of(self.graph.node(way.source).region));
+        let (edge, latest) = (self.graph.edge(way.edge), self.fired.of(way.region));
         let has_won = latest.from_any == Some(way.edge);
         if has_won && edge.pins() {
             self.scan.decided.add(edge.terms.owner);
@@ -357,8 +374,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         let Some(queued) = &events.queued else {
             return self.graph.has_statechart_order && events.delayed.is_some();
         };
-        let (progress, beaten) =
-            (self.machine.progress(), self.fired.of(self.graph.node(way.source).region).beaten);
+        let (progress, beaten) = (self.machine.progress(), self.fired.of(way.region).beaten);
         let newest = progress.backlog.events.of_kind(queued.kind).next_back();
         let newest_equal =
             newest.filter(|it| self.scan.offer == Offer::EachKind && it.value.is(&queued.value));
@@ -400,26 +416,27 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     #[inline(always)]
-    fn fire(&mut self, way: &Way<K, W, S>, plan: Plan, event: Option<Taken>) -> Move {
-        let (edge, mut progress) = (self.graph.edge(way.edge), self.machine.progress_mut());
-        let event = event.map(|it| it.0);
-        if let (Action::Stay, Some(event)) = (edge.action, &event) {
+    fn fire(&mut self, way: &Way<K, W, S>, event: Option<&Value>) {
+        let (graph, plan) = (self.graph, way.plan());
+        if let Some(event) = event.filter(|_| plan.action == Action::Stay) {
             // An event fires one transition in a region, so those that are held there lose it.
-            let is_beside =
-                |held| self.graph.are_side_by_side(self.graph.edge(held).home(), way.source);
-            progress.backlog.delayed.retain(|it| !it.event.is(event) || is_beside(it.edge));
-        } else {
-            let latest = self.fired.of(self.graph.node(way.source).region);
-            latest.edge = Some(way.edge);
-            if edge.is_from_any() {
-                (latest.from_any, latest.beaten) =
-                    (latest.edge, progress.backlog.events.next_serial());
-            }
+            let is_beside = |held| graph.are_side_by_side(graph.edge(held).home(), way.source);
+            self.machine
+                .progress_mut()
+                .backlog
+                .delayed
+                .retain(|it| !it.event.is(event) || is_beside(it.edge));
+            return;
         }
-        if !edge.terms.forced {
-            progress.requeue_overtaken(self.graph, plan);
+        let latest = self.fired.of(way.region);
+        latest.edge = Some(way.edge);
+        if way.competes {
+            (latest.from_any, latest.beaten) =
+                (latest.edge, self.machine.progress().backlog.events.next_serial());
         }
-        Move { plan, source: way.source, edge: Some(way.edge), value: event }
+        if graph.has_holds && !graph.edge(way.edge).terms.forced {
+            self.machine.progress_mut().requeue_overtaken(graph, *plan);
+        }
     }
 
     /// Takes an event off the queue, with the earlier ones that meant nothing to the state being left.

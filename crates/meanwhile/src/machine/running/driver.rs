@@ -273,33 +273,63 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
         Self { machine, turn: None }
     }
 
-    /// Passes the gate. Gives the key of its turn, and whether this is its first poll.
+    /// For its first poll, and the one after a transition.
     #[inline(never)]
-    fn prepare(&self, runtime: &Runtime, cx: &Context<'_>) -> Poll<(WaitKey, bool)> {
+    fn poll_at_gate(&mut self, runtime: &Runtime, cx: &Context<'_>) -> Poll<()> {
         let machine = &self.machine;
-        let driving = &mut *machine.link().driving.borrow_mut();
+        let mut driving = machine.link().driving.borrow_mut();
         if driving.is_gated {
             ready!(driving.poll_gate(cx));
         }
-        let is_first = !std::mem::replace(&mut driving.has_begun, true);
-        if is_first {
-            machine.introduce(runtime, runtime.current());
-            runtime.name(runtime.current(), machine.graph().name().to_owned().into());
-            runtime.add_cleanup(|_| machine.exits());
+        let (turn, has_begun) =
+            (driving.turn.key(), std::mem::replace(&mut driving.has_begun, true));
+        drop(driving);
+        if has_begun {
+            return self.run(runtime, cx, turn, false);
         }
-        Poll::Ready((driving.turn.key(), is_first))
+        machine.introduce(runtime, runtime.current());
+        runtime.name(runtime.current(), machine.graph().name().to_owned().into());
+        runtime.add_cleanup(|_| machine.exits());
+        let mut host = InScope::new(runtime, machine);
+        Engine::new(machine, &mut host).start();
+        let polled = host.polled;
+        self.wait(runtime, cx, polled)
     }
 
-    /// Makes its waits those that the machine now needs. Gives what to keep as `turn`.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        runtime: &Runtime,
+        cx: &Context<'_>,
+        turn: WaitKey,
+        has_waits: bool,
+    ) -> Poll<()> {
+        let has_turn = runtime.take_turn(turn, cx.waker()) == Some(true);
+        let machine = &*self.machine.0;
+        let mut host = InScope::new(runtime, &self.machine);
+        // Otherwise its timer or its doorbell has ended.
+        host.polled.needs_waits = !(has_waits && runtime.is_serving(WaitKey::IDLE));
+        machine.settle(&mut host);
+        if has_turn && !runtime.peek().lanes.is_between_frames {
+            machine.stay(&mut host);
+        }
+        let polled = host.polled;
+        if polled.needs_waits { self.wait(runtime, cx, polled) } else { Poll::Pending }
+    }
+
+    /// Makes its waits those that the machine now needs.
     #[inline(never)]
-    fn wait(host: &InScope<'_, K, W, S>, cx: &Context<'_>) -> Option<WaitKey> {
-        let InScope { runtime, machine, has_cycled, has_moved, .. } = *host;
-        let driving = &mut *machine.link().driving.borrow_mut();
-        if has_moved {
+    fn wait(&mut self, runtime: &Runtime, cx: &Context<'_>, polled: Polled) -> Poll<()> {
+        if self.machine.has_ended() {
+            return Poll::Ready(());
+        }
+        let driving = &mut *self.machine.link().driving.borrow_mut();
+        if polled.has_moved {
             driving.shut_gate();
         }
-        driving.wait(machine, runtime, cx, has_cycled);
-        (!driving.is_gated).then(|| driving.turn.key())
+        driving.wait(&self.machine, runtime, cx, polled.has_cycled);
+        self.turn = (!driving.is_gated).then(|| driving.turn.key());
+        Poll::Pending
     }
 }
 
@@ -313,41 +343,8 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
             Location::caller(),
             #[inline(always)]
             |runtime| {
-                let (turn, is_first) = match this.turn {
-                    Some(turn) => (turn, false),
-                    None => ready!(this.prepare(runtime, cx)),
-                };
-                let has_turn = runtime.take_turn(turn, cx.waker()) == Some(true);
-                // Otherwise its timer or its doorbell has ended.
-                let keeps_waits = this.turn.is_some() && runtime.is_serving(WaitKey::IDLE);
-                let machine = &this.machine;
-                let hand = runtime.frame_hand();
-                // On exact time, it may have been polled at the frame's time before a deadline.
-                machine.now.set(hand.now.max(machine.now.get()));
-                machine.delta.set(hand.delta);
-                let host = &mut InScope {
-                    runtime,
-                    machine,
-                    has_looked: false,
-                    has_moved: false,
-                    has_cycled: false,
-                };
-                if is_first {
-                    Engine::new(machine, host).start()
-                } else {
-                    machine.settle(host)
-                }
-                if has_turn && !runtime.peek().lanes.is_between_frames {
-                    machine.stay(host);
-                }
-                if keeps_waits && !host.has_looked {
-                    return Poll::Pending;
-                }
-                if machine.has_ended() {
-                    return Poll::Ready(());
-                }
-                this.turn = Self::wait(host, cx);
-                Poll::Pending
+                let Some(turn) = this.turn else { return this.poll_at_gate(runtime, cx) };
+                this.run(runtime, cx, turn, true)
             },
         )
     }
@@ -384,9 +381,28 @@ pub(crate) fn report(runtime: &Runtime, coroutine: Handle, error: &Error) {
 struct InScope<'a, K, W, S> {
     runtime: &'a Runtime,
     machine: &'a MachineHandle<K, W, S>,
-    has_looked: bool,
+    polled: Polled,
+}
+
+/// What has happened in one poll of the driver.
+#[derive(Clone, Copy, Default)]
+struct Polled {
+    /// Those that it has may no longer be the right ones.
+    needs_waits: bool,
     has_moved: bool,
     has_cycled: bool,
+}
+
+impl<'a, K, W, S> InScope<'a, K, W, S> {
+    /// Brings the machine's time up to date.
+    #[inline(always)]
+    fn new(runtime: &'a Runtime, handle: &'a MachineHandle<K, W, S>) -> Self {
+        let (machine, hand) = (&*handle.0, runtime.frame_hand());
+        // On exact time, it may have been polled at the frame's time before a deadline.
+        machine.now.set(hand.now.max(machine.now.get()));
+        machine.delta.set(hand.delta);
+        Self { runtime, machine: handle, polled: Polled::default() }
+    }
 }
 
 impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
@@ -396,7 +412,7 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
     }
 
     fn report(&mut self, error: Error) {
-        self.has_cycled |= error.kind() == ErrorKind::Cycle;
+        self.polled.has_cycled |= error.kind() == ErrorKind::Cycle;
         let last =
             self.machine.link().driving.borrow_mut().last_error.replace(error.message().into());
         if last.as_deref() != Some(error.message()) {
@@ -426,8 +442,8 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
     }
 
     fn note_look(&mut self, has_moved: bool) {
-        self.has_looked = true;
-        self.has_moved |= has_moved;
+        self.polled.needs_waits = true;
+        self.polled.has_moved |= has_moved;
     }
 
     #[inline(always)]

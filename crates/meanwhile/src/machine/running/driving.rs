@@ -63,8 +63,8 @@ impl Driving {
     ) {
         let at = self.gate.at;
         let (progress, now) = (machine.progress(), machine.now.get());
-        let agenda = machine.agenda();
-        let mut polls = has_cycled || machine.is_stirred.get() || !agenda.stayers.is_empty();
+        let agenda = machine.agenda.borrow();
+        let mut polls = has_cycled || machine.is_stirred.get() || agenda.first_stayer.is_some();
         let mut deadline: Option<Nanos> = None;
         for way in agenda.ways.iter().filter(|way| way.event.is_none()) {
             match way.deadline(&progress, now) {
@@ -78,7 +78,7 @@ impl Driving {
             let turn = polls.then(|| runtime.open_repeating(Kind::Until, Pass::Update, at));
             self.turn = turn.map_or(Ticket::OVER, ticket);
         }
-        runtime.set_wants_frames(self.turn.key(), !agenda.stayers.is_empty());
+        runtime.set_wants_frames(self.turn.key(), agenda.first_stayer.is_some());
         if deadline != self.deadline || !is_open(&self.timer) {
             let timer = deadline
                 .map(|due| runtime.open_timer(Kind::Timeout, due - runtime.frame_time(), at));

@@ -79,7 +79,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     #[inline(never)]
     pub(crate) fn start(&mut self) {
         let plan = Plan::new(Action::To(self.graph.node(ROOT).default), ROOT, 0..0);
-        self.carry_out(&Move { plan, source: ROOT, edge: None, value: None });
+        self.carry_out(&Move::new(&plan));
         self.machine.renew_agenda();
         self.settle(None);
     }
@@ -88,7 +88,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     #[inline(never)]
     pub(super) fn settle(&mut self, mut resumption: Option<Resumption>) {
         let machine = self.machine;
-        let queued = machine.progress().backlog.if_used().map_or(0, Backlog::queued);
+        let queued = machine.progress_mut().backlog.if_used().map_or(0, Backlog::queued);
         self.moves_left = (queued + CHAIN_LIMIT * (1 + self.graph.regions)) as isize;
         machine.calm.end();
         while !self.is_over() {
@@ -119,26 +119,24 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
     /// returned goes last, so that it never beats one.
     #[inline(always)]
     fn make_next(&mut self, agenda: &Agenda<K, W, S>, resumption: Option<Resumption>) -> bool {
-        let (machine, graph) = (self.machine, self.graph);
+        let machine = self.machine;
         self.look = Look::NEW;
         match resumption {
             Some(_) => self.look.spoil(),
             None => {
                 machine.is_stirred.set(false);
-                if machine.progress().backlog.if_used().is_some_and(|it| it.queued() > 0) {
+                if machine.progress_mut().backlog.if_used().is_some_and(|it| it.queued() > 0) {
                     return self.make_requested() || self.make_with_events(agenda);
                 }
             }
         }
-        let offer = || {
-            if agenda.has_regions || graph.has_statechart_order {
-                Offer::Oldest(None)
-            } else {
-                Offer::EachKind
+        if !agenda.ways.is_empty() {
+            let offer = if agenda.offers_oldest { Offer::Oldest(None) } else { Offer::EachKind };
+            if self.make_declared(agenda, offer, resumption) {
+                return true;
             }
-        };
-        (!agenda.ways.is_empty() && self.make_declared(agenda, offer(), resumption))
-            || self.make_waiting()
+        }
+        self.make_waiting()
     }
 
     /// The rest of such a look, which offers the events that are queued and drops those that nothing takes.
@@ -149,11 +147,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         // Those from here on come too late for it.
         let end = machine.progress().backlog.events.next_serial();
         let offer = loop {
-            let offer = machine
-                .progress()
-                .backlog
-                .events
-                .offer(agenda.has_regions || graph.has_statechart_order);
+            let offer = machine.progress().backlog.events.offer(agenda.offers_oldest);
             if self.make_declared(agenda, offer, None) {
                 return true;
             }

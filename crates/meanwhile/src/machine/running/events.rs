@@ -43,6 +43,10 @@ impl Events {
     pub(crate) const NONE: Self =
         Self { len: 0, next: Serial(0), by_kind: Vec::new(), raised: VecDeque::new() };
 
+    pub(crate) fn make_queues(&mut self, kinds: usize) {
+        self.by_kind = (0..kinds).map(|_| VecDeque::new()).collect();
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
@@ -63,9 +67,6 @@ impl Events {
 
     #[inline]
     pub(crate) fn send(&mut self, kind: Index, value: Value, audience: Index) {
-        if self.by_kind.len() <= kind as usize {
-            self.by_kind.resize_with(kind as usize + 1, VecDeque::new);
-        }
         let sent = self.stamp(kind, value, audience);
         self.by_kind[kind as usize].push_back(sent);
     }
@@ -182,7 +183,9 @@ impl Events {
     }
 
     pub(crate) fn clear(&mut self) {
-        *self = Self { next: self.next, ..Self::default() };
+        let kinds = self.by_kind.len();
+        *self = Self { next: self.next, ..Self::NONE };
+        self.make_queues(kinds);
     }
 
     /// Those that were sent, oldest first.

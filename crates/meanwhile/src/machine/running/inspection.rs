@@ -24,7 +24,7 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
             Action::Finish => "finish".to_owned(),
             Action::Stay => "stay".to_owned(),
         };
-        let (agenda, progress) = (self.agenda_as_it_stands(), self.progress());
+        let (agenda, progress) = (graph.agenda(&self.progress()), self.progress());
         let backlog = &progress.backlog;
         let transition = |way: &Way<K, W, S>| {
             let edge = graph.edge(way.edge);

@@ -42,6 +42,22 @@ impl<T: Empty> DerefMut for Lazy<T> {
     }
 }
 
+/// So that dropping one that was never used is a test in line, whatever `T` is.
+impl<T> Drop for Lazy<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(used) = self.0.take() {
+            free(used);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn free<T>(used: T) {
+    drop(used);
+}
+
 #[cold]
 fn allocate<T: Default>() -> Box<T> {
     Box::default()

@@ -91,7 +91,7 @@ pub struct Machine<K, W, S = ()> {
 impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     pub(crate) fn new(blueprint: &Blueprint<K, W, S>, subject: S, link: Option<Link>) -> Self {
         let Blueprint { graph, observers } = blueprint.clone();
-        let entries = Vec::with_capacity(graph.depth);
+        let progress = Progress::new(&graph);
         Self {
             calm: Calm::default(),
             agenda: RefCell::new(graph.node(ROOT).agenda.clone()),
@@ -102,7 +102,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
             has_ended: Cell::new(false),
             subject,
             graph,
-            progress: RefCell::new(Progress { entries, ..Progress::default() }),
+            progress: RefCell::new(progress),
             observers,
             event: Cell::new(None),
             link: link.map(Box::new),
@@ -133,16 +133,6 @@ impl<K, W, S> Machine<K, W, S> {
         self.progress().innermost_in(&self.graph, ROOT)
     }
 
-    /// Right even in the middle of a transition.
-    #[inline(always)]
-    pub(crate) fn agenda_as_it_stands(&self) -> Rc<Agenda<K, W, S>> {
-        let innermost = self.graph.node(self.innermost());
-        match innermost.is_parallel {
-            true => self.graph.agenda_with_regions(&self.progress()),
-            false => innermost.agenda.clone(),
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn agenda(&self) -> Rc<Agenda<K, W, S>> {
         self.agenda.borrow().clone()
@@ -151,7 +141,8 @@ impl<K, W, S> Machine<K, W, S> {
     /// For when its states have changed.
     #[inline(always)]
     pub(crate) fn renew_agenda(&self) {
-        self.agenda.replace(self.agenda_as_it_stands());
+        let agenda = self.graph.agenda(&self.progress_mut());
+        self.agenda.replace(agenda);
     }
 
     fn now(&self) -> Nanos {

@@ -3,109 +3,122 @@
 use super::acting::Acting;
 use super::engine::{Engine, Host};
 use super::plan::Plan;
-use super::progress::{Entry, Request};
+use super::progress::Entry;
+use crate::machine::definition::agenda::Way;
 use crate::machine::definition::{Action, Index, ROOT};
 use crate::machine::value::Value;
 use crate::machine::{Change, Key};
 
 /// A transition that has been chosen.
-pub(super) struct Move {
-    pub(super) plan: Plan,
-    pub(super) source: Index,
+#[derive(Clone, Copy)]
+pub(super) struct Move<'a> {
+    pub(super) plan: &'a Plan,
     /// `None` if it was asked for.
     pub(super) edge: Option<Index>,
-    /// Its event, or the data that came with a request.
-    pub(super) value: Option<Value>,
+    pub(super) event: Option<&'a Value>,
+    /// That of its target, if it came with the request.
+    pub(super) data: Option<&'a Value>,
 }
 
-impl Move {
-    #[inline]
-    pub(super) fn requested(plan: Plan, request: Request) -> Self {
-        Self { plan, source: request.source, edge: None, value: request.value }
+/// A transition that another region makes on the same event.
+pub(super) type Companion<'a, K, W, S> = (&'a Way<K, W, S>, Option<Value>);
+
+impl<'a> Move<'a> {
+    #[inline(always)]
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        Self { plan, edge: None, event: None, data: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn declared<K, W, S>(way: &'a Way<K, W, S>, event: Option<&'a Value>) -> Self {
+        Self { edge: Some(way.edge), event, ..Self::new(way.plan()) }
     }
 }
 
 impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     #[inline(always)]
-    pub(super) fn make(&mut self, chosen: &Move) {
+    pub(super) fn make(&mut self, chosen: &Move<'_>) {
         self.counting(chosen.plan.within, |engine| engine.carry_out(chosen));
     }
 
     #[inline(never)]
-    pub(super) fn carry_out(&mut self, chosen: &Move) {
+    pub(super) fn carry_out(&mut self, chosen: &Move<'_>) {
         #[cfg(feature = "tracing")]
         let _span =
             tracing::debug_span!(target: "meanwhile", "transition", machine = self.graph.name())
                 .entered();
-        let (machine, event) = (self.machine, self.event_of(chosen));
+        let (machine, plan) = (self.machine, chosen.plan);
         machine.showing(
-            event,
+            chosen.event,
             #[inline(always)]
-            || match chosen.plan {
-                Plan { action: Action::Stay, .. } => self.run_effects(chosen),
-                Plan { action: Action::Finish, within: ROOT, .. } => self.end_by(Some(chosen)),
-                plan => {
-                    let from = self.leave(plan);
-                    self.run_effects(chosen);
-                    self.arrive(chosen, from);
-                    self.announce_arrival(plan, from);
+            || {
+                if plan.action == Action::Stay {
+                    return self.run_effects(chosen);
                 }
+                if plan.ends_machine() {
+                    return self.end_by(Some(chosen));
+                }
+                let from = self.leave(plan);
+                self.run_effects(chosen);
+                self.arrive(chosen, from);
+                self.announce_arrival(plan, from);
             },
         );
     }
 
-    /// Carries out what several regions have chosen, in one look.
+    /// Makes what several regions have chosen in one look.
     #[inline(never)]
-    pub(super) fn carry_out_all(&mut self, moves: Vec<Move>) {
-        self.machine.progress_mut().is_dispatching = true;
-        let ends = |it: &Move| (it.plan.action, it.plan.within) == (Action::Finish, ROOT);
-        if self.graph.has_statechart_order && !moves.iter().any(ends) {
-            self.carry_out_together(&moves);
-        } else {
-            moves.into_iter().for_each(|chosen| self.carry_out_if_left(chosen));
-        }
-        self.machine.progress_mut().is_dispatching = false;
+    pub(super) fn make_together(
+        &mut self,
+        first: &Way<K, W, S>,
+        event: Option<&Value>,
+        others: &[Companion<'_, K, W, S>],
+    ) {
+        let all = || {
+            [(first, event)]
+                .into_iter()
+                .chain(others.iter().map(|(way, event)| (*way, event.as_ref())))
+        };
+        self.counting(first.plan().within, |engine| {
+            engine.machine.progress_mut().is_dispatching = true;
+            if engine.graph.has_statechart_order && !all().any(|it| it.0.plan().ends_machine()) {
+                engine.carry_out_together(
+                    &all().map(|(way, event)| Move::declared(way, event)).collect::<Vec<_>>(),
+                );
+            } else {
+                all().for_each(|(way, event)| engine.carry_out_if_left(way, event));
+            }
+            engine.machine.progress_mut().is_dispatching = false;
+        });
     }
 
     /// An earlier one may have moved its entries, or have left its source.
-    fn carry_out_if_left(&mut self, chosen: Move) {
+    fn carry_out_if_left(&mut self, way: &Way<K, W, S>, event: Option<&Value>) {
         let (graph, progress) = (self.graph, self.machine.progress());
-        let edge =
-            chosen.edge.map(|it| graph.edge(it)).filter(|_| progress.is_on_path(chosen.source));
-        let plan = edge.and_then(|it| progress.plan_edge(graph, it, chosen.source));
+        let is_left = !progress.is_on_path(way.source) || self.is_over();
+        let plan = if is_left {
+            None
+        } else {
+            progress.plan_edge(graph, graph.edge(way.edge), way.source)
+        };
         drop(progress);
-        if let Some(plan) = plan.filter(|_| !self.is_over()) {
-            self.carry_out(&Move { plan, ..chosen });
+        if let Some(plan) = &plan {
+            self.carry_out(&Move { plan, ..Move::declared(way, event) });
         }
     }
 
-    fn carry_out_together(&mut self, moves: &[Move]) {
+    fn carry_out_together(&mut self, moves: &[Move<'_>]) {
         let machine = self.machine;
         let changes = moves.iter().filter(|it| it.plan.action != Action::Stay);
         let mut changes: Vec<_> = changes.map(|it| (it, ROOT)).collect();
         changes.sort_by_key(|(it, _)| it.plan.within);
         // They have one event, or none.
-        machine.showing(moves[0].value.as_ref(), || {
+        machine.showing(moves[0].event, || {
             changes.iter_mut().rev().for_each(|(it, from)| *from = self.leave(it.plan));
             moves.iter().for_each(|it| self.run_effects(it));
             changes.iter().for_each(|&(it, from)| self.arrive(it, from));
             changes.iter().for_each(|&(it, from)| self.announce_arrival(it.plan, from));
         });
-    }
-
-    /// Is its value the data of its target, rather than an event?
-    #[inline(always)]
-    fn gives_data(&self, chosen: &Move) -> bool {
-        let wanted = || self.graph.node(chosen.plan.action.target()?).data;
-        chosen
-            .value
-            .as_ref()
-            .is_some_and(|it| chosen.edge.is_none() && wanted() == Some(it.of_type()))
-    }
-
-    #[inline(always)]
-    fn event_of<'m>(&self, chosen: &'m Move) -> Option<&'m Value> {
-        chosen.value.as_ref().filter(|_| !self.gives_data(chosen))
     }
 
     /// Exits every state, for good.
@@ -117,14 +130,14 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
 
     #[cold]
     #[inline(never)]
-    fn end_by(&mut self, chosen: Option<&Move>) {
+    fn end_by(&mut self, chosen: Option<&Move<'_>>) {
         let machine = self.machine;
         machine.mark_ended();
         if let Some(backlog) = machine.progress_mut().backlog.if_used_mut() {
             backlog.requests.clear();
         }
         let all = Plan::new(Action::Finish, ROOT, 0..machine.progress().entries.len());
-        let from = self.leave(all);
+        let from = self.leave(&all);
         chosen.into_iter().for_each(|it| self.run_effects(it));
         // A panic in an `exit` may have left nothing active, halfway through a transition.
         let announced = std::mem::replace(&mut machine.progress_mut().announced, ROOT);
@@ -136,15 +149,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
 
     /// Gives the innermost state that there was.
     #[inline(always)]
-    fn leave(&mut self, plan: Plan) -> Index {
+    fn leave(&mut self, plan: &Plan) -> Index {
         let (machine, graph) = (self.machine, self.graph);
-        let region = graph.node(plan.within).region;
-        let from = machine.progress().innermost_in(graph, region);
+        let region = graph.region(plan.within);
+        let from = machine.progress_mut().innermost_in(graph, region);
         self.moved.add(region);
 
         for position in plan.exits().rev() {
             let Some((state, scope)) =
-                machine.progress().entries.get(position).map(|it| (it.state, it.scope))
+                machine.progress_mut().entries.get(position).map(|it| (it.state, it.scope))
             else {
                 continue;
             };
@@ -155,13 +168,15 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 graph.node(state).hooks.exit(world, machine)
             });
             let values = machine.progress_mut().remove(graph, position);
-            drop(values);
+            if let Some(values) = values {
+                drop(values);
+            }
         }
         from
     }
 
     #[inline(always)]
-    fn run_effects(&mut self, chosen: &Move) {
+    fn run_effects(&mut self, chosen: &Move<'_>) {
         let (machine, Some(edge)) = (self.machine, chosen.edge) else { return };
         for effect in &self.graph.edge(edge).terms.effects {
             machine.call(self.host, Acting::Effect(chosen.plan.within), edge, |world| {
@@ -171,47 +186,52 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, chosen: &Move, from: Index) {
+    fn arrive(&mut self, chosen: &Move<'_>, from: Index) {
         let within = chosen.plan.within;
         self.machine.progress_mut().previous = from;
-        match chosen.plan.action {
-            action @ (Action::To(target) | Action::Push(target)) => {
-                let is_pushed = matches!(action, Action::Push(_));
-                if is_pushed {
-                    self.cover_inside(within);
-                }
-                self.enter(chosen, target, is_pushed);
+        if let Action::To(target) | Action::Push(target) = chosen.plan.action {
+            let is_pushed = matches!(chosen.plan.action, Action::Push(_));
+            if is_pushed {
+                self.cover_inside(within);
             }
-            Action::Pop => self.uncover_inside(within),
-            Action::Finish => self.machine.progress_mut().forget_history(self.graph, within),
-            Action::Stay => {}
+            self.enter(chosen, target, is_pushed);
+        } else if chosen.plan.action == Action::Pop {
+            self.uncover_inside(within);
+        } else {
+            self.machine.progress_mut().forget_history(self.graph, within);
         }
     }
 
     /// Enters the states down to `target`, on to those that are not machines, and every region beside them.
     #[inline(always)]
-    fn enter(&mut self, chosen: &Move, target: Index, mut is_pushed: bool) {
+    fn enter(&mut self, chosen: &Move<'_>, target: Index, mut is_pushed: bool) {
         let (machine, graph, within) = (self.machine, self.graph, chosen.plan.within);
-        let (event, data) = match self.gives_data(chosen) {
-            true => (None, chosen.value.as_ref()),
-            false => (chosen.value.as_ref(), None),
-        };
-        let mut position = machine.progress().inside(graph, within).end;
         let mut next = graph.child_towards(within, target);
         while let Some(state) = next.filter(|_| !self.is_over()) {
             let node = graph.node(state);
             let scope = self.host.open(|| machine.progress().entry(node.parent).map(|it| it.scope));
-            let mut entry = Entry::new(state, scope, machine.now.get(), is_pushed);
-            (entry.event, entry.data) = (event.cloned(), data.filter(|_| state == target).cloned());
-            machine.progress_mut().insert(position, entry);
+            let mut progress = machine.progress_mut();
+            progress.pushes += u32::from(is_pushed);
+            progress.add(
+                graph,
+                #[inline(always)]
+                || Entry {
+                    event: chosen.event.cloned(),
+                    data: chosen.data.filter(|_| state == target).cloned(),
+                    ..Entry::new(state, scope, machine.now.get(), is_pushed)
+                },
+            );
+            drop(progress);
             machine
                 .call(self.host, Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
-            (next, position, is_pushed) =
-                (self.entered_after(state, within, target), position + 1, false);
+            if !node.is_machine && node.region == ROOT {
+                break;
+            }
+            (next, is_pushed) = (self.entered_after(state, within, target), false);
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn entered_after(&self, state: Index, within: Index, target: Index) -> Option<Index> {
         let (graph, node) = (self.graph, self.graph.node(state));
         if node.is_parallel {
@@ -221,9 +241,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             let first = || self.machine.progress().first_state(graph, state);
             return Some(graph.child_towards(state, target).unwrap_or_else(first));
         }
-        if node.region == ROOT {
-            return None;
-        }
+
         let mut regions =
             graph.regions_around(state).take_while(|&it| it > within).map(|it| graph.node(it));
         regions
@@ -253,11 +271,11 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
     }
 
     #[inline(always)]
-    fn announce_arrival(&mut self, plan: Plan, from: Index) {
+    fn announce_arrival(&mut self, plan: &Plan, from: Index) {
         if self.is_over() {
             return;
         }
-        let region = self.graph.node(plan.within).region;
+        let region = self.graph.region(plan.within);
         let mut progress = self.machine.progress_mut();
         let to = progress.innermost_in(self.graph, region);
         if region == ROOT {

@@ -20,6 +20,11 @@ impl Plan {
         Self { action, within, exits: (exits.start as u32, exits.end as u32) }
     }
 
+    #[inline]
+    pub(crate) fn ends_machine(&self) -> bool {
+        matches!(self.action, Action::Finish) && self.within == ROOT
+    }
+
     /// The positions of the entries to exit.
     #[inline]
     pub(crate) fn exits(self) -> Range<usize> {
@@ -107,7 +112,6 @@ impl Progress {
         })
     }
 
-    #[inline(never)]
     pub(crate) fn route<K, W, S>(
         &self,
         graph: &Graph<K, W, S>,
@@ -194,15 +198,8 @@ impl Progress {
     }
 
     /// If `plan` exits a state that still holds, queues again all that waited.
-    #[inline(always)]
-    pub(crate) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
-        if graph.has_holds {
-            self.requeue_if_held(graph, plan);
-        }
-    }
-
     #[inline(never)]
-    fn requeue_if_held<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
+    pub(crate) fn requeue_overtaken<K, W, S>(&mut self, graph: &Graph<K, W, S>, plan: Plan) {
         if self.find_keeper(graph, plan, ROOT).is_some() {
             self.requeue_delayed(graph, plan);
             for entry in &self.entries[plan.exits()] {

@@ -59,7 +59,7 @@ pub(crate) struct Entry {
     /// When it was entered, moved on by the time it has spent covered.
     pub(crate) since: Nanos,
     /// Since when another state has been pushed over it, or else [`NEVER`].
-    covered_at: Nanos,
+    pub(super) covered_at: Nanos,
     /// The coroutine of its body, if that is durable.
     pub(crate) body: Handle,
     /// That of the transition that entered it.
@@ -115,6 +115,8 @@ pub(crate) struct Progress {
     /// `alive [ legs [ walk, stunned ], weapon [ aim ] ], menu` has two pushes: `walk` is covered by the first,
     /// and all before `menu` by the second.
     pub(crate) entries: Vec<Entry>,
+    /// How many of them were pushed.
+    pub(crate) pushes: u32,
     pub(crate) previous: Index,
     /// The state outside any region that observers last heard of.
     pub(crate) announced: Index,
@@ -126,13 +128,25 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    /// With room for what the blueprint declares.
+    pub(crate) fn new<K, W, S>(graph: &Graph<K, W, S>) -> Self {
+        let mut progress =
+            Self { entries: Vec::with_capacity(graph.usual_entries), ..Self::default() };
+        if graph.events.count() > 0 {
+            progress.backlog.events.make_queues(graph.events.count());
+        }
+        progress
+    }
+
     /// The innermost state of a region, or of the whole machine for [`ROOT`], leaving out any regions in it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn innermost_in<K, W, S>(&self, graph: &Graph<K, W, S>, region: Index) -> Index {
         let mut states = self.entries.iter().map(|entry| entry.state);
-        states
-            .rfind(|&state| graph.regions == 0 || graph.node(state).region == region)
-            .unwrap_or(ROOT)
+        let found = match graph.regions {
+            0 => states.next_back(),
+            _ => states.rfind(|&state| graph.node(state).region == region),
+        };
+        found.unwrap_or(ROOT)
     }
 
     /// The same for the region that a state is in, or the nearest around that which is on the path.
@@ -231,36 +245,56 @@ impl Progress {
         [self.backlog.held_by(entry.state).cloned(), entry.wish.map(|it| it.of(entry.state))]
     }
 
+    /// Adds an entry, after the others inside its parent.
     #[inline(always)]
-    pub(crate) fn insert(&mut self, position: usize, entry: Entry) {
-        self.entries.push(entry);
-        if position + 1 < self.entries.len() {
-            self.entries[position..].rotate_right(1);
+    pub(crate) fn add<K, W, S>(&mut self, graph: &Graph<K, W, S>, make: impl FnOnce() -> Entry) {
+        // Unlike `push`, this builds it in place.
+        self.entries.extend(std::iter::once_with(make));
+        if graph.regions > 0 {
+            self.move_into_region(graph);
         }
     }
 
-    /// Removes an entry that has been exited. Gives its values, whose destructors are user code.
+    #[inline(never)]
+    fn move_into_region<K, W, S>(&mut self, graph: &Graph<K, W, S>) {
+        let last = self.entries.len() - 1;
+        let end = self.inside(graph, graph.node(self.entries[last].state).parent).end;
+        (end..last).rev().for_each(|it| self.entries.swap(it, it + 1));
+    }
+
+    /// Removes an entry that has been exited. Gives any values that it had, as their destructors are user code.
     #[inline(always)]
     pub(crate) fn remove<K, W, S>(
         &mut self,
         graph: &Graph<K, W, S>,
         position: usize,
-    ) -> Option<(Option<Value>, Option<Value>)> {
-        if position + 1 < self.entries.len() {
-            self.entries[position..].rotate_left(1);
+    ) -> Option<[Option<Value>; 2]> {
+        if position + 1 < self.entries.len()
+            || graph.has_history
+            || self.backlog.if_used().is_some()
+        {
+            self.retire(graph, position);
         }
-        let Entry { state, is_pushed, event, data, .. } = self.entries.pop()?;
+        let Entry { is_pushed, event, data, .. } = self.entries.pop()?;
+        self.pushes -= u32::from(is_pushed);
+        if event.is_none() && data.is_none() { None } else { Some([event, data]) }
+    }
+
+    /// Moves an entry to the end, and settles what else there is of its state.
+    #[inline(never)]
+    fn retire<K, W, S>(&mut self, graph: &Graph<K, W, S>, position: usize) {
+        let Some(&Entry { state, is_pushed, .. }) = self.entries.get(position) else { return };
+        (position + 1..self.entries.len()).for_each(|it| self.entries.swap(it - 1, it));
         if let Some(backlog) = self.backlog.if_used_mut() {
             backlog.forget(graph, state);
         }
-        if graph.has_history && !is_pushed {
+        if !is_pushed {
             self.remember(graph, state);
         }
-        Some((event, data))
     }
 
     /// Makes it where its machine starts, if that has history.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn remember<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
         let machine = graph.node(state).parent;
         if graph.node(machine).has_history {

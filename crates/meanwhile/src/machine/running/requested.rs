@@ -4,7 +4,7 @@ use super::engine::{Engine, Host};
 use super::moving::Move;
 use super::plan::Plan;
 use super::progress::{Progress, Request, Wish};
-use crate::machine::definition::{Action, Index};
+use crate::machine::definition::{Action, Graph};
 use crate::machine::{ErrorKind, Key};
 
 impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
@@ -26,97 +26,94 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 progress.requeue_delayed(self.graph, plan);
             }
             drop(progress);
-            self.make(&Move::requested(plan, request));
+            self.make_request(&plan, &request);
             return true;
         }
+    }
+
+    fn make_request(&mut self, plan: &Plan, request: &Request) {
+        let wanted = plan.action.target().and_then(|it| self.graph.node(it).data);
+        self.make(&match request.value.as_ref() {
+            Some(value) if wanted == Some(value.of_type()) => {
+                Move { data: Some(value), ..Move::new(plan) }
+            }
+            event => Move { event, ..Move::new(plan) },
+        });
     }
 
     /// The same for what a state has held off or returned. Outer states come first.
     #[inline(always)]
     pub(super) fn make_waiting(&mut self) -> bool {
-        let mut position = 0;
         loop {
-            let progress = self.machine.progress();
-            let Some(entry) = progress.entries.get(position) else { return false };
-            let (state, held) =
-                (entry.state, progress.backlog.if_used().and_then(|it| it.held_by(entry.state)));
-            let is_free = |it: &Request| !entry.is_covered() && self.is_free(&progress, it);
-            let is_made = if held.is_some_and(is_free) {
-                drop(progress);
-                self.make_held(state)
-            } else if let Some(wish) = entry.wish.filter(|it| is_free(&it.of(state))) {
-                drop(progress);
-                self.make_wish(position, state, wish)
-            } else {
-                position += 1;
-                continue;
+            let Some((position, wish)) = self.machine.progress_mut().first_free(self.graph) else {
+                return false;
             };
-            if is_made {
+            if match wish {
+                Some(wish) => self.make_wish(position, wish),
+                None => self.make_held(position),
+            } {
                 return true;
             }
             // Even one that cannot be met may leave its state ready.
             self.look.spoil();
-            position = 0;
         }
     }
 
-    #[inline(always)]
-    fn is_free(&self, progress: &Progress, request: &Request) -> bool {
-        let plan = || progress.plan(self.graph, request.action, request.source);
-        !self.graph.has_holds
-            || request.forced
-            || plan().and_then(|it| progress.keeper(self.graph, it, request.asker)).is_none()
-    }
-
     #[inline(never)]
-    fn make_held(&mut self, keeper: Index) -> bool {
-        let request = self.machine.progress_mut().backlog.release(keeper);
-        let Some(plan) = request.as_ref().and_then(|it| self.plan_request(it)) else {
+    fn make_held(&mut self, position: usize) -> bool {
+        let keeper = self.machine.progress().entries[position].state;
+        let Some(request) = self.machine.progress_mut().backlog.release(keeper) else {
             return false;
         };
-        request.into_iter().for_each(|it| self.make_overtaking(plan, it));
+        let Some(plan) = self.plan_request(&request) else { return false };
+        if !request.forced {
+            self.machine.progress_mut().requeue_overtaken(self.graph, plan);
+        }
+        self.make_request(&plan, &request);
         true
     }
 
     #[inline(always)]
-    fn make_wish(&mut self, position: usize, state: Index, wish: Wish) -> bool {
-        let plan = self.plan_request(&wish.of(state));
-        let mut progress = self.machine.progress_mut();
+    fn make_wish(&mut self, position: usize, wish: Wish) -> bool {
+        let (graph, mut progress) = (self.graph, self.machine.progress_mut());
         let entry = &mut progress.entries[position];
+        let state = entry.state;
         entry.wish = None;
-        if matches!(wish.action, Action::Push(_)) && entry.is_launched {
+        let plan = progress.plan(graph, wish.action, state);
+        if matches!(wish.action, Action::Push(_))
+            && let entry = &mut progress.entries[position]
+            && entry.is_launched
+        {
             // The body starts again after the pop. With no push there is no pop, so it is over.
             match plan {
                 Some(_) => entry.is_launched = false,
                 None => entry.is_ready = true,
             }
         }
+        let Some(plan) = &plan else {
+            drop(progress);
+            self.report_impossible(&wish.of(state));
+            return false;
+        };
+        if graph.has_holds && !wish.forced {
+            progress.requeue_overtaken(graph, *plan);
+        }
         drop(progress);
-        let Some(plan) = plan else { return false };
-        self.make_overtaking(plan, wish.of(state));
+        self.make(&Move::new(plan));
         true
     }
 
-    #[inline(always)]
-    fn make_overtaking(&mut self, plan: Plan, request: Request) {
-        if self.graph.has_holds && !request.forced {
-            self.machine.progress_mut().requeue_overtaken(self.graph, plan);
-        }
-        self.make(&Move::requested(plan, request));
-    }
-
     /// Reports a request that cannot be met.
-    #[inline(always)]
     fn plan_request(&mut self, request: &Request) -> Option<Plan> {
         let plan = self.machine.progress().plan(self.graph, request.action, request.source);
         if plan.is_none() {
-            self.report_impossible(request.clone());
+            self.report_impossible(request);
         }
         plan
     }
 
     #[cold]
-    fn report_impossible(&mut self, request: Request) {
+    fn report_impossible(&mut self, request: &Request) {
         let (graph, progress) = (self.graph, self.machine.progress());
         let name = |state| &graph.node(state).name;
         let what = match request.action.target() {
@@ -137,5 +134,35 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         };
         drop(progress);
         self.host.report(graph.error(ErrorKind::WrongState, request.line(graph), what));
+    }
+}
+
+impl Progress {
+    /// The position of the outermost entry with a change that nothing holds off any more. With no wish, it is the
+    /// one that was held.
+    #[inline(always)]
+    fn first_free<K, W, S>(&self, graph: &Graph<K, W, S>) -> Option<(usize, Option<Wish>)> {
+        let backlog = self.backlog.if_used().filter(|it| !it.held.is_empty());
+        for (position, entry) in self.entries.iter().enumerate() {
+            if let Some(backlog) = backlog
+                && !entry.is_covered()
+                && backlog.held_by(entry.state).is_some_and(|it| self.is_free(graph, it))
+            {
+                return Some((position, None));
+            }
+            if let Some(wish) = entry.wish
+                && !entry.is_covered()
+                && (!graph.has_holds || self.is_free(graph, &wish.of(entry.state)))
+            {
+                return Some((position, Some(wish)));
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn is_free<K, W, S>(&self, graph: &Graph<K, W, S>, request: &Request) -> bool {
+        let plan = || self.plan(graph, request.action, request.source);
+        request.forced || plan().and_then(|it| self.keeper(graph, it, request.asker)).is_none()
     }
 }

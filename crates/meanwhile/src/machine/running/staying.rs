@@ -3,8 +3,8 @@
 use super::Machine;
 use super::acting::Acting;
 use super::engine::{Engine, Host};
-use crate::machine::definition::ROOT;
 use crate::machine::definition::agenda::Stayer;
+use crate::machine::definition::{Index, ROOT};
 use crate::machine::{Key, Next};
 
 impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
@@ -12,11 +12,13 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     #[inline(always)]
     pub(super) fn stay(&self, host: &mut impl Host<W>) {
         let agenda = self.agenda.borrow();
-        for (place, stayer) in agenda.stayers.iter().enumerate() {
-            if let Some(next) = self.stay_in(host, stayer) {
+        let (mut stayer, mut called) = (agenda.first_stayer.as_ref(), 0);
+        while let Some(this @ &(state, _)) = stayer {
+            if let Some(next) = self.stay_in(host, this) {
                 drop(agenda);
-                return self.follow(host, place, next);
+                return self.follow(host, state, next);
             }
+            (stayer, called) = (agenda.later_stayers.get(called), called + 1);
         }
     }
 
@@ -41,26 +43,39 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
 
     /// Acts on what a `stay` has returned. Then goes on down the path, but for the regions that have moved since.
     #[inline(never)]
-    fn follow(&self, host: &mut impl Host<W>, mut place: usize, mut next: Next<K>) {
-        let (agenda, mut engine) = (self.agenda(), Engine::new(self, host));
-        loop {
-            if let Err(error) = self.note_wish(agenda.stayers[place].0, next, false) {
-                engine.host.report(error);
+    fn follow(&self, host: &mut impl Host<W>, state: Index, next: Next<K>) {
+        let agenda = self.agenda.borrow_mut();
+        let before = (!agenda.later_stayers.is_empty()).then(|| agenda.clone());
+        drop(agenda);
+        let mut engine = Engine::new(self, host);
+        engine.follow(state, next);
+        if let Some(before) = before {
+            engine.stay_after(state, &before.later_stayers);
+        }
+    }
+}
+
+impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
+    #[inline(always)]
+    fn follow(&mut self, state: Index, next: Next<K>) {
+        if let Err(error) = self.machine.note_wish(state, next, false) {
+            self.host.report(error);
+        }
+        self.settle(None);
+    }
+
+    #[inline(never)]
+    fn stay_after(&mut self, state: Index, stayers: &[Stayer<K, W, S>]) {
+        for stayer in stayers.iter().filter(|it| it.0 > state) {
+            if self.moved.has(ROOT) || self.is_over() {
+                break;
             }
-            engine.settle(None);
-            if engine.moved.has(ROOT) || self.has_ended() {
-                return;
+            if !self.graph.regions_around(stayer.0).any(|it| self.moved.has(it))
+                && let Some(next) = self.machine.stay_in(self.host, stayer)
+            {
+                self.fired = Default::default();
+                self.follow(stayer.0, next);
             }
-            let others = agenda.stayers.iter().enumerate().skip(place + 1);
-            let mut unmoved = others
-                .filter(|(_, it)| !self.graph.regions_around(it.0).any(|it| engine.moved.has(it)));
-            let Some(found) =
-                unmoved.find_map(|(place, it)| Some((place, self.stay_in(engine.host, it)?)))
-            else {
-                return;
-            };
-            (place, next) = found;
-            engine.fired = Default::default();
         }
     }
 }
