@@ -101,23 +101,33 @@ impl Fight {
 pub fn run(table: &mut Table) {
     let mut plain = Fight::new(|it, arena, id| _ = it.start(arena, move |co| plain_boss(co, id)));
     let durable = || Fight::new(|it, arena, id| _ = it.start_routine(arena, BOSS, id));
-    let (mut played, saved, mut loaded) = (durable(), durable(), durable());
+    let (mut played, mut saved, mut loaded) = (durable(), durable(), durable());
     let (save, young) = (saved.0.save().unwrap(), saved.bytes_each());
     // Loads take turns with a save from five seconds later, so that every boss has moved on.
     loaded.play(FRAMES);
     let later = loaded.0.save().unwrap();
     let mut saves = [&later, &save].into_iter().cycle();
-    let twenty_times = |work: &mut dyn FnMut()| {
+    // A frame is played before each, as in a game: saving the same again would only copy.
+    let mut save_once = || {
+        saved.play(1);
         time_each(|| {
-            (0..20).for_each(|_| work());
-            20 * u64::from(BOSSES)
+            drop(saved.0.save().unwrap());
+            u64::from(BOSSES)
         })
     };
+    let mut load_once = || {
+        time_each(|| {
+            loaded.0.load(saves.next().unwrap()).unwrap();
+            u64::from(BOSSES)
+        })
+    };
+    let mean_of_twenty =
+        |once: &mut dyn FnMut() -> f64| (0..20).map(|_| once()).sum::<f64>() / 20.0;
     let [frame, durable_frame, saving, loading] = best_of([
         &mut || plain.play(FRAMES),
         &mut || played.play(FRAMES),
-        &mut || twenty_times(&mut || drop(saved.0.save().unwrap())),
-        &mut || twenty_times(&mut || loaded.0.load(saves.next().unwrap()).unwrap()),
+        &mut || mean_of_twenty(&mut save_once),
+        &mut || mean_of_twenty(&mut load_once),
     ]);
     assert!(plain.1 == played.1, "the durable bosses fought another fight");
     assert!(loaded.0.save().unwrap() == save, "the loaded bosses are not the saved ones");

@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 
+use super::encoding::ByName;
 use super::journal::Journal;
 use super::machines::RegisteredMachine;
 use super::routine::RegisteredRoutine;
@@ -18,9 +19,9 @@ use crate::runtime::{Extension, Runtime};
 #[derive(Default)]
 pub(super) struct Store {
     /// The versions of each, oldest first.
-    pub(super) routines: RefCell<HashMap<&'static str, Vec<Rc<RegisteredRoutine>>>>,
+    pub(super) routines: RefCell<ByName<&'static str, Vec<Rc<RegisteredRoutine>>>>,
     pub(super) updates: Updates,
-    pub(super) machines: RefCell<HashMap<String, Rc<dyn RegisteredMachine>>>,
+    pub(super) machines: RefCell<ByName<String, Rc<dyn RegisteredMachine>>>,
     /// That of each durable coroutine, by its slot.
     pub(super) journals: RefCell<Vec<Weak<Journal>>>,
     pub(super) spare_journals: RefCell<Vec<Rc<Journal>>>,
@@ -45,7 +46,9 @@ impl Store {
 
     pub(super) fn set_journal(&self, handle: Handle, journal: Weak<Journal>) {
         let (journals, slot) = (&mut *self.journals.borrow_mut(), handle.index() as usize);
-        journals.resize_with(journals.len().max(slot + 1), Weak::new);
+        if journals.len() <= slot {
+            journals.resize_with(2 * slot + 1, Weak::new);
+        }
         journals[slot] = journal;
     }
 

@@ -15,6 +15,7 @@ mod meter;
 mod owners;
 mod plain;
 mod random;
+mod repeated;
 mod scopes;
 mod structure;
 mod support;

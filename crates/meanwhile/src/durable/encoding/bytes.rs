@@ -27,11 +27,15 @@ impl Writer {
 
     #[inline(never)]
     fn long_number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
+        let start = self.0.len();
+        self.0.extend_from_slice(&[0; 10]);
+        for (written, byte) in self.0[start..start + 10].iter_mut().enumerate() {
+            if number < 0x80 {
+                *byte = number as u8;
+                return self.0.truncate(start + written + 1);
+            }
+            (*byte, number) = (number as u8 | 0x80, number >> 7);
         }
-        self.0.push(number as u8);
     }
 
     /// For a number that is seldom short.
@@ -228,3 +232,16 @@ impl Flags {
 pub(crate) fn bit<T: Default>(bit: T, is_set: bool) -> T {
     if is_set { bit } else { T::default() }
 }
+
+/// A set of flags that are seldom set, for which a branch each is cheaper than arithmetic.
+macro_rules! rare_bits {
+    ($($bit:expr => $is_set:expr,)*) => {{
+        let mut bits = 0_u64;
+        $(if $is_set {
+            std::hint::cold_path();
+            bits |= $bit;
+        })*
+        bits
+    }};
+}
+pub(crate) use rare_bits;

@@ -7,8 +7,8 @@ mod error;
 mod ids;
 mod names;
 
-pub(crate) use bytes::{Flags, Reader, Writer, bit};
+pub(crate) use bytes::{Flags, Reader, Writer, bit, rare_bits};
 pub use envelope::{Envelope, Sealed};
 pub(crate) use error::damaged;
 pub use error::{Error, ErrorKind};
-pub(crate) use names::{ReadNames, WrittenNames};
+pub(crate) use names::{ByName, ReadNames, WrittenNames};

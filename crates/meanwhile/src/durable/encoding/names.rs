@@ -3,12 +3,33 @@
 //! The number counts from 1, and 0 is no name. One that has not come before is followed by its text.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
 use super::{Error, Reader, Writer, damaged};
 
+/// For names that the game has chosen. The standard hash would be a third of saving a machine.
+pub(crate) type ByName<K, V> = HashMap<K, V, BuildHasherDefault<Fnv>>;
+
 #[derive(Default)]
-pub(crate) struct WrittenNames(HashMap<Rc<str>, usize>);
+pub(crate) struct Fnv(u64);
+
+impl Hasher for Fnv {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        bytes
+            .iter()
+            .for_each(|&byte| self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct WrittenNames(ByName<Rc<str>, usize>);
 
 impl WrittenNames {
     pub(crate) fn write(&mut self, out: &mut Writer, name: Option<&str>) {

@@ -51,11 +51,10 @@ pub(crate) enum Origin {
     Turn,
 }
 
+/// What each entry needs comes first, to share lines of the cache.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Journal {
-    pub(crate) origin: Origin,
-    /// A routine's arguments, a step's version, or the value that a turn began with.
-    pub(crate) preface: RefCell<Writer>,
     pub(crate) owner: Cell<Handle>,
     /// Another scheduler may run inside its body, with a handle like the owner's.
     runtime: Cell<*const Runtime>,
@@ -65,19 +64,23 @@ pub(crate) struct Journal {
     ordinals: Cell<u32>,
     /// One more than the ordinal in the last entry that has one.
     after_last_owner: Cell<u32>,
-    entries: RefCell<Writer>,
+    /// Which of the strands in its ledger it is.
+    pub(crate) strand: Cell<u32>,
+    tripwire: Tripwire,
     /// Sorted by ordinal, with stale entries.
     pub(crate) open: RefCell<Vec<Open>>,
-    replay: RefCell<Option<Replay>>,
-    ahead: Ahead,
-    /// Where its steps are kept, once it has needed one, and which of the strands there it is.
+    entries: RefCell<Writer>,
+    /// A routine's arguments, a step's version, or the value that a turn began with.
+    pub(crate) preface: RefCell<Writer>,
+    /// Where its steps are kept, once it has needed one.
     pub(crate) ledger: RefCell<Option<Rc<Ledger>>>,
-    pub(crate) strand: Cell<u32>,
+    /// Why it cannot be saved, as the end of a sentence about its coroutine.
+    taint: RefCell<Option<Box<str>>>,
     /// Each race or `all` that began in an arm of another, with that arm.
     sets: RefCell<Vec<(u32, Arm)>>,
-    /// Why it cannot be saved, as the end of a sentence about its coroutine.
-    taint: RefCell<Option<String>>,
-    tripwire: Tripwire,
+    pub(crate) origin: Origin,
+    ahead: Ahead,
+    replay: RefCell<Option<Replay>>,
 }
 
 impl Journal {
@@ -89,7 +92,14 @@ impl Journal {
     }
 
     /// Keeps it for another body, if nothing else has it. Allocating would be a third of a load.
-    pub(crate) fn retire(mut journal: Rc<Self>) {
+    #[inline]
+    pub(crate) fn retire(journal: Rc<Self>) {
+        if Rc::strong_count(&journal) == 1 {
+            Self::keep_as_spare(journal);
+        }
+    }
+
+    fn keep_as_spare(mut journal: Rc<Self>) {
         let Some(it) = Rc::get_mut(&mut journal) else { return };
         let bytes = it.preface.get_mut().0.capacity() + it.entries.get_mut().0.capacity();
         if bytes + it.open.get_mut().capacity() * size_of::<Open>() > ROOMY
@@ -153,7 +163,7 @@ impl Journal {
     #[cold]
     pub(crate) fn taint(&self, why: String) {
         self.tripwire.trip();
-        self.taint.borrow_mut().get_or_insert(why);
+        self.taint.borrow_mut().get_or_insert(why.into());
     }
 
     #[inline(always)]

@@ -37,7 +37,7 @@ impl Journal {
 
     fn save(&self, saver: &mut Saver<'_>) -> Result<(), String> {
         if let Some(why) = &*self.taint.borrow() {
-            return Err(why.clone());
+            return Err(why.to_string());
         }
         saver.depend_on(&self.tripwire);
         let ledger = self.ledger.borrow();

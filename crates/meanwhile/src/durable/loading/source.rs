@@ -196,16 +196,12 @@ impl Source {
         }
         self.step.take();
         self.failure.take().map_or(Ok(()), Err)?;
-        let unclaimed: Vec<_> = {
-            let tasks = &runtime.peek().tasks;
-            let branches = tasks.extras(handle.index()).into_iter().flat_map(|it| &it.branches);
-            branches
-                .copied()
-                .filter(|&it| {
-                    !is_trial && self.snapshot.task(it).is_ok_and(|it| !it.is_claimed.get())
-                })
-                .collect()
-        };
+        let mut unclaimed = Vec::new();
+        if let Some(extras) = runtime.peek().tasks.extras(handle.index()).filter(|_| !is_trial) {
+            let is_unclaimed =
+                |it: &&Handle| self.snapshot.task(**it).is_ok_and(|it| !it.is_claimed.get());
+            extras.branches.iter().filter(is_unclaimed).for_each(|&it| unclaimed.push(it));
+        }
         if self.changed_steps.borrow().len() > changed_before {
             // They were those steps'.
             drop_unclaimed_waits(runtime, handle);

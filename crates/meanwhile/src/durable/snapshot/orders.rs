@@ -32,10 +32,10 @@ pub(super) fn oldest_first(ages: &[u64]) -> Vec<u32> {
     let width = bits.div_ceil(rounds);
     let (mut sorted, mut next) = (Vec::from_iter(0..ages.len() as u32), vec![0; ages.len()]);
     let mask = (1 << width) - 1;
-    let starts = &mut vec![0_u32; mask + 1][..=mask];
+
     for shift in (0..bits).step_by(width as usize) {
         let digit = |age: u64| (age >> shift) as usize & mask;
-        starts.fill(0);
+        let starts = &mut vec![0_u32; mask + 1][..=mask];
         ages.iter().for_each(|&age| starts[digit(age)] += 1);
         starts.iter_mut().rfold(0, |start, it| start + std::mem::replace(it, start));
         for &position in &sorted {

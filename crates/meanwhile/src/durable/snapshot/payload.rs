@@ -116,9 +116,11 @@ impl Payload {
         }
         self.bytes = saver.out;
         let tasks = &runtime.peek().tasks;
-        let waits =
-            tasks.waits_of(owner.index()).filter(|&it| tasks.wait(it).kind != Kind::Background);
-        if waits.count() != self.waits.len() {
+        let waits = || tasks.waits_of(owner.index());
+        let is_saved = |&it: &u32| tasks.wait(it).kind != Kind::Background;
+        if waits().count() != self.waits.len()
+            && waits().filter(is_saved).count() != self.waits.len()
+        {
             return Err("is in a wait that is not its `co`'s".to_owned());
         }
         self.cleanups = tasks.extras(owner.index()).map(cleanups).unwrap_or_default();

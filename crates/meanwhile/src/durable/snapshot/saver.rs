@@ -95,8 +95,9 @@ impl<'a> Saver<'a> {
     }
 
     /// Writes which of the coroutine's waits `key` is, if any.
+    #[inline]
     pub(crate) fn wait(&mut self, key: WaitKey) {
-        let position = self.claim_wait(key);
+        let position = if key.is_marker() { None } else { self.claim_wait(key) };
         self.position(position);
     }
 

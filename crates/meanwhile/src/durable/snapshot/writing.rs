@@ -4,14 +4,14 @@ use super::{Payload, orders};
 use crate::durable::encoding::codes::{
     WAIT_CODES, WAIT_KIND_BITS, scheduler_bit, scope_bit, task_bit, wait_bit,
 };
-use crate::durable::encoding::{Error, ErrorKind, Writer, bit};
+use crate::durable::encoding::{Error, ErrorKind, Writer, bit, rare_bits};
 use crate::durable::store::Store;
 use crate::ids::{NIL, PLAIN};
 use crate::runtime::scopes::{ROOT, ScopeNode};
 use crate::runtime::tasks::{Extras, Nature, Task, Tasks};
 use crate::runtime::wait::{Kind, Wait, flag};
 use crate::runtime::{Pass, Runtime, Tables};
-use crate::time::{Base, ScopeClock};
+use crate::time::Base;
 
 struct TableWriter {
     out: Writer,
@@ -108,35 +108,33 @@ impl TableWriter {
     /// `payload` is `None` for a transient, of which little is written.
     #[inline(always)]
     fn task(&mut self, tasks: &Tasks, task: &Task, extras: &Extras, payload: Option<&Payload>) {
-        let is_usual = |name: &str, usual: &str| std::ptr::eq(name, usual) || name == usual;
-        let name = extras.name.as_deref().filter(|name| {
-            payload.is_some_and(|it| !it.usual_name.as_deref().is_some_and(|it| is_usual(name, it)))
-        });
+        let name = || extras.name.as_deref().unwrap_or_default();
+        let is_usual = |usual: &str| std::ptr::eq(name(), usual) || name() == usual;
         // A machine's one cleanup is made again with it.
         let has_cleanups =
-            payload.is_some() && extras.machine.is_none() && !extras.cleanups.is_empty();
+            !extras.cleanups.is_empty() && extras.machine.is_none() && payload.is_some();
         self.out.number(task.handle.index());
         self.out.number(bit(
             task.scope + 1,
             std::mem::replace(&mut self.scope, task.scope) != task.scope,
         ));
-        self.out.number(
-            bit(task_bit::TRANSIENT, payload.is_none())
-                | bit(task_bit::BRANCH, extras.parent.is_some())
-                | bit(task_bit::HAS_NAME, name.is_some())
-                | bit(task_bit::HAS_CLEANUPS, has_cleanups)
-                | bit(task_bit::ASKED_TO_STOP, extras.is_asked_to_stop)
-                | bit(task_bit::HAS_GRACE, extras.grace.is_some()),
-        );
-        if let Some(deadline) = extras.grace {
-            self.out.number(deadline);
-        }
-        if let Some(parent) = extras.parent {
-            self.out.number(parent.index());
-            self.note(extras.branched);
-        }
-        if let Some(name) = name {
-            self.out.bytes(name.as_bytes());
+        let flags = rare_bits! {
+            task_bit::TRANSIENT => payload.is_none(),
+            task_bit::BRANCH => extras.parent.is_some(),
+            task_bit::HAS_NAME => extras.name.is_some() && payload.is_some_and(|it| !it.usual_name.as_deref().is_some_and(is_usual)),
+            task_bit::ASKED_TO_STOP => extras.is_asked_to_stop,
+            task_bit::HAS_GRACE => extras.grace.is_some(),
+        };
+        self.out.number(flags | bit(task_bit::HAS_CLEANUPS, has_cleanups));
+        if flags != 0 {
+            extras.grace.into_iter().for_each(|deadline| self.out.number(deadline));
+            if let Some(parent) = extras.parent {
+                self.out.number(parent.index());
+                self.note(extras.branched);
+            }
+            if flags & task_bit::HAS_NAME != 0 {
+                self.out.bytes(name().as_bytes());
+            }
         }
         if has_cleanups {
             self.out.count(extras.cleanups.len());
@@ -220,15 +218,28 @@ impl Tables {
         self.tasks.write_ids(out);
         self.scopes.nodes.write_ids(out);
         out.number(bit(scheduler_bit::IS_OPEN, self.scopes[ROOT].open));
-        let (mut walk, mut members) = (vec![ROOT], Vec::with_capacity(self.tasks.len()));
-        while let Some(index) = walk.pop() {
-            let (node, first) = (&self.scopes[index], members.len());
-            self.write_scope(out, index, node);
-            self.scopes.children(index).for_each(|child| walk.push(child));
-            self.scopes.members(&self.tasks, index).for_each(|member| members.push(member));
+        let (mut walk, mut members) = (Vec::new(), Vec::with_capacity(self.tasks.len()));
+        let (mut node, mut parent) = (&self.scopes[ROOT], &ScopeNode::default());
+        loop {
+            self.write_scope(out, node, parent);
+            let (mut child, mut member, first) =
+                (node.newest_child, node.newest_task, members.len());
+            while child != NIL {
+                walk.push(child);
+                child = self.scopes[child].older;
+            }
+            while member != NIL {
+                members.push(member);
+                member = self.tasks[member].older;
+            }
             if members.len() > first + 1 {
                 members[first..].reverse();
             }
+            let Some(index) = walk.pop() else { break };
+            node = &self.scopes[index];
+            parent = &self.scopes[node.parent];
+            out.number(index);
+            out.number(node.parent);
         }
         // Only the root has index 0, so that ends the list.
         out.byte(0);
@@ -249,51 +260,55 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn write_scope(&self, out: &mut Writer, index: u32, node: &ScopeNode) {
-        let parent = (index != ROOT).then(|| &self.scopes[node.parent]);
-        if parent.is_some() {
-            out.number(index);
-            out.number(node.parent);
-        }
-        let root_clock = ScopeClock::root();
-        let has_own_clock = *parent.map_or(&root_clock, |parent| &parent.clock) != node.clock;
-        let is_ahead = node.latest != 0 && node.latest > node.clock.now(&self.clock);
-        let has_supervisor = parent.is_some_and(|parent| parent.supervisor != node.supervisor);
-        let has_occupant = node.occupant.index() & PLAIN == 0 && self.tasks.exists(node.occupant);
-        let flags = bit(scope_bit::PAUSED, node.paused)
-            | bit(scope_bit::FOLLOWS_REAL_TIME, node.follows_real_time)
-            | bit(scope_bit::NEEDS_RETIMING, node.needs_retiming)
-            | bit(scope_bit::IS_SCALED, node.scale != 1.0)
-            | bit(scope_bit::HAS_OWN_CLOCK, has_own_clock)
-            | bit(scope_bit::HAS_NAME, node.name.is_some())
-            | bit(scope_bit::HAS_SUPERVISOR, has_supervisor)
-            | bit(scope_bit::HAS_OCCUPANT, has_occupant)
-            | bit(scope_bit::FOLLOWS_FIXED_CLOCK, node.follows_fixed_clock)
-            | bit(scope_bit::EXACT, node.exact)
-            | bit(scope_bit::SKIPPING, node.skipping)
-            | bit(scope_bit::PAUSED_BY_GUARDS, node.pause_guards > 0)
-            | bit(scope_bit::SCALED_BY_GUARDS, node.guards_scale != 1.0)
-            | bit(scope_bit::IS_AHEAD, is_ahead);
+    fn write_scope(&self, out: &mut Writer, node: &ScopeNode, parent: &ScopeNode) {
+        let flags = rare_bits! {
+            scope_bit::PAUSED => node.paused,
+            scope_bit::FOLLOWS_REAL_TIME => node.follows_real_time,
+            scope_bit::NEEDS_RETIMING => node.needs_retiming,
+            scope_bit::IS_SCALED => node.scale != 1.0,
+            scope_bit::HAS_OWN_CLOCK => node.clock != parent.clock,
+            scope_bit::HAS_NAME => node.name.is_some(),
+            scope_bit::HAS_SUPERVISOR => node.supervisor != parent.supervisor,
+            scope_bit::HAS_OCCUPANT => node.occupant.index() & PLAIN == 0 && self.tasks.exists(node.occupant),
+            scope_bit::FOLLOWS_FIXED_CLOCK => node.follows_fixed_clock,
+            scope_bit::EXACT => node.exact,
+            scope_bit::SKIPPING => node.skipping,
+            scope_bit::PAUSED_BY_GUARDS => node.pause_guards > 0,
+            scope_bit::SCALED_BY_GUARDS => node.guards_scale != 1.0,
+            scope_bit::IS_AHEAD => node.latest != 0 && node.latest > node.clock.now(&self.clock),
+        };
         out.number(flags);
-        if flags == 0 {
-            return;
+        if flags != 0 {
+            node.write(out, flags);
         }
-        [node.scale, node.guards_scale]
-            .into_iter()
-            .filter(|&it| it != 1.0)
-            .for_each(|it| out.float(it));
-        if has_own_clock {
-            node.clock.write(out);
+    }
+}
+
+impl ScopeNode {
+    /// Writes what its flags announce.
+    #[inline(never)]
+    fn write(&self, out: &mut Writer, flags: u64) {
+        let has = |bit: u64| flags & bit != 0;
+        for (bit, scale) in
+            [(scope_bit::IS_SCALED, self.scale), (scope_bit::SCALED_BY_GUARDS, self.guards_scale)]
+        {
+            if has(bit) {
+                out.float(scale);
+            }
         }
-        if is_ahead {
-            out.number(node.latest);
+        if has(scope_bit::HAS_OWN_CLOCK) {
+            self.clock.write(out);
         }
-        if let Some(name) = &node.name {
+        if has(scope_bit::IS_AHEAD) {
+            out.number(self.latest);
+        }
+        if let Some(name) = &self.name {
             out.bytes(name.as_bytes());
         }
-        for (is_there, handle) in [(has_supervisor, node.supervisor), (has_occupant, node.occupant)]
+        for (bit, handle) in
+            [(scope_bit::HAS_SUPERVISOR, self.supervisor), (scope_bit::HAS_OCCUPANT, self.occupant)]
         {
-            if is_there {
+            if has(bit) {
                 out.number(handle.index());
             }
         }

@@ -224,7 +224,10 @@ impl Ledger {
         if self.depth >= MAX_DEPTH {
             return Err(damaged("steps are nested too deep"));
         }
-        for _ in 0..saved.count()? {
+        let count = saved.count()?;
+        // Most ledgers are short, and a count is not to be trusted.
+        self.records_mut().reserve_exact(count.min(8));
+        for _ in 0..count {
             let (flags, name) = (saved.flags(record_bit::ALL)?, saved.text()?.into());
             let key = if flags.has(record_bit::CHECKPOINT) {
                 Key::Checkpoint(name)
@@ -248,10 +251,7 @@ impl Ledger {
                 place: branch.map(|path| Box::new(Place::InBranch(path.into()))),
                 key,
             };
-            let records = &mut *self.records_mut();
-            // Most ledgers are short, and a first push would make room for four.
-            records.reserve_exact(usize::from(records.is_empty()));
-            records.push(record);
+            self.records_mut().push(record);
         }
         Ok(self)
     }

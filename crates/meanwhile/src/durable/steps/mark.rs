@@ -20,22 +20,27 @@ pub(crate) struct Mark {
 impl Mark {
     /// `None` in a replay, if the journal has something else here.
     pub(super) fn of_step(journal: &Journal, name: &str, at: Site) -> Option<Self> {
-        Self::new(journal, journal.own_ledger(), Key::Step(name.into()), at)
+        Self::new(journal, journal.own_ledger(), (true, name), at)
     }
 
     /// The outer `None` is for a checkpoint outside any step.
     pub(crate) fn of_checkpoint(journal: &Journal, at: Site) -> Option<Option<Self>> {
         let ledger = journal.ledger.borrow().clone().filter(|it| it.is_in_step())?;
-        let key = Key::Checkpoint(ledger.strands.borrow().path(journal.strand.get()).into());
-        Some(Self::new(journal, ledger, key, at))
+        let path = ledger.strands.borrow().path(journal.strand.get());
+        Some(Self::new(journal, ledger, (false, &path), at))
     }
 
-    fn new(journal: &Journal, ledger: Rc<Ledger>, key: Key, at: Site) -> Option<Self> {
+    fn new(
+        journal: &Journal,
+        ledger: Rc<Ledger>,
+        (is_step, name): (bool, &str),
+        at: Site,
+    ) -> Option<Self> {
         let point = journal.point();
         let index = match journal.is_replaying.get() {
             true => journal.take(Op::Begin, None, 0, at)?,
             false => journal.observe(Op::Begin, at, || {
-                let (Key::Step(name) | Key::Checkpoint(name)) = &key;
+                let key = if is_step { Key::Step(name.into()) } else { Key::Checkpoint(name.into()) };
                 ledger.reach(&key, &point).unwrap_or_else(|| panic!(
                     "{at}: the step `{name}` is also used in another arm, or in a branch or the code beside \
                      one, so a restart could take one for the other. Put a step with a name of its own \
@@ -43,7 +48,10 @@ impl Mark {
                 ))
             }),
         };
-        let mut record = ledger.record(index).filter(|it| it.key == key)?;
+        let mut record = ledger.record(index).filter(|it| match &it.key {
+            Key::Step(own) => is_step && **own == *name,
+            Key::Checkpoint(own) => !is_step && **own == *name,
+        })?;
         record.place = Some(Box::new(Place::At(point)));
         record.is_under_way |= !record.is_finished && !journal.is_replaying.get();
         drop(record);
@@ -71,14 +79,13 @@ impl Mark {
 
     /// Its result or its turn's value, whichever `is_finished` says that it has. The error says that this is no `T`.
     pub(crate) fn read<T: Data>(&self, is_finished: bool) -> Result<Option<T>, String> {
-        let Some(bytes) = Some(self.record())
-            .filter(|it| it.is_finished == is_finished)
-            .and_then(|it| it.bytes.clone())
+        let record = self.record();
+        let Some(bytes) = record.bytes.as_ref().filter(|_| record.is_finished == is_finished)
         else {
             return Ok(None);
         };
-        Reader(&bytes).only_value().map(Some).ok_or_else(|| {
-            let what = match &self.record().key {
+        Reader(bytes).only_value().map(Some).ok_or_else(|| {
+            let what = match &record.key {
                 Key::Step(name) => format!("the result of step `{name}`"),
                 Key::Checkpoint(_) => format!(
                     "a checkpoint's {} in step `{}`",
