@@ -64,7 +64,5 @@ fn a_cleanup_is_dismissed_from_outside() {
             co.sleep(9).await;
         })
     };
-    assert_noticed(start, |_| {
-        guards.borrow_mut().drain(..4).step_by(2).for_each(|it| it.dismiss())
-    });
+    assert_noticed(start, |_| guards.borrow_mut().drain(..4).for_each(|it| it.dismiss()));
 }

@@ -42,6 +42,8 @@ pub(super) struct Ahead {
     ordinals: Cell<u32>,
     /// How many gates this resume has passed.
     gates: Cell<u16>,
+    /// It is no trial.
+    is_for_real: Cell<bool>,
 }
 
 /// An operation that was open in a save.
@@ -105,7 +107,8 @@ impl Journal {
         self.ahead.open.set(replay.next_open());
         self.ahead.ordinals.set(if replay.source.reading.is_none() { ordinals } else { 0 });
         self.ahead.gates.set(0);
-        self.replay.replace(Some(replay));
+        self.ahead.is_for_real.set(!replay.source.is_trial());
+        *self.replay.borrow_mut() = Some(replay);
         self.is_replaying.set(true);
     }
 
@@ -124,8 +127,7 @@ impl Journal {
     /// Is this a replay that must leave the scheduler as it is, since it will be thrown away?
     #[inline]
     pub(in crate::durable) fn is_trial(&self) -> bool {
-        self.is_replaying.get()
-            && self.replay.borrow().as_ref().is_none_or(|replay| replay.source.is_trial())
+        self.is_replaying.get() && !self.ahead.is_for_real.get()
     }
 
     #[inline(always)]
@@ -294,7 +296,7 @@ impl Journal {
         }
         replay.source.step.replace(replay.outer_step.take());
         // A trial never goes live: with no replay left, it finds no entry.
-        self.is_replaying.set(replay.source.is_trial());
+        self.is_replaying.set(!self.ahead.is_for_real.take());
         *guard = None;
         false
     }

@@ -61,6 +61,7 @@ impl Source {
         })
     }
 
+    #[inline]
     pub(crate) fn task(&self) -> &SavedTask {
         self.snapshot.task(self.task.get()).expect("a saved coroutine is being replayed")
     }

@@ -108,6 +108,7 @@ pub(crate) fn kind_of(runtime: &Runtime, key: WaitKey) -> Option<Kind> {
 }
 
 /// A ticket for a wait that has been read, if `key` names one.
+#[inline]
 pub(crate) fn reclaim_wait(runtime: &Runtime, key: WaitKey, at: Site) -> Ticket {
     let tasks = &mut runtime.state().tasks;
     if tasks.is_open(key) {
