@@ -54,19 +54,25 @@ thread_local! {
     };
 }
 
+/// `with` is compiled apart from its callers, and often leaves a call behind. `try_with` is inlined.
+#[inline(always)]
+fn on_this_thread<R>(f: impl FnOnce(&Active) -> R) -> R {
+    ACTIVE.try_with(f).expect("it has no destructor")
+}
+
 #[inline(always)]
 fn active_runtime() -> *const Runtime {
-    ACTIVE.with(|active| active.runtime.get())
+    on_this_thread(|active| active.runtime.get())
 }
 
 #[inline(always)]
 fn latch() -> Latch {
-    ACTIVE.with(|active| active.latch.get())
+    on_this_thread(|active| active.latch.get())
 }
 
 #[inline(always)]
 fn set_latch(latch: Latch) {
-    ACTIVE.with(|active| active.latch.set(latch));
+    on_this_thread(|active| active.latch.set(latch));
 }
 
 /// Makes `runtime` the one that [`with_active`] finds, and offers `world`, for the length of `f`.
@@ -81,7 +87,7 @@ pub(crate) fn activate<W: 'static, R>(
     impl Drop for Outer {
         #[inline(always)]
         fn drop(&mut self) {
-            ACTIVE.with(|active| match self.0 {
+            on_this_thread(|active| match self.0 {
                 None => {
                     active.runtime.set(ptr::null());
                     active.latch.set(Latch::LENT);
@@ -97,7 +103,7 @@ pub(crate) fn activate<W: 'static, R>(
     }
     assert!(world.is_none() || runtime.lends::<W>());
     let mut outer = Outer(None);
-    ACTIVE.with(|active| {
+    on_this_thread(|active| {
         if let Some(runtime) = NonNull::new(active.runtime.get().cast_mut()) {
             cold_path();
             outer.0 = Some((runtime, active.world.get(), active.latch.get()));
@@ -213,5 +219,5 @@ fn seize<W: 'static>() -> bool {
 #[inline(always)]
 unsafe fn seized<'a, W>() -> &'a mut W {
     // SAFETY: see above.
-    unsafe { &mut *ACTIVE.with(|active| active.world.get()).cast::<W>() }
+    unsafe { &mut *on_this_thread(|active| active.world.get()).cast::<W>() }
 }

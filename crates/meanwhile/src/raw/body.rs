@@ -99,11 +99,16 @@ impl Body {
         unsafe { self.0.as_ref() }
     }
 
+    /// `None` if it is being polled already.
+    #[inline(always)]
+    pub(crate) fn begin_poll(&self) -> Option<Polling> {
+        self.header().ops.take().map(|ops| Polling(self.0, ops))
+    }
+
     /// Does nothing if it is being polled already.
     #[inline(always)]
     pub(crate) fn poll(&self, cx: &mut Context<'_>) -> Poll<()> {
-        // SAFETY: these are its own ops, and they are taken.
-        self.header().ops.take().map_or(Poll::Pending, |ops| unsafe { (ops.poll)(self.0, cx) })
+        self.begin_poll().map_or(Poll::Pending, |it| it.poll(cx))
     }
 
     /// Drops the future, unless it is being polled.
@@ -124,13 +129,6 @@ impl Body {
     #[inline(always)]
     pub(crate) fn edition(&self) -> &Cell<u32> {
         &self.header().edition
-    }
-
-    /// Has the processor fetch its start, since it is about to be polled.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        prefetch(self.0.as_ptr());
-        prefetch(self.0.as_ptr().wrapping_byte_add(64));
     }
 
     #[inline(never)]
@@ -161,12 +159,16 @@ impl Drop for Body {
     }
 }
 
-#[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it is a hint, which any address may be given.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+/// The right to poll a body once, which borrows nothing. Until that poll ends, the body counts as being polled.
+///
+/// It has the body's ops, without which the body cannot be freed: one that loses its last holder meanwhile is leaked.
+#[must_use]
+pub(crate) struct Polling(NonNull<Header>, &'static Ops);
+
+impl Polling {
+    #[inline(always)]
+    pub(crate) fn poll(self, cx: &mut Context<'_>) -> Poll<()> {
+        // SAFETY: these are its own ops, and they are taken.
+        unsafe { (self.1.poll)(self.0, cx) }
     }
-    let _ = address;
 }

@@ -49,11 +49,6 @@ impl ArmStack {
         self.nesting.get().has(Nesting::WINS_TIES)
     }
 
-    #[inline(always)]
-    pub(crate) fn is_in_wide_set(&self) -> bool {
-        self.nesting.get().has(Nesting::IN_WIDE_SET)
-    }
-
     /// Enters an arm of a race. Returns what to [`leave`](Self::leave) it with.
     #[inline(always)]
     pub(crate) fn enter_racing(&self, has_rival: bool) -> Nesting {
@@ -97,7 +92,11 @@ impl ArmStack {
 
     /// The innermost arm of a wide set that the running code is inside.
     pub(crate) fn wide_arm(&self) -> Option<WideArm> {
-        self.is_in_wide_set().then(|| self.wide_arm.borrow().clone()).flatten()
+        self.nesting
+            .get()
+            .has(Nesting::IN_WIDE_SET)
+            .then(|| self.wide_arm.borrow().clone())
+            .flatten()
     }
 
     pub(crate) fn new_wide_set(&self, len: usize) -> Rc<WideSet> {

@@ -39,13 +39,8 @@ impl Runtime {
         f: impl FnOnce(&mut W) + 'static,
     ) {
         // A scheduler that is being dropped has no world to lend, and `f` is only dropped.
-        self.insert_boxed_cleanup(owner, Cleanup { id, run: Box::new(|| raw::lend_to_cleanup(f)) });
-    }
-
-    fn insert_boxed_cleanup(&self, owner: Handle, cleanup: Cleanup) {
-        let tasks = &mut self.state().tasks;
-        let cleanups = &mut tasks.extras_mut(owner.index()).cleanups;
-        cleanups.insert(cleanups.partition_point(|older| older.id < cleanup.id), cleanup);
+        let cleanup = Cleanup { id, run: Box::new(|| raw::lend_to_cleanup(f)) };
+        self.state().tasks.add_cleanup(owner.index(), cleanup);
     }
 
     pub(crate) fn take_cleanup(&self, owner: Handle, id: CleanupId) -> Option<Cleanup> {

@@ -89,6 +89,18 @@ impl Runtime {
         }
     }
 
+    /// A body that returns drops its tokens, but then its ending runs its cleanups.
+    pub(super) fn forget_due_cleanups(&self, commands: &mut Commands, owner: Handle) {
+        while commands
+            .queued
+            .pop_if(|it| matches!(*it, Command::CleanUp(of, _) if of == owner))
+            .is_some()
+        {}
+        if commands.is_empty() {
+            self.set_pending(pending::COMMANDS, false);
+        }
+    }
+
     /// Applies a command, after those before it, as soon as that is possible.
     pub(crate) fn submit(&self, command: Command) {
         self.enqueue(command);

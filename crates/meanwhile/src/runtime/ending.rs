@@ -49,6 +49,13 @@ impl Runtime {
             let state = &mut *self.state();
             let Some(index) = state.scopes.find(scope) else { return };
             let node = &state.scopes[index];
+            if node.newest_task == NIL && node.newest_child == NIL {
+                if close {
+                    state.scopes.detach(index);
+                    state.scopes.close(index);
+                }
+                return;
+            }
             let above =
                 (node.is_in_skip && node.parent != NIL).then(|| state.scopes.id(node.parent));
             let mut roots = state.spare_handles.take();
@@ -106,8 +113,10 @@ impl Runtime {
         if task.is_bare() && task.wait.kind == Kind::Closed {
             self.vacate(state, handle);
         } else {
+            task.status = Status::Stopped;
+            self.forget_due_cleanups(&mut state.commands, handle);
             drop(state);
-            self.end(handle);
+            self.end_family(handle);
         }
     }
 
@@ -115,7 +124,8 @@ impl Runtime {
         let mut state = self.state();
         if state.can_finish(handle) {
             drop(state);
-            return self.finish_upwards(handle);
+            let parent = self.nested(|| self.finish(handle));
+            return parent.into_iter().for_each(|parent| self.finish_upwards(parent));
         }
         let mut roots = state.spare_handles.take();
         roots.push(handle);
@@ -171,45 +181,54 @@ impl Runtime {
         if let Some(body) = body {
             self.on_behalf_of(handle, move || body.clear());
         }
-        loop {
+        let mut state = loop {
             if self.has_commands() {
                 self.settle();
             }
             let mut state = self.state();
             let stray_wait = state.tasks.waits_of(index).next();
             if let Some(wait) = stray_wait {
-                // Its future was leaked, or lives on elsewhere and must learn that it is over.
-                let record = *state.tasks.wait(wait);
-                if record.kind.is_trusting() {
-                    state.orphans.insert(WaitKey::new(wait, record.order), record.at);
-                }
-                let attachment = state.close_wait(wait);
                 drop(state);
-                self.on_behalf_of(handle, || {
-                    attachment.and_then(|it| it.waker).into_iter().for_each(Waker::wake);
-                });
-            } else if !state.tasks[index].is_bare()
-                && let Some(cleanup) = state.tasks.extras_mut(index).cleanups.pop_back()
-            {
+                self.close_stray_wait(handle, wait);
+            } else if let Some(cleanup) = state.tasks.take_newest_cleanup(index) {
                 drop(state);
                 self.run_cleanup(handle, cleanup);
             } else {
-                break;
+                break state;
             }
-        }
-        let parent = self.release_dependants(index);
-        self.vacate(self.state(), handle);
+        };
+        let parent = self.release_dependants(&mut state, index);
+        self.vacate(state, handle);
         parent
     }
 
+    /// Its future was leaked, or lives on elsewhere and must learn that it is over.
+    #[cold]
+    fn close_stray_wait(&self, owner: Handle, index: u32) {
+        let mut state = self.state();
+        let wait = *state.tasks.wait(index);
+        if wait.kind.is_trusting() {
+            state.orphans.insert(WaitKey::new(index, wait.order), wait.at);
+        }
+        let attachment = state.close_wait(index);
+        drop(state);
+        self.on_behalf_of(owner, || {
+            attachment.and_then(|it| it.waker).into_iter().for_each(Waker::wake)
+        });
+    }
+
     /// Wakes those who await the coroutine at `index`, and tells its parent. Returns the parent.
-    fn release_dependants(&self, index: u32) -> Option<Handle> {
-        let state = &mut *self.state();
-        let parent = state.tasks.extras(index)?.parent;
-        state.forget_grace(state.tasks[index].handle);
-        let mut joiners = std::mem::take(&mut state.tasks.extras_mut(index).joiners);
-        self.wake(state, joiners.drain(..));
-        state.tasks.extras_mut(index).joiners = joiners;
+    fn release_dependants(&self, state: &mut Tables, index: u32) -> Option<Handle> {
+        let extras = state.tasks.extras(index)?;
+        let (parent, has_grace, has_joiners) =
+            (extras.parent, extras.grace.is_some(), !extras.joiners.is_empty());
+        if has_grace {
+            state.forget_grace(state.tasks[index].handle);
+        }
+        if has_joiners {
+            let joiners = std::mem::take(&mut state.tasks.extras_mut(index).joiners);
+            self.wake(state, joiners);
+        }
         state.tasks.extras_mut(parent?.index()).live_branches -= 1;
         parent
     }

@@ -146,12 +146,18 @@ impl Tables {
         self.exact.is_on_instant = was_on_it;
     }
 
-    /// A tween that begins at a deadline is given its share in the same frame.
     #[inline(never)]
-    pub(super) fn file_tween(&mut self, wait: u32) {
-        self.tasks.wait_mut(wait).flags |=
-            if self.scopes.ahead.is_none() { self.exact.flag() } else { 0 };
-        self.file(wait);
+    pub(super) fn open_tween_on_own_clock(&mut self, owner: u32, end: Nanos, at: Site) -> WaitKey {
+        let scope = &self.scopes[self.tasks[owner].scope];
+        let (pass, is_exact) = (scope.clock.base.pass(), scope.is_exact);
+        let key = self.lanes.open_once(&mut self.tasks, owner, (Kind::Tween, end), pass, at);
+        if is_exact {
+            // One that begins at a deadline is given its share in the same frame.
+            self.tasks.wait_mut(key.index()).flags |=
+                if self.scopes.ahead.is_none() { self.exact.flag() } else { 0 };
+            self.file(key.index());
+        }
+        key
     }
 
     /// An event comes at the instant, unless its wait began later: at this frame's time.
@@ -271,8 +277,6 @@ impl Tables {
 
         self.exact.instant = Some(Instant { clock, root: deadline.root, local });
         self.tasks.wait_mut(index).flags |= flag::ON_INSTANT;
-        // A tween has an entry in a lane too.
-        self.tasks[owner].revise();
         true
     }
 }

@@ -16,6 +16,7 @@ mod inbox;
 mod lanes;
 mod passes;
 mod pauses;
+mod pollers;
 mod reports;
 pub(crate) mod scopes;
 mod serving;
@@ -86,6 +87,8 @@ pub(crate) struct Runtime {
     serving: Cell<WaitKey>,
     /// The order of the last wait that the pass under way has come to in its lane.
     lane_reached: Cell<u64>,
+    /// The address of the `Context` that bodies are being polled with. See [`Runtime::is_usual_poller`].
+    usual_context: Cell<usize>,
     pending: Cell<u8>,
     /// How many starts, endings and batches of commands are nested on the call stack.
     depth: Cell<u32>,
@@ -175,6 +178,7 @@ impl Runtime {
             current: Cell::new(Handle::NONE),
             serving: Cell::new(WaitKey::IDLE),
             lane_reached: Cell::new(0),
+            usual_context: Cell::new(0),
             pending: Cell::new(0),
             depth: Cell::new(0),
             arms: ArmStack::default(),

@@ -1,15 +1,11 @@
 //! The order of a pass. [`Runtime::run_pass`] is all of it.
 
-use super::lanes::Entry;
 use super::serving::PassWaker;
 use super::tasks::Status;
 use super::{RUNAWAY_LIMIT, Runtime, Tables, pending};
 use crate::ids::Site;
-use crate::raw;
-use crate::time::{Base, NEVER, Nanos, horizon};
 
-/// How many places ahead of the one that it serves a pass has the processor fetch.
-const AHEAD: usize = 6;
+use crate::time::{Base, NEVER, Nanos, horizon};
 
 /// A point in the frame at which coroutines resume, in the order of the frame.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -93,7 +89,7 @@ impl Runtime {
                 timers.advance(tasks, scopes, clock, Base::Fixed);
             }
         }
-        raw::with_waker(&self.inbox, |seed, cx| {
+        self.with_context(|seed, cx| {
             let waker = &mut PassWaker { seed, cx };
             self.lane_reached.set(0);
             if self.arms.has_wide_sets() {
@@ -155,47 +151,13 @@ impl Runtime {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn serve_lane(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
-        let entries = self.state().lanes.take(pass);
-        if let Some(entries) = entries {
-            self.serve_entries(pass, entries, waker);
-        }
-        self.lane_reached.set(u64::MAX);
-    }
-
-    #[inline(never)]
-    fn serve_entries(&self, pass: Pass, mut entries: Vec<Entry>, waker: &mut PassWaker<'_, '_>) {
-        let (ripe_before, mut kept) = (self.peek().lanes.ripe_before(pass), 0);
-        let lane = &mut entries[..];
-        for next in 0..lane.len() {
-            lane.get(next + AHEAD).inspect(|ahead| ahead.prefetch());
-            let entry = &mut lane[next];
-            self.lane_reached.set(entry.order());
-            if self.serve_entry(entry, ripe_before, waker) {
-                if kept != next {
-                    lane.swap(kept, next);
-                }
-                kept += 1;
-            } else {
-                entry.let_go();
-            }
-            self.catch_up(waker);
-        }
-        entries.truncate(kept);
-        self.state().lanes.give_back(pass, entries);
-    }
-
     fn serve_timers(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
         let Some(due) = self.state().timers.take_due(pass) else { return };
         let mut untied = due.iter().peekable();
-        for (place, timer) in due.iter().enumerate() {
+        for timer in &due {
             let (is_real, deadline) = timer.moment();
             let mut state = self.state();
             state.timers.serving = Some((is_real, deadline));
-            due.get(place + 2 * AHEAD)
-                .inspect(|far| raw::prefetch(state.tasks.wait(far.key.index())));
-            due.get(place + AHEAD).inspect(|near| state.tasks.prefetch_body(near.key));
             while self.arms.has_wide_sets()
                 && let Some(tied) = untied.next_if(|it| it.moment() <= (is_real, horizon(deadline)))
             {

@@ -187,7 +187,7 @@ impl Scopes {
     }
 
     /// Opens the scope at `index` as the newest child of the one at `parent`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn adopt(&mut self, parent: u32, index: u32) {
         let ScopeNode { depth, clock, latest, halted, supervisor, is_in_skip, is_exact, .. } =
             self[parent];
@@ -242,13 +242,18 @@ impl Scopes {
             self.members(tasks, index).for_each(|task| into.push(tasks[task].handle));
             into[first..].reverse();
             if close {
-                let node = &mut self.nodes[index];
-                (node.open, node.paused, node.halted, node.newest_child) =
-                    (false, false, false, NIL);
-                self.free_if_spent(index);
+                self.close(index);
             }
         }
         self.walk = walk;
+    }
+
+    /// Its children, if any, must be closed too.
+    #[inline]
+    pub(super) fn close(&mut self, index: u32) {
+        let node = &mut self.nodes[index];
+        (node.open, node.paused, node.halted, node.newest_child) = (false, false, false, NIL);
+        self.free_if_spent(index);
     }
 
     /// Makes an open scope the newest child of another, which is not beneath it.
@@ -270,7 +275,8 @@ impl Scopes {
         }
     }
 
-    fn detach(&mut self, index: u32) {
+    #[inline]
+    pub(super) fn detach(&mut self, index: u32) {
         let ScopeNode { parent, older, newer, .. } = self[index];
         if older != NIL {
             self[older].newer = newer;
@@ -282,7 +288,7 @@ impl Scopes {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn free_if_spent(&mut self, index: u32) {
         if self[index].newest_task == NIL && index != ROOT {
             self[index].name = None;

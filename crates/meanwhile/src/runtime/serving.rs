@@ -1,15 +1,13 @@
 //! Serving one wait: ending it or giving it its turn, and resuming its coroutine.
 
-use std::hint::cold_path;
 use std::task::Context;
 
 use super::Runtime;
-use super::lanes::Entry;
-use super::tasks::Status;
+
 use super::wait::{WaitKey, flag};
 use crate::Handle;
 use crate::panic::{Cause, catch};
-use crate::raw::{Body, Seed};
+use crate::raw::{Polling, Seed};
 
 /// The waker that a pass lends to each coroutine in turn.
 pub(super) struct PassWaker<'a, 'cx> {
@@ -21,68 +19,18 @@ impl Runtime {
     /// Serves a timer or an event.
     #[inline]
     pub(super) fn serve(&self, key: WaitKey, waker: &mut PassWaker<'_, '_>) {
-        if let Some((handle, body)) = self.admit(key) {
-            self.resume_served(key, handle, &body, waker);
-        }
-    }
-
-    /// Serves a wait in a lane. Returns whether it is to stay there.
-    #[inline(always)]
-    pub(super) fn serve_entry(
-        &self,
-        entry: &mut Entry,
-        ripe_before: u64,
-        waker: &mut PassWaker<'_, '_>,
-    ) -> bool {
-        let key = entry.key();
-        let looked_up;
-        let body = match entry.trusted().filter(|_| entry.order() < ripe_before) {
-            Some(body) if entry.repeats() => body,
-            Some(body) => {
-                self.state().tasks.close_served(entry.index);
-                body
-            }
-            None => match self.look_up(entry) {
-                Ok(body) => {
-                    looked_up = body;
-                    &looked_up
-                }
-                Err(stays) => return stays,
-            },
+        let plain = {
+            let mut state = self.state();
+            if state.is_off_the_frame() { None } else { state.tasks.admit_if_plain(key, None) }
         };
-        self.resume_served(key, entry.owner, body, waker);
-        if entry.repeats() && self.is_serving(key) {
-            cold_path();
-            self.stop_serving();
+        if let Some((handle, body)) = plain.or_else(|| self.admit(key)) {
+            self.resume_served(key, handle, body, waker);
         }
-        entry.repeats()
-    }
-
-    /// Gives the body to resume, or else whether the wait is for a later pass.
-    #[inline(never)]
-    fn look_up(&self, entry: &mut Entry) -> Result<Body, bool> {
-        {
-            let state = self.peek();
-            let wait = state.tasks.find_wait(entry.key());
-            let wait = wait
-                .filter(|it| it.lane == state.lanes.pass && !it.has(flag::PARKED))
-                .ok_or(false)?;
-            if !state.lanes.is_ripe(wait) || (entry.repeats() && wait.value == state.lanes.epoch) {
-                return Err(true);
-            }
-        }
-        let (_, body) = self.admit(entry.key()).ok_or(false)?;
-        if entry.repeats() {
-            let tasks = &mut self.state().tasks;
-            tasks.wait_mut(entry.index).flags &= !(flag::PASSED_OVER | flag::DUE);
-            entry.trust_again(tasks);
-        }
-        Ok(body)
     }
 
     /// Gives the coroutine to resume, if the wait is to be served now. That closes it, unless it repeats.
-    #[inline(always)]
-    fn admit(&self, key: WaitKey) -> Option<(Handle, Body)> {
+    #[inline(never)]
+    pub(super) fn admit(&self, key: WaitKey) -> Option<(Handle, Polling)> {
         let mut state = self.state();
         let flags = state.tasks.find_wait(key)?.flags;
         let (is_attached, owner) = (flags & flag::ATTACHED != 0, state.tasks.owner(key.index()));
@@ -95,9 +43,7 @@ impl Runtime {
             state = self.state();
             state.tasks.find_wait(key)?;
         }
-        let task = &state.tasks[owner];
-        let admitted =
-            (task.handle, task.body.as_ref().filter(|_| task.status == Status::Live)?.clone());
+        let admitted = state.tasks[owner].begin_poll()?;
         if !state.tasks.wait(key.index()).kind.repeats() {
             state.tasks.close_served(key.index());
         }
@@ -105,11 +51,11 @@ impl Runtime {
     }
 
     #[inline(always)]
-    fn resume_served(
+    pub(super) fn resume_served(
         &self,
         key: WaitKey,
         handle: Handle,
-        body: &Body,
+        body: Polling,
         waker: &mut PassWaker<'_, '_>,
     ) {
         self.serving.set(key);

@@ -137,9 +137,9 @@ impl Tables {
             return;
         }
         let (tasks, scopes) = (&self.tasks, &self.scopes);
-        self.lanes.move_to(outer, |it| {
-            tasks.is_open(it.key())
-                && scopes[tasks[it.owner.index()].scope].clock.base != Base::Skip
+        self.lanes.move_to(outer, |key| {
+            tasks.is_open(key)
+                && scopes[tasks[tasks.owner(key.index())].scope].clock.base != Base::Skip
         });
     }
 

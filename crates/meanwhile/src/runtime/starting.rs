@@ -10,7 +10,7 @@ use super::{Command, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
 use crate::raw::Body;
-use crate::{Handle, Scope, Slot, raw};
+use crate::{Handle, Scope, Slot};
 
 /// Starts nested deeper than this are queued rather than recursed.
 pub(super) const MAX_DEPTH: u32 = 64;
@@ -276,7 +276,7 @@ impl Runtime {
 
     #[inline(always)]
     pub(crate) fn with_own_waker<R>(&self, f: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        raw::with_waker(&self.inbox, |seed, cx| {
+        self.with_context(|seed, cx| {
             seed.aim_at(self.current());
             f(cx)
         })

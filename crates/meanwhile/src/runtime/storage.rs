@@ -144,16 +144,15 @@ impl<T> Spares<T> {
 pub(crate) fn push_pruning<T>(list: &mut Vec<T>, item: T, is_live: impl FnMut(&T) -> bool) {
     #[cold]
     #[inline(never)]
-    fn prune_and_push<T>(list: &mut Vec<T>, item: T, is_live: impl FnMut(&T) -> bool) {
+    fn prune<T>(list: &mut Vec<T>, is_live: impl FnMut(&T) -> bool) {
         list.retain(is_live);
         list.reserve(list.len());
-        list.push(item);
     }
-    if list.len() == list.capacity() {
-        prune_and_push(list, item, is_live)
-    } else {
-        list.push(item)
+    if list.len() < list.capacity() {
+        return list.push(item);
     }
+    prune(list, is_live);
+    list.push(item);
 }
 
 #[cfg(test)]

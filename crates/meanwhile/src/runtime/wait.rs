@@ -172,8 +172,15 @@ impl Default for Wait {
 
 impl Wait {
     #[inline(always)]
-    pub(crate) fn open(&mut self, kind: Kind, lane: Option<Pass>, at: Site, order: u64) {
-        (self.order, self.value, self.at) = (order, 0, at);
+    pub(crate) fn open(
+        &mut self,
+        kind: Kind,
+        lane: Option<Pass>,
+        at: Site,
+        order: u64,
+        value: u64,
+    ) {
+        (self.order, self.value, self.at) = (order, value, at);
         (self.kind, self.flags, self.lane) = (kind, 0, lane);
     }
 

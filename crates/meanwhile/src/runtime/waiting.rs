@@ -1,14 +1,13 @@
 //! What the futures of waits ask of the runtime.
 
 use std::rc::Rc;
-use std::task::Waker;
+use std::task::Context;
 
 use super::tasks::{Spent, Status};
 use super::wait::{Attachment, Describe, Kind, Wait, WaitKey, flag};
 use super::{Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
-use crate::raw;
 use crate::time::clock::Hand;
 use crate::time::{Base, Nanos, horizon};
 
@@ -25,17 +24,15 @@ impl Tables {
     /// What the coroutine at `index` has used in this pass.
     #[inline]
     pub(super) fn spent(&mut self, index: u32) -> &mut Spent {
-        let epoch = self.lanes.epoch as u32;
-        let spent = &mut self.tasks[index].spent;
-        if spent.epoch != epoch {
-            *spent = Spent { epoch, ..Spent::default() };
-        }
-        spent
+        self.tasks[index].spent.in_pass(self.lanes.epoch)
     }
 
     #[inline(always)]
     pub(crate) fn open_in_lane(&mut self, owner: u32, kind: Kind, pass: Pass, at: Site) -> WaitKey {
-        self.lanes.open(&mut self.tasks, owner, kind, pass, at)
+        match kind.repeats() {
+            true => self.lanes.open_repeating(&mut self.tasks, owner, kind, pass, at),
+            false => self.lanes.open_once(&mut self.tasks, owner, (kind, 0), pass, at),
+        }
     }
 
     #[inline]
@@ -66,7 +63,7 @@ impl Tables {
 
     /// Will the current pass serve this wait later on, at what counts as the same moment? It has come as far
     /// in its lane as `reached`.
-    #[inline(always)]
+    #[inline(never)]
     fn is_tied(&self, wait: &Wait, owner: u32, reached: u64) -> bool {
         let lanes = &self.lanes;
         match wait.lane {
@@ -102,7 +99,7 @@ impl Runtime {
     /// The time in the running coroutine's scope, even during a fixed step.
     #[inline(always)]
     pub(crate) fn frame_time(&self) -> Nanos {
-        self.peek().now_of(self.current().index())
+        self.state().now_of(self.current().index())
     }
 
     /// The time that a tween in `pass` goes by.
@@ -149,28 +146,38 @@ impl Runtime {
     }
 
     /// Counts a wait that could end at once against the running coroutine.
+    #[inline]
     pub(crate) fn ask_passage(&self, at: Site, counts: bool) -> Passage {
-        let owner = self.current().index();
-        let mut state = self.state();
-        let task = &state.tasks[owner];
+        let (owner, mut guard) = (self.current().index(), self.state());
+        let Tables { tasks, scopes, lanes, .. } = &mut *guard;
+        let task = &mut tasks[owner];
         if task.status != Status::Live {
             return Passage::Never;
         }
-        if state.scopes[task.scope].halted {
+        let is_halted = task.needs_care && scopes[task.scope].halted;
+        let spent = task.spent.in_pass(lanes.epoch);
+        if is_halted || spent.waits >= RUNAWAY_LIMIT {
+            drop(guard);
+            return Passage::After(self.hold_up(is_halted, at));
+        }
+        spent.waits += u16::from(counts);
+        Passage::Open
+    }
+
+    /// Opens the wait of a coroutine that is paused, or else has passed too many.
+    #[cold]
+    fn hold_up(&self, is_halted: bool, at: Site) -> WaitKey {
+        let (owner, mut state) = (self.current().index(), self.state());
+        if is_halted {
             let key = state.tasks.open_wait(owner, Kind::Unpause, at);
             state.tasks.wait_mut(key.index()).flags |= flag::DUE;
             state.park(key.index());
-            return Passage::After(key);
-        }
-        let spent = state.spent(owner);
-        if spent.waits < RUNAWAY_LIMIT {
-            spent.waits += u16::from(counts);
-            return Passage::Open;
+            return key;
         }
         let key = state.hold_over(owner, at);
         drop(state);
         self.reports.warn_of_runaway(at, "waits in one coroutine");
-        Passage::After(key)
+        key
     }
 
     /// Opens a wait for a single `pass`.
@@ -187,7 +194,7 @@ impl Runtime {
         } else {
             pass
         };
-        state.lanes.has_conditions |= kind.is_condition();
+
         state.open_in_lane(owner, kind, pass, at)
     }
 
@@ -195,12 +202,10 @@ impl Runtime {
     #[inline(always)]
     pub(crate) fn open_tween(&self, end: Nanos, at: Site) -> WaitKey {
         let (owner, state) = (self.current().index(), &mut *self.state());
-        let key = state.open_in_lane(owner, Kind::Tween, state.usual_pass(owner), at);
-        state.tasks.wait_mut(key.index()).value = end;
         if state.scopes.has_own_clocks {
-            state.file_tween(key.index());
+            return state.open_tween_on_own_clock(owner, end, at);
         }
-        key
+        state.lanes.open_once(&mut state.tasks, owner, (Kind::Tween, end), Pass::Update, at)
     }
 
     /// Says whether a condition does work in each frame too.
@@ -270,55 +275,16 @@ impl Runtime {
         }
     }
 
-    /// Remembers the combinators that the running coroutine's wait is being polled in, if they must be told
-    /// when it is served.
-    #[inline(always)]
-    pub(crate) fn note_poller(&self, key: WaitKey, waker: &Waker) {
-        if self.is_unusual_poller(waker) {
-            self.note_any_poller(key, waker);
-        }
-    }
-
-    #[inline(always)]
-    fn is_unusual_poller(&self, waker: &Waker) -> bool {
-        !raw::is_borrowed(waker) || self.arms.is_in_wide_set()
-    }
-
-    /// The same for any coroutine's wait.
-    #[cold]
-    #[inline(never)]
-    fn note_any_poller(&self, key: WaitKey, waker: &Waker) {
-        {
-            let tasks = &mut self.state().tasks;
-            if !tasks.is_open(key) {
-                return;
-            }
-            if let Some(arm) = self.arms.wide_arm() {
-                tasks.attachment_mut(key.index()).arm = Some(arm);
-            }
-            let noted = tasks.attachment(key.index()).and_then(|a| a.waker.as_ref());
-            let is_own =
-                raw::is_borrowed(waker) && tasks.owner(key.index()) == self.current().index();
-            if is_own || noted.is_some_and(|noted| noted.will_wake(waker)) {
-                return;
-            }
-        }
-        let waker = waker.clone();
-        let previous = self.state().tasks.attachment_mut(key.index()).waker.replace(waker);
-        drop(previous);
-    }
-
     /// Is it certain that a wait which is not being served has no news, and nothing to note? A race asks
     /// this of its other arms at every resume.
     #[inline(always)]
-    fn is_quiet(&self, key: WaitKey, waker: &Waker) -> bool {
-        let state = self.peek();
-        state.tasks.find_wait(key).is_some_and(|wait| {
-            !wait.has(flag::DUE)
-                && !self.wins_tie(&state, wait)
-                && !self.is_unusual_poller(waker)
-                && state.tasks.owner(key.index()) == self.current().index()
-        })
+    fn is_quiet(&self, key: WaitKey, cx: &Context<'_>) -> bool {
+        let state = self.state();
+        let Some((wait, owner)) = state.tasks.find_with_owner(key) else { return false };
+        !wait.has(flag::DUE)
+            && owner == self.current().index()
+            && self.is_usual_poller(cx)
+            && !self.wins_tie(&state, wait)
     }
 
     #[inline(always)]
@@ -328,13 +294,13 @@ impl Runtime {
     }
 
     /// For a wait that is served once, and is not being served: is it over?
-    #[inline]
-    pub(crate) fn is_over(&self, key: WaitKey, waker: &Waker) -> bool {
-        !self.is_quiet(key, waker) && self.has_ended(key, waker)
+    #[inline(never)]
+    pub(crate) fn is_over(&self, key: WaitKey, cx: &Context<'_>) -> bool {
+        !self.is_quiet(key, cx) && self.has_ended(key, cx)
     }
 
     #[inline(never)]
-    fn has_ended(&self, key: WaitKey, waker: &Waker) -> bool {
+    fn has_ended(&self, key: WaitKey, cx: &Context<'_>) -> bool {
         let mut state = self.state();
         if state.tasks.status(self.current()) != Status::Live {
             return false;
@@ -363,32 +329,38 @@ impl Runtime {
             return true;
         }
         drop(state);
-        self.note_any_poller(key, waker);
+        self.note_any_poller(key, cx.waker());
         false
     }
 
     /// For a repeating wait: may it check now? `None` if it has been closed under its future.
     #[inline(always)]
-    pub(crate) fn take_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
+    pub(crate) fn take_turn(&self, key: WaitKey, cx: &Context<'_>) -> Option<bool> {
         if !self.is_serving(key) {
-            return self.take_unserved_turn(key, waker);
+            return self.take_unserved_turn(key, cx);
         }
         self.serving.set(WaitKey::IDLE);
-        self.note_poller(key, waker);
+        self.note_poller(key, cx);
         Some(true)
     }
 
-    #[inline(never)]
-    fn take_unserved_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
-        if self.is_quiet(key, waker) {
-            Some(false)
-        } else {
-            self.take_kept_or_tied_turn(key, waker)
+    /// The usual way for a repeating wait to get its turn: it is being served, with nothing to note.
+    #[inline(always)]
+    pub(crate) fn take_plain_turn(&self, key: WaitKey, cx: &Context<'_>) -> bool {
+        let has_turn = self.is_serving(key) && self.is_usual_poller(cx);
+        if has_turn {
+            self.serving.set(WaitKey::IDLE);
         }
+        has_turn
+    }
+
+    #[inline(always)]
+    fn take_unserved_turn(&self, key: WaitKey, cx: &Context<'_>) -> Option<bool> {
+        if self.is_quiet(key, cx) { Some(false) } else { self.take_kept_or_tied_turn(key, cx) }
     }
 
     #[inline(never)]
-    fn take_kept_or_tied_turn(&self, key: WaitKey, waker: &Waker) -> Option<bool> {
+    fn take_kept_or_tied_turn(&self, key: WaitKey, cx: &Context<'_>) -> Option<bool> {
         let mut state = self.state();
         let wait = state.tasks.find_wait(key)?;
         let (task, epoch) = (&state.tasks[self.current().index()], state.lanes.epoch);
@@ -402,8 +374,8 @@ impl Runtime {
             state.tasks[state.tasks.owner(key.index())].revise();
         }
         drop(state);
-        if self.is_unusual_poller(waker) || key.index() != self.current().index() {
-            self.note_any_poller(key, waker);
+        if !self.is_usual_poller(cx) || key.index() != self.current().index() {
+            self.note_any_poller(key, cx.waker());
         }
         Some(has_turn)
     }

@@ -20,7 +20,7 @@ pub(crate) const NEVER: Nanos = Nanos::MAX;
 pub(crate) const LATE: Nanos = NEVER - NEVER / 8;
 
 /// A deadline nearer than this is reached, so that a host's rounding of its step costs no frame.
-const TOLERANCE: Nanos = 10_000;
+pub(crate) const TOLERANCE: Nanos = 10_000;
 
 /// The latest deadline that counts as reached at `now`.
 #[inline]

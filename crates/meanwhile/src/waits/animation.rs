@@ -6,10 +6,10 @@ use std::task::{Poll, ready};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::interval::Beat;
-use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose, gated};
+use super::layer::{Act, Carries, Decision, Layer, Plain, Purpose};
 use crate::ids::Site;
-use crate::runtime::running;
-use crate::time::{Nanos, horizon};
+use crate::runtime::{Runtime, running};
+use crate::time::{Nanos, TOLERANCE, horizon};
 use crate::{Co, Pass, Seconds};
 
 /// The share of `span` that `elapsed` is.
@@ -21,62 +21,78 @@ pub(super) fn share_of(span: Nanos, elapsed: Nanos) -> f32 {
 }
 
 #[inline(always)]
-pub(crate) fn tween<L: Layer, W: 'static>(
+pub(crate) async fn tween<L: Layer, W: 'static>(
     co: Co<W>,
     at: Site,
     span: Nanos,
     ease: impl Fn(f32) -> f32,
     mut apply: impl FnMut(&mut W, f32),
-) -> impl Future<Output = ()> {
-    gated::<L, _>(
+) {
+    L::gate(at).await;
+    animate::<L>(
         at,
-        animate::<L>(
-            at,
-            span,
-            None,
-            #[inline(always)]
-            move |at, span, elapsed| {
-                let share = elapsed.map_or(1.0, |elapsed| ease(share_of(span, elapsed)));
-                co.with_at(at, |world| apply(world, share));
-            },
-        ),
+        span,
+        || None,
+        #[inline(always)]
+        move |at, span, elapsed| {
+            let share = elapsed.map_or(1.0, |elapsed| ease(share_of(span, elapsed)));
+            co.with_at(at, |world| apply(world, share));
+        },
     )
+    .await;
 }
 
-/// Calls `show` now and in each frame with `span` and the time that has passed, and last with `None`.
+/// Calls `show` in each frame with `span` and the time that has passed, and last with `None`. Await it at once.
+///
+/// As a closure, the pass takes no room in the future.
 #[inline(always)]
-pub(super) async fn animate<L: Layer>(
+pub(super) fn animate<L: Layer>(
     at: Site,
     span: Nanos,
-    pass: Option<Pass>,
+    pass: impl Fn() -> Option<Pass>,
     mut show: impl FnMut(Site, Nanos, Option<Nanos>),
-) {
-    let began: Nanos = L::act(Act::ReadClock, at, || running(at, |it| it.time_for(pass)));
+) -> impl Future<Output = ()> {
+    let began: Nanos = L::act(Act::ReadClock, at, || running(at, |it| it.time_for(pass())));
+    let end = began.saturating_add(span);
     <L as Carries<()>>::wait(
-        Purpose::Tween(pass.is_none().then(|| began.saturating_add(span))),
+        Purpose::Tween(pass().is_none().then_some(end)),
         at,
         #[inline(always)]
         move |runtime, progress, cx| {
             if !progress.is_new() {
                 ready!(progress.ticket.poll_in(runtime, cx));
             }
-            let (at, elapsed) = (progress.at, runtime.time_for(pass).saturating_sub(began));
-            let is_over = horizon(elapsed) >= span
-                && (span == 0 || pass.is_some() || runtime.may_end_tween(elapsed >= span));
-            show(at, span, (!is_over).then(|| elapsed.min(span - 1)));
-            if is_over {
+            let (at, elapsed) = (progress.at, runtime.time_for(pass()).saturating_sub(began));
+            let shown = match span.saturating_sub(elapsed) {
+                TOLERANCE.. => Some(elapsed),
+                _ => near_the_end(runtime, span, elapsed, pass()),
+            };
+            show(at, span, shown);
+            if shown.is_none() {
                 return Poll::Ready(());
             }
             // A wait for each frame, so that it takes its turn where a loop of `next_frame` would.
-            let key = match pass {
-                None => runtime.open_tween(began.saturating_add(span), at),
+            let key = match pass() {
+                None => runtime.open_tween(end, at),
                 Some(pass) => runtime.open_pass_wait(pass, at),
             };
             progress.open(runtime, key, cx);
             Poll::Pending
         },
     )
-    .await;
+}
+
+/// The time for a tween to show, unless it is over.
+#[cold]
+fn near_the_end(
+    runtime: &Runtime,
+    span: Nanos,
+    elapsed: Nanos,
+    pass: Option<Pass>,
+) -> Option<Nanos> {
+    let is_over = horizon(elapsed) >= span
+        && (span == 0 || pass.is_some() || runtime.may_end_tween(elapsed >= span));
+    (!is_over).then(|| elapsed.min(span - 1))
 }
 
 #[track_caller]

@@ -48,9 +48,14 @@ pub(crate) fn timer<L: Layer>(
     kind: impl Fn() -> Kind,
     span: Nanos,
 ) -> impl Future<Output = ()> {
-    L::wait(Purpose::Wait(kind()), at, move |runtime, progress, cx| {
-        progress.once(runtime, cx, |at| Some(runtime.open_timer(kind(), span, at)))
-    })
+    L::wait(
+        Purpose::Wait(kind()),
+        at,
+        #[inline(always)]
+        move |runtime, progress, cx| {
+            progress.once(runtime, cx, |at| Some(runtime.open_timer(kind(), span, at)))
+        },
+    )
 }
 
 impl<W: 'static> Co<W> {

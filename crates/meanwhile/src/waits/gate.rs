@@ -34,8 +34,10 @@ impl Gate {
         if self.passed {
             return Poll::Ready(());
         }
-        ready!(self.held.poll(cx));
         running(self.at, |runtime| {
+            if !self.held.key().is_marker() {
+                ready!(self.held.poll_in(runtime, cx));
+            }
             runtime.extension.get().inspect(|it| it.note_plain_wait(runtime, self.at));
             // A due cleanup or a queued command may stop or pause this coroutine.
             runtime.settle_if_able();
@@ -44,8 +46,8 @@ impl Gate {
                 Passage::After(key) => self.held = Ticket::new(runtime, key, cx),
                 Passage::Never => {}
             }
-        });
-        if self.passed { Poll::Ready(()) } else { Poll::Pending }
+            if self.passed { Poll::Ready(()) } else { Poll::Pending }
+        })
     }
 }
 

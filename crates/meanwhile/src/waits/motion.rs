@@ -191,8 +191,13 @@ pub(crate) async fn tween_to<L: Layer + Carries<T>, W: 'static, T: Lerp>(
         Rc::new(move |world: &mut W, elapsed| *place(world) = motion.value(&from, &to, elapsed));
     let landing =
         lands.then(|| put.clone()).map(|put| L::defer(co, at, move |world| put(world, None)));
-    animate::<L>(at, span, pass, |at, _, elapsed| co.with_at(at, |world| put(world, elapsed)))
-        .await;
+    animate::<L>(
+        at,
+        span,
+        move || pass,
+        |at, _, elapsed| co.with_at(at, |world| put(world, elapsed)),
+    )
+    .await;
     landing.into_iter().for_each(crate::Defer::dismiss);
 }
 

@@ -16,7 +16,7 @@ impl Ticket {
 
     #[inline(always)]
     pub(crate) fn new(runtime: &Runtime, key: WaitKey, cx: &Context<'_>) -> Self {
-        runtime.note_poller(key, cx.waker());
+        runtime.note_poller(key, cx);
         Self(key)
     }
 
@@ -33,7 +33,7 @@ impl Ticket {
     /// For a wait that is served once.
     #[inline(always)]
     pub(crate) fn poll_in(&mut self, runtime: &Runtime, cx: &Context<'_>) -> Poll<()> {
-        if !runtime.is_serving(self.0) && !runtime.is_over(self.0, cx.waker()) {
+        if !runtime.is_serving(self.0) && !runtime.is_over(self.0, cx) {
             return Poll::Pending;
         }
         self.0 = WaitKey::NONE;
@@ -88,7 +88,7 @@ impl Progress {
     #[inline(always)]
     pub(crate) fn open(&mut self, runtime: &Runtime, key: WaitKey, cx: &Context<'_>) {
         self.ticket.0 = key;
-        runtime.note_poller(key, cx.waker());
+        runtime.note_poller(key, cx);
     }
 
     /// The logic of a wait that is served once. With nothing to open, it is over.
@@ -119,16 +119,28 @@ impl Progress {
         open: impl FnOnce(Site) -> WaitKey,
         check: impl FnOnce(Site, &mut u64) -> Option<T>,
     ) -> Poll<T> {
-        let turn = runtime.take_turn(self.ticket.0, cx.waker());
-        if turn.unwrap_or_else(|| at_once && self.is_new())
+        if (runtime.take_plain_turn(self.ticket.0, cx) || self.has_turn(runtime, cx, at_once))
             && let Some(value) = check(self.at, &mut self.word)
         {
             return Poll::Ready(value);
         }
-        if turn.is_none() {
+        if self.is_new() {
             std::hint::cold_path();
             self.open(runtime, open(self.at), cx);
         }
         Poll::Pending
+    }
+
+    /// A wait that has been closed under its future is to be opened anew.
+    #[inline(never)]
+    fn has_turn(&mut self, runtime: &Runtime, cx: &Context<'_>, at_once: bool) -> bool {
+        if self.is_new() {
+            return at_once;
+        }
+        let turn = runtime.take_turn(self.ticket.0, cx);
+        if turn.is_none() {
+            self.ticket.0 = WaitKey::UNOPENED;
+        }
+        turn == Some(true)
     }
 }

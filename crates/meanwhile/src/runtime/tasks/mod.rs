@@ -16,6 +16,7 @@ mod slots;
 use std::any::Any;
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::mem::take;
 use std::ops::{Index, IndexMut};
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -28,10 +29,12 @@ use super::storage::Pool;
 use super::wait::{Attachment, Wait, WaitKey};
 use crate::Handle;
 use crate::ids::{NIL, Site};
-use crate::raw::Body;
+use crate::raw::{Body, Polling};
 
 /// A coroutine's first wait lives in its slot and shares its index. Further ones have this bit set.
 pub(crate) const SPILLED: u32 = 1 << 30;
+
+const FEW_CLEANUPS: usize = 2;
 
 /// In `Task::older`: not on its scope's list.
 pub(crate) const UNLINKED: u32 = NIL - 1;
@@ -57,6 +60,17 @@ pub(crate) struct Spent {
     pub(crate) waits: u16,
     /// How many coroutines, each started by the last in this pass, lead to this one.
     pub(crate) lineage: u16,
+}
+
+impl Spent {
+    /// Forgets what was used in earlier passes.
+    #[inline(always)]
+    pub(crate) fn in_pass(&mut self, epoch: u64) -> &mut Self {
+        if self.epoch != epoch as u32 {
+            *self = Self { epoch: epoch as u32, ..Self::default() };
+        }
+        self
+    }
 }
 
 pub(crate) struct Task {
@@ -98,12 +112,19 @@ impl Task {
         }
     }
 
-    /// Has the lanes look its waits up again before they serve one. See [`Entry`](super::lanes::Entry).
+    /// Has the lanes look its repeating waits up again before they give one a turn.
     #[inline]
     pub(crate) fn revise(&self) {
         if let Some(body) = &self.body {
             body.edition().update(|edition| edition.wrapping_add(1));
         }
+    }
+
+    /// `None` unless it is live, and off the call stack.
+    #[inline(always)]
+    pub(crate) fn begin_poll(&self) -> Option<(Handle, Polling)> {
+        let body = self.body.as_ref().filter(|_| self.status == Status::Live)?;
+        Some((self.handle, body.begin_poll()?))
     }
 
     pub(crate) fn is_on_stack(&self) -> bool {
@@ -162,6 +183,8 @@ pub(crate) struct Tasks {
     pub(crate) len: usize,
     extras: Pool<Extras>,
     spills: Pool<Spill>,
+    /// Empty, with room for [`FEW_CLEANUPS`].
+    spare_cleanups: Vec<VecDeque<Cleanup>>,
     /// The last to be closed. It stays with its owner for now, which is likely to open another.
     spare_spill: u32,
     /// The `order` of the next wait or cleanup.
@@ -178,6 +201,7 @@ impl Tasks {
             len: 0,
             extras: Pool::default(),
             spills: Pool::default(),
+            spare_cleanups: Vec::new(),
             spare_spill: NIL,
             next_order: origin.into(),
         }
@@ -236,6 +260,10 @@ impl Tasks {
         self.set_spare_spill(NIL);
         let index = std::mem::replace(&mut self.slots[owner].extras, NIL);
         // Its buffers go too. Kept, each record's would grow to suit the greediest coroutine.
+        let cleanups = take(&mut self.extras[index].cleanups);
+        if cleanups.capacity() == FEW_CLEANUPS {
+            self.spare_cleanups.push(cleanups);
+        }
         self.extras[index] = Extras::default();
         self.extras.release(index);
     }
@@ -251,6 +279,25 @@ impl Tasks {
             task.extras = self.extras.acquire();
         }
         &mut self.extras[task.extras]
+    }
+
+    /// Keeps them in the order of their ids.
+    pub(super) fn add_cleanup(&mut self, index: u32, cleanup: Cleanup) {
+        self.extras_mut(index);
+        let cleanups = &mut self.extras[self.slots[index].extras].cleanups;
+        if cleanups.capacity() == 0 {
+            *cleanups =
+                self.spare_cleanups.pop().unwrap_or_else(|| VecDeque::with_capacity(FEW_CLEANUPS));
+        }
+        match cleanups.back().is_some_and(|newest| newest.id > cleanup.id) {
+            true => cleanups.insert(cleanups.partition_point(|it| it.id < cleanup.id), cleanup),
+            false => cleanups.push_back(cleanup),
+        }
+    }
+
+    #[inline]
+    pub(super) fn take_newest_cleanup(&mut self, index: u32) -> Option<Cleanup> {
+        self.extras.items.get_mut(self.slots[index].extras as usize)?.cleanups.pop_back()
     }
 
     #[inline(always)]

@@ -3,59 +3,74 @@
 use super::{SPILLED, Spill, Task, Tasks};
 use crate::Handle;
 use crate::ids::{NIL, Site};
+use crate::raw::Polling;
 use crate::runtime::Pass;
+
 use crate::runtime::wait::{Attachment, Kind, Wait, WaitKey, flag};
 
 impl Tasks {
     /// Records a timer or an event of the coroutine at `owner`. The caller queues it.
     #[inline]
     pub(crate) fn open_wait(&mut self, owner: u32, kind: Kind, at: Site) -> WaitKey {
-        let (index, order, ()) = self.open_any_wait(owner, kind, None, at, |_| ());
+        let order = self.take_order();
+        let (index, wait) = self.unused_wait(owner);
+        wait.open(kind, None, at, order, 0);
         WaitKey::new(index, order)
     }
 
-    /// Gives the wait's index and order, and what `read` finds in the coroutine's slot.
+    /// A closed record and its index. The caller must open it.
     #[inline(always)]
-    pub(crate) fn open_any_wait<R>(
-        &mut self,
-        owner: u32,
-        kind: Kind,
-        lane: Option<Pass>,
-        at: Site,
-        read: impl FnOnce(&Task) -> R,
-    ) -> (u32, u64, R) {
-        let order = self.take_order();
-        let task = &mut self.slots[owner];
-        let found = read(task);
-        if task.wait.kind != Kind::Closed {
-            let (index, wait) = self.spill(owner);
-            wait.open(kind, lane, at, order);
-            return (index, order, found);
+    pub(crate) fn unused_wait(&mut self, owner: u32) -> (u32, &mut Wait) {
+        if self.slots[owner].wait.kind == Kind::Closed {
+            return (owner, &mut self.slots[owner].wait);
         }
-        task.wait.open(kind, lane, at, order);
-        (owner, order, found)
+        let index = self.spill(owner);
+        (index | SPILLED, &mut self.spills[index].wait)
+    }
+
+    #[inline]
+    fn spill(&mut self, owner: u32) -> u32 {
+        match self.spills.get(self.spare_spill).is_some_and(|spare| spare.owner == owner) {
+            true => std::mem::replace(&mut self.spare_spill, NIL),
+            false => self.new_spill(owner),
+        }
     }
 
     #[inline(never)]
-    fn spill(&mut self, owner: u32) -> (u32, &mut Wait) {
-        if self.spills.get(self.spare_spill).is_some_and(|spare| spare.owner == owner) {
-            let index = std::mem::replace(&mut self.spare_spill, NIL);
-            return (index | SPILLED, &mut self.spills[index].wait);
-        }
+    fn new_spill(&mut self, owner: u32) -> u32 {
         let index = self.spills.acquire();
         let spilled = &mut self.extras_mut(owner).spilled;
         let position = spilled.len() as u32;
         spilled.push(index);
         let spill = &mut self.spills[index];
         (spill.owner, spill.position) = (owner, position);
-        (index | SPILLED, &mut spill.wait)
+        index
+    }
+
+    /// Closes a wait that is served once, and gives the coroutine to resume, if there is no more to it than that.
+    #[inline(always)]
+    pub(crate) fn admit_if_plain(
+        &mut self,
+        key: WaitKey,
+        lane: Option<Pass>,
+    ) -> Option<(Handle, Polling)> {
+        let is_plain = |wait: &Wait| {
+            key.names(wait) && wait.lane == lane && !wait.has(flag::ATTACHED | flag::PARKED)
+        };
+        let admit = |task: &Task| if task.needs_care { None } else { task.begin_poll() };
+        if key.index() & SPILLED == 0 {
+            let task = self.slots.get_mut(key.index()).filter(|task| is_plain(&task.wait))?;
+            return admit(task).inspect(|_| task.wait.close());
+        }
+        let spill = self.spills.get(key.index() ^ SPILLED).filter(|spill| is_plain(&spill.wait))?;
+        admit(&self[spill.owner]).inspect(|_| self.close_spill(key.index() ^ SPILLED))
     }
 
     /// The wait must be out of the wheel.
     #[inline]
     pub(crate) fn close_wait(&mut self, index: u32) -> Option<Attachment> {
         let wait = self.wait(index);
-        if wait.lane.is_some() {
+        if wait.kind.repeats() {
             self[self.owner(index)].revise();
         }
         let attachment = wait.has(flag::ATTACHED).then(|| self.detach(index));
@@ -72,9 +87,9 @@ impl Tasks {
     /// The same for a wait that has no attachment, and that no lane holds any more.
     #[inline(always)]
     pub(crate) fn close_served(&mut self, index: u32) {
-        match self.slots.get_mut(index) {
-            Some(task) => task.wait.close(),
-            None => self.close_spill(index ^ SPILLED),
+        match index & SPILLED {
+            0 => self[index].wait.close(),
+            _ => self.close_spill(index ^ SPILLED),
         }
     }
 
@@ -105,11 +120,16 @@ impl Tasks {
 
     #[inline(always)]
     pub(crate) fn find_wait(&self, key: WaitKey) -> Option<&Wait> {
-        let wait = match self.slots.get(key.index()) {
-            Some(task) => &task.wait,
-            None => &self.spills.get(key.index() ^ SPILLED)?.wait,
+        self.find_with_owner(key).map(|(wait, _)| wait)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_with_owner(&self, key: WaitKey) -> Option<(&Wait, u32)> {
+        let (wait, owner) = match key.index() & SPILLED {
+            0 => (&self.slots.get(key.index())?.wait, key.index()),
+            _ => self.spills.get(key.index() ^ SPILLED).map(|it| (&it.wait, it.owner))?,
         };
-        key.names(wait).then_some(wait)
+        key.names(wait).then_some((wait, owner))
     }
 
     #[inline]
@@ -119,17 +139,17 @@ impl Tasks {
 
     #[inline(always)]
     pub(crate) fn wait(&self, index: u32) -> &Wait {
-        match self.slots.get(index) {
-            Some(task) => &task.wait,
-            None => &self.spills[index ^ SPILLED].wait,
+        match index & SPILLED {
+            0 => &self[index].wait,
+            _ => &self.spills[index ^ SPILLED].wait,
         }
     }
 
     #[inline(always)]
     pub(crate) fn wait_mut(&mut self, index: u32) -> &mut Wait {
-        match self.slots.get_mut(index) {
-            Some(task) => &mut task.wait,
-            None => &mut self.spills[index ^ SPILLED].wait,
+        match index & SPILLED {
+            0 => &mut self[index].wait,
+            _ => &mut self.spills[index ^ SPILLED].wait,
         }
     }
 
@@ -146,11 +166,6 @@ impl Tasks {
         {
             arm.flag();
         }
-    }
-
-    #[inline]
-    pub(crate) fn prefetch_body(&self, key: WaitKey) {
-        self[self.owner(key.index())].body.iter().for_each(crate::raw::Body::prefetch);
     }
 
     /// Whose wait this is, if it is open.

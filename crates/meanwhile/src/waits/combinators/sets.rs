@@ -215,16 +215,18 @@ impl<F: Future, C> ArmSet for Many<F, C> {
         cx: &mut Context<'_>,
     ) -> Option<usize> {
         let Self { arms, wide, .. } = self.get_mut();
-        let (len, waker, mut is_stopping) = (arms.len(), cx.waker(), false);
-        let mut visit = |index: usize| {
+        let (len, mut is_stopping) = (arms.len(), false);
+        let mut visit = |index: usize, cx: &mut Context<'_>| {
             is_stopping = runtime.is_stopping();
             is_stopping || visitor.visit(runtime, arms[index].as_mut(), index, len, cx)
         };
         let found = match len {
-            ..=NARROW => (0..len).find(|&index| visit(index)),
-            _ => wide
-                .get_or_insert_with(|| Box::new(Wide::new(runtime, len)))
-                .find(runtime, waker, visit),
+            ..=NARROW => (0..len).find(|&index| visit(index, cx)),
+            _ => wide.get_or_insert_with(|| Box::new(Wide::new(runtime, len))).find(
+                runtime,
+                cx.waker(),
+                visit,
+            ),
         };
         found.filter(|_| !is_stopping)
     }

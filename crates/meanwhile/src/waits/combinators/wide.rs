@@ -1,7 +1,7 @@
 //! Choosing which of many arms to poll, so that a resume costs what has happened and not how many there are.
 
 use std::rc::Rc;
-use std::task::Waker;
+use std::task::{Context, Waker};
 
 use crate::Handle;
 use crate::raw;
@@ -39,7 +39,7 @@ impl Wide {
         &mut self,
         runtime: &Runtime,
         waker: &Waker,
-        mut visit: impl FnMut(usize) -> bool,
+        mut visit: impl FnMut(usize, &mut Context<'_>) -> bool,
     ) -> Option<usize> {
         let identity = (waker.data().addr(), std::ptr::from_ref(waker.vtable()).addr());
         let poller = Some(Poller {
@@ -54,7 +54,8 @@ impl Wide {
         self.poller = poller;
         self.passed.drain(..).for_each(|arm| self.set.flag(arm));
         self.set.foreign.borrow().iter().for_each(|&arm| self.set.flag(arm));
-        let mut next = 0;
+        // A `Context` of its own has each wait note its arm.
+        let (cx, mut next) = (&mut Context::from_waker(waker), 0);
         while let Some(index) = self.set.pop() {
             if index < next {
                 self.passed.push(index);
@@ -62,7 +63,7 @@ impl Wide {
             }
             next = index + 1;
             let arm = WideArm { set: self.set.clone(), index };
-            if runtime.arms.inside(arm, || visit(index as usize)) {
+            if runtime.arms.inside(arm, || visit(index as usize, cx)) {
                 return Some(index as usize);
             }
         }
