@@ -131,6 +131,13 @@ impl Body {
         &self.header().edition
     }
 
+    /// Has the processor fetch its start, since it is about to be polled.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(self.0.as_ptr());
+        prefetch(self.0.as_ptr().wrapping_byte_add(64));
+    }
+
     #[inline(never)]
     fn free(&mut self) {
         self.clear();
@@ -171,4 +178,14 @@ impl Polling {
         // SAFETY: these are its own ops, and they are taken.
         unsafe { (self.1.poll)(self.0, cx) }
     }
+}
+
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is a hint, which any address may be given.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
 }

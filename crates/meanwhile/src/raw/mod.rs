@@ -18,5 +18,5 @@ mod waker;
 pub(crate) use active::{
     activate, is_world_free, lend, lend_to_cleanup, note_command, with_active,
 };
-pub(crate) use body::{Body, Polling};
+pub(crate) use body::{Body, Polling, prefetch};
 pub(crate) use waker::{Seed, is_borrowed, with_waker};

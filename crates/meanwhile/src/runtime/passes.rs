@@ -2,6 +2,7 @@
 
 use super::serving::PassWaker;
 use super::tasks::Status;
+use super::timers::DueTimer;
 use super::{RUNAWAY_LIMIT, Runtime, Tables, pending};
 use crate::ids::Site;
 
@@ -154,10 +155,12 @@ impl Runtime {
     fn serve_timers(&self, pass: Pass, waker: &mut PassWaker<'_, '_>) {
         let Some(due) = self.state().timers.take_due(pass) else { return };
         let mut untied = due.iter().peekable();
-        for timer in &due {
+        for (place, timer) in due.iter().enumerate() {
             let (is_real, deadline) = timer.moment();
             let mut state = self.state();
             state.timers.serving = Some((is_real, deadline));
+            let ahead = |places| due.get(place + places).map(|it: &DueTimer| it.key);
+            state.tasks.prefetch(ahead(12), ahead(6));
             while self.arms.has_wide_sets()
                 && let Some(tied) = untied.next_if(|it| it.moment() <= (is_real, horizon(deadline)))
             {

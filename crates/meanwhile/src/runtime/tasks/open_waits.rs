@@ -3,7 +3,7 @@
 use super::{SPILLED, Spill, Task, Tasks};
 use crate::Handle;
 use crate::ids::{NIL, Site};
-use crate::raw::Polling;
+use crate::raw::{self, Polling};
 use crate::runtime::Pass;
 
 use crate::runtime::wait::{Attachment, Kind, Wait, WaitKey, flag};
@@ -166,6 +166,14 @@ impl Tasks {
         {
             arm.flag();
         }
+    }
+
+    /// Timers come due all over the table, so a pass has the processor fetch a wait, and later its body.
+    #[inline]
+    pub(crate) fn prefetch(&self, far: Option<WaitKey>, near: Option<WaitKey>) {
+        far.inspect(|key| raw::prefetch(self.wait(key.index())));
+        near.and_then(|key| self[self.owner(key.index())].body.as_ref())
+            .inspect(|it| it.prefetch());
     }
 
     /// Whose wait this is, if it is open.
