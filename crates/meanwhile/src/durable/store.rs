@@ -14,6 +14,8 @@ use super::snapshot::Payload;
 use super::updates::Updates;
 use crate::Handle;
 use crate::ids::Site;
+use crate::runtime::storage::Pool;
+use crate::runtime::tasks::Extras;
 use crate::runtime::{Extension, Runtime};
 
 #[derive(Default)]
@@ -24,7 +26,9 @@ pub(super) struct Store {
     pub(super) machines: RefCell<ByName<String, Rc<dyn RegisteredMachine>>>,
     /// That of each durable coroutine, by its slot.
     pub(super) journals: RefCell<Vec<Weak<Journal>>>,
+    /// What the last load replaced, emptied, for the next to fill.
     pub(super) spare_journals: RefCell<Vec<Rc<Journal>>>,
+    pub(super) spare_extras: Cell<Pool<Extras>>,
     /// What each slot's coroutine last wrote for itself.
     pub(super) payloads: Cell<Vec<Payload>>,
     pub(super) has_transients: Cell<bool>,

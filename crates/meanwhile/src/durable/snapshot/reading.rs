@@ -13,7 +13,8 @@ use crate::durable::encoding::{Error, Flags, Reader, bit, damaged};
 use crate::ids::NIL;
 use crate::raw::Body;
 use crate::runtime::scopes::{ROOT, ScopeNode};
-use crate::runtime::tasks::Status;
+use crate::runtime::storage::Pool;
+use crate::runtime::tasks::{Extras, Status};
 use crate::runtime::wait::{Kind, Wait, WaitKey, flag};
 use crate::runtime::{CleanupId, Pass, Tables};
 use crate::time::{Base, Clock, ScopeClock};
@@ -51,10 +52,15 @@ struct TableReader<'a> {
     frame_age: u64,
 }
 
-pub(super) fn read(bytes: &[u8], format: u16) -> Result<(Tables, Snapshot), Error> {
+pub(super) fn read(
+    bytes: &[u8],
+    format: u16,
+    spare_extras: Pool<Extras>,
+) -> Result<(Tables, Snapshot), Error> {
     let mut rest = Reader(bytes);
-    let (state, mut snapshot) =
+    let (mut state, mut snapshot) =
         (Tables::new(Clock::read(&mut rest)?), Snapshot { format, ..Snapshot::default() });
+    state.tasks.extras = spare_extras;
     snapshot.present = state.tasks.next_order + OLDEST;
 
     let mut reader =

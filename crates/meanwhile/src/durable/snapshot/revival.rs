@@ -1,5 +1,8 @@
 //! Putting a state that has been read in place, and what giving its coroutines their bodies takes.
 
+use std::cell::Cell;
+use std::mem::take;
+
 use super::{Payload, Snapshot, reading};
 use crate::durable::Save;
 use crate::durable::encoding::{Error, damaged};
@@ -7,6 +10,8 @@ use crate::durable::store::Store;
 use crate::ids::Site;
 use crate::panic::catch;
 use crate::raw::Body;
+use crate::runtime::storage::Pool;
+use crate::runtime::tasks::Extras;
 use crate::runtime::wait::{Wait, flag};
 use crate::runtime::{Kind, Pass, Runtime, Tables, WaitKey};
 use crate::time::Nanos;
@@ -19,9 +24,11 @@ pub(crate) fn load<T>(
     save: &Save,
     revive: impl FnOnce(Snapshot) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let (mut state, snapshot) = reading::read(save.scheduler()?.0, save.0.format())?;
+    let Store { journals, updates, payloads, spare_extras, .. } = Store::of(runtime);
+    let (mut state, snapshot) =
+        reading::read(save.scheduler()?.0, save.0.format(), spare_extras.take())?;
     state.tasks.part_plain_handles_from(&runtime.peek().tasks, save.0.checksum());
-    let Store { journals, updates, payloads, .. } = Store::of(runtime);
+
     raw::activate(runtime, None::<&mut ()>, || {
         let (old, old_journals, old_mends) =
             (runtime.replace_state(state), journals.take(), updates.due.take());
@@ -43,18 +50,36 @@ pub(crate) fn load<T>(
         }
         runtime.extension_has_work.set(!updates.due.borrow().is_empty());
         // What its futures do as they go must not reach the state that is kept, whose ids are alike.
-        discard(lost);
+        discard(lost, spare_extras);
         runtime.replace_state(kept);
         outcome
     })
 }
 
-fn discard(state: Tables) {
+fn discard(mut state: Tables, spare_extras: &Cell<Pool<Extras>>) {
     let bodies = state.tasks.slots.iter().filter_map(|task| task.body.as_ref());
     let messages: Vec<_> = bodies.filter_map(|body| catch(|| body.clear()).err()).collect();
-    for message in messages.into_iter().chain(catch(|| drop(state)).err()) {
+    let rest = catch(move || {
+        spare_extras.set(emptied(take(&mut state.tasks.extras)));
+        drop(state);
+    });
+    for message in messages.into_iter().chain(rest.err()) {
         log::warn(format_args!("something that a load replaced panicked when dropped: {message}"));
     }
+}
+
+/// Keeps only the smallest buffers, or each would grow to suit the greediest coroutine.
+fn emptied(mut pool: Pool<Extras>) -> Pool<Extras> {
+    for extras in &mut pool.items {
+        let Extras { mut cleanups, mut spilled, .. } = take(extras);
+        cleanups.clear();
+        spilled.clear();
+        if cleanups.capacity().max(spilled.capacity()) <= 4 {
+            (extras.cleanups, extras.spilled) = (cleanups, spilled);
+        }
+    }
+    pool.free = (0..pool.items.len() as u32).rev().collect();
+    pool
 }
 
 /// Gives a coroutine that has been read a body, and returns the one that it had.
@@ -70,7 +95,7 @@ pub(crate) fn restart(runtime: &Runtime, handle: Handle, body: Body) {
     let (branches, cleanups) = {
         let tasks = &mut runtime.state().tasks;
         let extras = tasks.extras_mut(index);
-        (extras.branches.clone(), std::mem::take(&mut extras.cleanups))
+        (extras.branches.clone(), take(&mut extras.cleanups))
     };
     branches.into_iter().for_each(|branch| _ = runtime.stop(branch));
     drop((old, cleanups));

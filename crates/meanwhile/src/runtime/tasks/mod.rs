@@ -163,7 +163,7 @@ pub(crate) struct Extras {
     pub(crate) joiners: Vec<WaitKey>,
     /// Counts the resumes that no wait was served for.
     pub(crate) stirs: u32,
-    spilled: Vec<u32>,
+    pub(crate) spilled: Vec<u32>,
     /// Belongs to the wait in the slot.
     attachment: Option<Box<Attachment>>,
 }
@@ -181,7 +181,7 @@ struct Spill {
 pub(crate) struct Tasks {
     pub(crate) slots: Slots,
     pub(crate) len: usize,
-    extras: Pool<Extras>,
+    pub(crate) extras: Pool<Extras>,
     spills: Pool<Spill>,
     /// Empty, with room for [`FEW_CLEANUPS`].
     spare_cleanups: Vec<VecDeque<Cleanup>>,
