@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use super::definition::Index;
-use super::definition::graph::Hooks;
+use super::definition::graph::{Hooks, stay_of};
 use super::value::{Value, ValueType};
 use super::{Key, Machine, Next, State, StateOptions};
 
@@ -76,8 +76,10 @@ impl<K: Key, W: 'static, S: 'static> StateOptions<'_, K, W, S> {
             self.mistake.get_or_insert((std::panic::Location::caller(), what));
         }
         let (state, shared) = (self.index, node.hooks.clone());
-        node.hooks = Rc::new(WithData { state, shared, shared_stays: node.stays, make });
-        (node.data, node.stays) = (Some(ValueType::of::<T>()), node.stays || T::stays());
+        let shared_stays = node.stay.is_some();
+        let hooks = Rc::new(WithData { state, shared, shared_stays, make });
+        node.stay = (shared_stays || T::stays()).then(|| stay_of(hooks.clone()));
+        (node.hooks, node.data) = (hooks, Some(ValueType::of::<T>()));
         self
     }
 }

@@ -174,3 +174,21 @@ fn other_machines_are_unharmed() {
     assert_eq!(host.errors(), ["a condition panicked: boom"]);
     host.expect("0 +p, 0 +a, 0 +other, 1 -a, 1 -p, 1 other, 2 other");
 }
+
+#[test]
+fn a_condition_that_a_hook_has_called_is_blamed_on_that_hook() {
+    let blueprint = build(|b| {
+        let asks = |world: &mut World, machine: &Machine| {
+            machine.is_asked_to_leave(world);
+            Next::Stay
+        };
+        b.state("a", quiet("a").on_stay(asks)).holds();
+        b.state("b", ());
+        b.default("a");
+        b.from("a").to("b").when(|_, _| panic!("boom"));
+    });
+    both_ways(&blueprint, |host| {
+        host.frames(2);
+        assert_eq!(host.errors(), ["`stay` of state `a` panicked: boom"]);
+    });
+}

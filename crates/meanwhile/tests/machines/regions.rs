@@ -437,3 +437,30 @@ fn a_push_from_one_region_to_another_does_not_build() {
     });
     assert!(refusal.contains("`a` and `y` are in different regions"), "{refusal}");
 }
+
+#[test]
+fn regions_can_go_through_more_combinations_than_a_blueprint_remembers() {
+    const BITS: u32 = 10;
+    let blueprint = meanwhile::machine::Blueprint::<u32, ()>::build("counter", |b| {
+        b.parallel(0, (), |b| {
+            for bit in 0..BITS {
+                let (off, on) = (100 + bit, 200 + bit);
+                b.nested(1 + bit, (), |b| {
+                    b.state(off, ());
+                    b.state(on, ());
+                    b.default(off);
+                    b.from(off).to(on).on(bit);
+                    b.from(on).to(off).on(bit).then(move |_, machine| _ = machine.raise(bit + 1));
+                });
+            }
+        });
+        b.default(0);
+    });
+    let mut machine = blueprint.unwrap().start(&mut (), ()).unwrap();
+    for count in 1..2_u32 << BITS {
+        machine.send(0_u32);
+        machine.flush(&mut ()).unwrap();
+        let read: u32 = (0..BITS).map(|bit| u32::from(machine.is_in(&(200 + bit))) << bit).sum();
+        assert_eq!(read, count % (1 << BITS));
+    }
+}

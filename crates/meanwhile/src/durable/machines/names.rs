@@ -81,7 +81,7 @@ impl<K, W, S> Graph<K, W, S> {
     fn outline(&self) -> String {
         let mut text = String::new();
         for node in &self.nodes {
-            let marks = [node.stays, node.holds, node.body.is_some()].map(u8::from);
+            let marks = [node.stay.is_some(), node.holds, node.body.is_some()].map(u8::from);
             let marks = marks.iter().fold(0, |all, mark| all << 1 | mark);
             _ = write!(text, "{} {marks}", node.name);
             node.agenda.ways.iter().for_each(|way| _ = write!(text, " {}", way.edge));

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::graph::{Action, Awaited, Graph, Guard, Hooks, Index, Origin, ROOT};
+use super::graph::{Action, Awaited, Graph, Guard, Index, Origin, ROOT, Stay};
 
 use crate::Scope;
 use crate::machine::running::plan::{Plan, Route};
@@ -30,7 +30,7 @@ pub(crate) struct Way<K, W, S> {
 }
 
 /// A state whose `stay` is to be called.
-pub(crate) type Stayer<K, W, S> = (Index, Hooks<K, W, S>);
+pub(crate) type Stayer<K, W, S> = (Index, Stay<K, W, S>);
 
 /// One is ready for each state outside any region, and for each declared push over it. Regions and stacks of pushes
 /// have too many combinations for that, so each is made when a machine first comes to it.
@@ -118,8 +118,7 @@ impl<K, W, S> Agenda<K, W, S> {
         }
         let states = || path.iter().map(|&state| (state, graph.node(state)));
         ways.shrink_to_fit();
-        let mut stayers =
-            states().filter(|(_, it)| it.stays).map(|(state, it)| (state, it.hooks.clone()));
+        let mut stayers = states().filter_map(|(state, it)| Some((state, it.stay.clone()?)));
         let has_regions = states().any(|(_, it)| it.region != ROOT);
         Self {
             layout: layout(progress).collect(),

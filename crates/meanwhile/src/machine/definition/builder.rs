@@ -2,7 +2,7 @@ use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::graph::{Action, Graph, Index, Node, Origin, ROOT, StateBody, Terms};
+use super::graph::{Action, Graph, Index, Node, Origin, ROOT, StateBody, Terms, stay_of};
 use super::transition::Source;
 use crate::Co;
 use crate::ids::Site;
@@ -60,7 +60,7 @@ impl<K: Key, W: 'static, S: 'static> Node<K, W, S> {
             last: ROOT,
             region: ROOT,
             data: None,
-            stays: hooks.stays(),
+            stay: hooks.stays().then(|| stay_of(hooks.clone())),
             hooks,
             body: None,
             launch: BodyEnding::launch,

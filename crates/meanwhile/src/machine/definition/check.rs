@@ -1,8 +1,7 @@
 //! Turns declarations into a [`Graph`], or says which line is wrong.
 
-use std::rc::Rc;
-
 use super::builder::{Builder, Declared};
+use super::callback::Callback;
 use super::graph::{Action, Edge, Graph, Index, Origin, ROOT};
 
 use crate::ids::Site;
@@ -30,10 +29,9 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
         for (index, mut declared) in (0..).zip(self.transitions) {
             if declared.terms.guards.len() > 1 {
                 let all = std::mem::take(&mut declared.terms.guards);
-                declared
-                    .terms
-                    .guards
-                    .push(Rc::new(move |world, it| all.iter().all(|guard| guard(world, it))));
+                declared.terms.guards.push(Callback::new(move |world, it| {
+                    all.iter().all(|guard| guard.call(world, it))
+                }));
             }
             let edge = graph.resolve(declared)?;
             graph

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::agenda::Agenda;
+use super::callback::Callback;
 use super::events::EventKinds;
 use crate::ids::Site;
 use crate::machine::error::no_such_state;
@@ -25,7 +26,8 @@ pub(crate) type Index = u32;
 pub(crate) const ROOT: Index = 0;
 
 pub(crate) type Hooks<K, W, S> = Rc<dyn State<K, W, S>>;
-pub(crate) type Guard<K, W, S> = Rc<dyn Fn(&mut W, &Machine<K, W, S>) -> bool>;
+pub(crate) type Guard<K, W, S> = Callback<K, W, S, bool>;
+pub(crate) type Stay<K, W, S> = Callback<K, W, S, Next<K>>;
 pub(crate) type Effect<K, W, S> = Box<dyn Fn(&mut W, &Machine<K, W, S>)>;
 pub(crate) type StateBody<K, W, S> =
     Box<dyn Fn(Co<W>, MachineHandle<K, W, S>) -> Pin<Box<dyn Future<Output = Next<K>>>>>;
@@ -45,7 +47,8 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) region: Index,
     pub(crate) data: Option<ValueType>,
     pub(crate) hooks: Hooks<K, W, S>,
-    pub(crate) stays: bool,
+    /// That of its hooks, if it is to be called.
+    pub(crate) stay: Option<Stay<K, W, S>>,
     pub(crate) body: Option<StateBody<K, W, S>>,
     pub(crate) launch: Launch<K, W, S>,
     /// That of its body, if that can be saved.
@@ -62,6 +65,10 @@ pub(crate) struct Node<K, W, S> {
     pub(crate) edges: Vec<Index>,
     /// For when it is the innermost state, with no regions or pushes.
     pub(crate) agenda: Rc<Agenda<K, W, S>>,
+}
+
+pub(crate) fn stay_of<K, W, S>(hooks: Rc<impl State<K, W, S>>) -> Stay<K, W, S> {
+    Callback::new(move |world, machine| hooks.stay(world, machine))
 }
 
 /// What a transition does. `T` names a state.

@@ -2,6 +2,7 @@
 
 pub(crate) mod agenda;
 mod builder;
+pub(crate) mod callback;
 mod check;
 pub(crate) mod events;
 pub(crate) mod graph;

@@ -3,9 +3,9 @@
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::panic::Location;
-use std::rc::Rc;
 
 use super::builder::{Builder, Declared};
+use super::callback::Callback;
 use super::graph::{Action, Awaited, Graph, Index, Origin, Terms};
 use crate::Seconds;
 use crate::ids::Site;
@@ -84,7 +84,7 @@ impl<'a, K, W, S> Transition<'a, K, W, S> {
     /// Adds a condition. It is checked every tick, after each transition, and before any coroutine of
     /// the machine's states resumes, so it should only look.
     pub fn when(self, condition: impl Fn(&mut W, &Machine<K, W, S>) -> bool + 'static) -> Self {
-        self.terms.guards.push(Rc::new(condition));
+        self.terms.guards.push(Callback::new(condition));
         self
     }
 
@@ -147,7 +147,7 @@ impl<'a, K, W, S> Transition<'a, K, W, S> {
 impl<K, W, S, E: 'static> Transition<'_, K, W, S, (E,)> {
     /// Adds a condition, which is checked for each event that is offered. It should only look.
     pub fn when(self, condition: impl Fn(&mut W, &Machine<K, W, S>, &E) -> bool + 'static) -> Self {
-        self.terms.guards.push(Rc::new(move |world, machine| {
+        self.terms.guards.push(Callback::new(move |world, machine| {
             machine.with_event(|event| condition(world, machine, event)) == Some(true)
         }));
         self

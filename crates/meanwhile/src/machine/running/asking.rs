@@ -104,7 +104,7 @@ impl<K, W, S> Machine<K, W, S> {
                 && leaves(edge.action, way.source);
             drop(progress);
             let outer = self.acting.replace(Acting::Condition(way.source));
-            let passes = || way.guard.as_ref().is_none_or(|guard| guard(world, self));
+            let passes = || way.guard.as_ref().is_none_or(|guard| guard.call(world, self));
             let is_asked = is_due && self.showing(event.as_ref(), passes);
             self.acting.set(outer);
             is_asked

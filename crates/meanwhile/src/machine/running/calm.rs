@@ -109,7 +109,7 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
     #[inline(always)]
     pub(super) fn passes(&self, host: &mut impl Host<W>, way: &Way<K, W, S>) -> bool {
         let Some(guard) = &way.guard else { return true };
-        self.call(host, Acting::Condition(way.source), way.edge, |world| guard(world, self))
+        self.call(host, Acting::Condition(way.source), way.edge, |world| guard.call(world, self))
             == Some(true)
     }
 }

@@ -304,7 +304,7 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
         turn: WaitKey,
         has_waits: bool,
     ) -> Poll<()> {
-        let has_turn = runtime.take_turn(turn, cx) == Some(true);
+        let has_turn = turn != WaitKey::NONE && runtime.take_turn(turn, cx) == Some(true);
         let machine = &*self.machine.0;
         let mut host = InScope::new(runtime, &self.machine);
         // Otherwise its timer or its doorbell has ended.

@@ -126,7 +126,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
             None => {
                 machine.is_stirred.set(false);
                 if machine.progress_mut().backlog.if_used().is_some_and(|it| it.queued() > 0) {
-                    return self.make_requested() || self.make_with_events(agenda);
+                    return self.make_from_backlog(agenda);
                 }
             }
         }
@@ -139,10 +139,13 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         self.make_waiting()
     }
 
-    /// The rest of such a look, which offers the events that are queued and drops those that nothing takes.
+    /// The same look, with changes or events queued. It drops the events that nothing takes.
     #[inline(never)]
-    fn make_with_events(&mut self, agenda: &Agenda<K, W, S>) -> bool {
+    fn make_from_backlog(&mut self, agenda: &Agenda<K, W, S>) -> bool {
         let (machine, graph) = (self.machine, self.graph);
+        if !machine.progress().backlog.requests.is_empty() && self.make_requested() {
+            return true;
+        }
         let has_data = |kind| graph.events.declared(kind).is_none();
         // Those from here on come too late for it.
         let end = machine.progress().backlog.events.next_serial();
@@ -252,19 +255,18 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
             #[inline(always)]
             |world| catch(|| f(world)),
         );
-        let result = result.map_err(|message| host.report(self.fail(edge, message)));
         self.acting.set(Acting::Other);
-        result.ok()
+        result.map_err(|message| host.report(self.fail(acting, edge, message))).ok()
     }
 
     #[cold]
     #[inline(never)]
-    fn fail(&self, edge: Index, message: String) -> Error {
+    fn fail(&self, acting: Acting, edge: Index, message: String) -> Error {
         let graph = self.graph();
         let hook = |hook, state| {
             (graph.node(state).at, format!("`{hook}` of state `{}`", graph.node(state).name))
         };
-        let (at, culprit) = match self.acting.replace(Acting::Other) {
+        let (at, culprit) = match acting {
             Acting::Stay(state) => hook("stay", state),
             Acting::Enter(state) => hook("enter", state),
             Acting::Exit(state) => hook("exit", state),

@@ -163,7 +163,8 @@ impl Events {
                 for (kind, queue) in (0..).zip(&mut self.by_kind).filter(|it| !it.1.is_empty()) {
                     let early = queue.partition_point(|it| it.serial < end);
                     let offered = if early > 1 && has_data(kind) { 1 } else { early };
-                    self.len -= queue.drain(..offered).len();
+                    (0..offered).for_each(|_| _ = queue.pop_front());
+                    self.len -= offered;
                 }
             }
         }

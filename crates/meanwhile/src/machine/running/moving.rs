@@ -210,9 +210,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         while let Some(state) = next.filter(|_| !self.is_over()) {
             let node = graph.node(state);
             let scope = self.host.open(|| machine.progress().entry(node.parent).map(|it| it.scope));
-            let mut progress = machine.progress_mut();
-            progress.pushes += u32::from(is_pushed);
-            progress.add(
+            machine.progress_mut().add(
                 graph,
                 #[inline(always)]
                 || Entry {
@@ -221,7 +219,6 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                     ..Entry::new(state, scope, machine.now.get(), is_pushed)
                 },
             );
-            drop(progress);
             machine
                 .call(self.host, Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
             if !node.is_machine && node.region == ROOT {

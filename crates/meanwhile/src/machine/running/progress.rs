@@ -248,8 +248,12 @@ impl Progress {
     /// Adds an entry, after the others inside its parent.
     #[inline(always)]
     pub(crate) fn add<K, W, S>(&mut self, graph: &Graph<K, W, S>, make: impl FnOnce() -> Entry) {
-        // Unlike `push`, this builds it in place.
-        self.entries.extend(std::iter::once_with(make));
+        // With room made first, it is built in place.
+        while self.entries.len() == self.entries.capacity() {
+            self.entries.reserve(1);
+        }
+        let entry = self.entries.push_mut(make());
+        self.pushes += u32::from(entry.is_pushed);
         if graph.regions > 0 {
             self.move_into_region(graph);
         }

@@ -24,17 +24,13 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
 
     /// Gives what it returned, if the machine must now settle.
     #[inline(always)]
-    fn stay_in(
-        &self,
-        host: &mut impl Host<W>,
-        (state, hooks): &Stayer<K, W, S>,
-    ) -> Option<Next<K>> {
+    fn stay_in(&self, host: &mut impl Host<W>, (state, stay): &Stayer<K, W, S>) -> Option<Next<K>> {
         match self.call(
             host,
             Acting::Stay(*state),
             0,
             #[inline(always)]
-            |world| hooks.stay(world, self),
+            |world| stay.call(world, self),
         ) {
             Some(Next::Stay) if !self.is_stirred.get() && !host.is_dismissed() => None,
             next => Some(next.unwrap_or(Next::Stay)),
