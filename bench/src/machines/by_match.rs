@@ -13,6 +13,7 @@ pub fn start(enemy: &mut Enemy) -> Mood {
     Mood::Idle
 }
 
+#[inline]
 pub fn tick<const GUARDED: bool>(mood: &mut Mood, enemy: &mut Enemy) {
     let next = match mood {
         Mood::Idle => enemy.idle().then_some(Mood::Chase),

@@ -74,6 +74,7 @@ pub fn start(blueprint: &Blueprint<Mood, Enemy>, enemy: &mut Enemy) -> Brain {
     blueprint.start(enemy, ()).unwrap()
 }
 
+#[inline]
 pub fn tick(brain: &mut Brain, enemy: &mut Enemy) {
     brain.tick(enemy, 1.0 / 60.0).unwrap();
 }

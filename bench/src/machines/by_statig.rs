@@ -55,6 +55,7 @@ pub fn start<const GUARDED: bool>(enemy: &mut Enemy) -> StateMachine<Brain<GUARD
     brain
 }
 
+#[inline]
 pub fn tick<const GUARDED: bool>(brain: &mut StateMachine<Brain<GUARDED>>, enemy: &mut Enemy) {
     brain.handle_with_context(&Tick, enemy);
 }

@@ -99,7 +99,7 @@ impl<K, W, S, F> WithData<K, W, S, F> {
         machine: &Machine<K, W, S>,
         f: impl FnOnce(&mut T) -> R,
     ) -> Option<R> {
-        let value = machine.progress().entry(self.state)?.data.clone()?;
+        let value = machine.progress().data(self.state)?.clone();
         value.get_mut().map(|mut data| f(&mut data))
     }
 }
@@ -110,12 +110,9 @@ where
     F: Fn(&mut W, &Machine<K, W, S>) -> T + 'static,
 {
     fn enter(&self, world: &mut W, machine: &Machine<K, W, S>) {
-        let is_given = machine.progress().entry(self.state).is_some_and(|it| it.data.is_some());
-        if !is_given {
+        if machine.progress().data(self.state).is_none() {
             let value = Value::new((self.make)(world, machine));
-            if let Some(entry) = machine.progress_mut().entry_mut(self.state) {
-                entry.data = Some(value);
-            }
+            machine.progress_mut().values_mut(self.state).data = Some(value);
         }
         self.shared.enter(world, machine);
         self.with(machine, |data: &mut T| data.enter(world, machine));
@@ -137,7 +134,7 @@ where
         });
         let outcome = std::panic::catch_unwind(own);
         self.shared.exit(world, machine);
-        let value = machine.progress_mut().entry_mut(self.state).and_then(|it| it.data.take());
+        let value = machine.progress_mut().values_mut(self.state).data.take();
         drop(value);
         outcome.unwrap_or_else(|payload| std::panic::resume_unwind(payload));
     }
@@ -157,11 +154,12 @@ impl<K, W, S> Machine<K, W, S> {
             let having = progress
                 .entries
                 .iter()
-                .filter(|entry| entry.data.as_ref().is_some_and(|data| data.of_type() == wanted));
+                .filter_map(|it| Some((it, progress.data(it.state)?)))
+                .filter(|(_, data)| data.of_type() == wanted);
             having
-                .max_by_key(|it| (self.graph.contains(it.state, own), !it.is_covered()))?
-                .data
-                .clone()?
+                .max_by_key(|(it, _)| (self.graph.contains(it.state, own), !it.is_covered()))?
+                .1
+                .clone()
         };
         let Some(mut data) = value.get_mut() else {
             panic!(

@@ -83,10 +83,12 @@ impl<K, W, S> Fitting<'_, K, W, S> {
         saved.covered_at.into_iter().for_each(|since| entry.cover(since));
         entry.is_ready = has(entry_bit::READY);
         entry.is_launched = has(entry_bit::LAUNCHED) && node.body.is_some();
-        entry.event = self.value(saved.event.as_ref())?;
+        if let Some(event) = self.value(saved.event.as_ref())? {
+            self.progress.values_mut(state).event = Some(event);
+        }
         if let Some(wanted) = node.data {
-            entry.data = self.value(saved.data.as_ref())?.filter(|it| it.of_type() == wanted);
-            if entry.data.is_none() {
+            let data = self.value(saved.data.as_ref())?.filter(|it| it.of_type() == wanted);
+            if data.is_none() {
                 let had = if saved.data.is_some() {
                     "data that was saved under another name"
                 } else {
@@ -95,6 +97,7 @@ impl<K, W, S> Fitting<'_, K, W, S> {
                 let what = format_args!("`{}` has a `{}`, and had {had}", node.name, wanted.name());
                 return Err(changed(self.graph.name(), what));
             }
+            self.progress.values_mut(state).data = data;
         }
         if let Some(held) = &saved.held {
             let held = self.request(held)?;

@@ -56,6 +56,7 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
 
     fn entry(&mut self, entry: &Entry, progress: &Progress, now: Nanos) -> Written {
         let [held, wish] = progress.waiting_in(entry);
+        let (event, data) = (progress.event(entry.state), progress.data(entry.state));
         let node = self.graph.node(entry.state);
         self.state(entry.state);
         self.out.number(
@@ -67,15 +68,15 @@ impl<K, W, S> ProgressWriter<'_, K, W, S> {
                 | bit(entry_bit::HAS_WISH, wish.is_some())
                 | bit(entry_bit::IS_MACHINE, node.is_machine)
                 | bit(entry_bit::IS_PARALLEL, node.is_parallel)
-                | bit(entry_bit::HAS_EVENT, entry.event.is_some())
-                | bit(entry_bit::HAS_DATA, entry.data.is_some()),
+                | bit(entry_bit::HAS_EVENT, event.is_some())
+                | bit(entry_bit::HAS_DATA, data.is_some()),
         );
         if let Some(covered_at) = entry.covered_at() {
             self.out.number(now.saturating_sub(covered_at));
         }
         self.out.number(entry.age(now));
         held.iter().chain(&wish).try_for_each(|request| self.request(request))?;
-        entry.event.iter().chain(&entry.data).try_for_each(|value| self.value(value))
+        event.into_iter().chain(data).try_for_each(|value| self.value(value))
     }
 
     fn request(&mut self, request: &Request) -> Written {

@@ -79,7 +79,7 @@ impl<K, W, S> Machine<K, W, S> {
     pub(crate) fn with_event<E: 'static, R>(&self, f: impl FnOnce(&E) -> R) -> Option<R> {
         let in_hand = self.event.take();
         self.event.set(in_hand.clone());
-        let entering = || self.progress().entry(self.own_state())?.event.clone();
+        let entering = || self.progress().event(self.own_state()).cloned();
         let event = match self.acting.get() {
             Acting::Other | Acting::Stay(_) => entering(),
             Acting::Condition(_) => in_hand.or_else(entering),

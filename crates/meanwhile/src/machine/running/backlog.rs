@@ -74,7 +74,7 @@ impl Backlog {
     }
 
     /// Drops what goes with a state that has been exited.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn forget<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
         if self.held.is_empty() && self.delayed.is_empty() {
             return;

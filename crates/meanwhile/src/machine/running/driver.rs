@@ -266,11 +266,13 @@ pub(crate) struct Driver<K, W, S> {
     /// The key of [`Driving::turn`], so that a calm frame need not fetch that. `None` if there is more to
     /// do there before the machine can run.
     turn: Option<WaitKey>,
+    /// There was a `stay` to call when it last chose its waits.
+    stays: bool,
 }
 
 impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
     pub(crate) fn new(machine: MachineHandle<K, W, S>) -> Self {
-        Self { machine, turn: None }
+        Self { machine, turn: None, stays: false }
     }
 
     /// For its first poll, and the one after a transition.
@@ -285,7 +287,8 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
             (driving.turn.key(), std::mem::replace(&mut driving.has_begun, true));
         drop(driving);
         if has_begun {
-            return self.run(runtime, cx, turn, false);
+            self.turn = Some(turn);
+            return self.run(runtime, cx, turn);
         }
         machine.introduce(runtime, runtime.current());
         runtime.name(runtime.current(), machine.graph().name().to_owned().into());
@@ -297,20 +300,17 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
     }
 
     #[inline(always)]
-    fn run(
-        &mut self,
-        runtime: &Runtime,
-        cx: &Context<'_>,
-        turn: WaitKey,
-        has_waits: bool,
-    ) -> Poll<()> {
+    fn run(&mut self, runtime: &Runtime, cx: &Context<'_>, turn: WaitKey) -> Poll<()> {
         let has_turn = turn != WaitKey::NONE && runtime.take_turn(turn, cx) == Some(true);
         let machine = &*self.machine.0;
         let mut host = InScope::new(runtime, &self.machine);
-        // Otherwise its timer or its doorbell has ended.
-        host.polled.needs_waits = !(has_waits && runtime.is_serving(WaitKey::IDLE));
+        // Its timer or its doorbell may have ended.
+        host.polled.needs_waits = !runtime.is_serving(WaitKey::IDLE);
         machine.settle(&mut host);
-        if has_turn && !runtime.peek().lanes.is_between_frames {
+        if (self.stays || host.polled.needs_waits)
+            && has_turn
+            && !runtime.peek().lanes.is_between_frames
+        {
             machine.stay(&mut host);
         }
         let polled = host.polled;
@@ -328,6 +328,7 @@ impl<K: Key, W: 'static, S: 'static> Driver<K, W, S> {
             driving.shut_gate();
         }
         driving.wait(&self.machine, runtime, cx, polled.has_cycled);
+        self.stays = self.machine.agenda.borrow().first_stayer.is_some();
         self.turn = (!driving.is_gated).then(|| driving.turn.key());
         Poll::Pending
     }
@@ -344,7 +345,7 @@ impl<K: Key, W: 'static, S: 'static> Future for Driver<K, W, S> {
             #[inline(always)]
             |runtime| {
                 let Some(turn) = this.turn else { return this.poll_at_gate(runtime, cx) };
-                this.run(runtime, cx, turn, true)
+                this.run(runtime, cx, turn)
             },
         )
     }
@@ -367,8 +368,8 @@ struct Unexited<K, W, S>(MachineHandle<K, W, S>);
 
 impl<K, W, S> Drop for Unexited<K, W, S> {
     fn drop(&mut self) {
-        let entries = std::mem::take(&mut self.0.progress_mut().entries);
-        drop(entries);
+        let values = self.0.progress_mut().forget_states();
+        drop(values);
     }
 }
 

@@ -86,6 +86,8 @@ impl Driving {
         }
         if has_cycled {
             self.doorbell = Ticket::OVER;
+            // So that its next poll looks, and opens that again.
+            machine.calm.end();
         } else if !is_open(&self.doorbell) {
             self.doorbell = ticket(runtime.open_event(Kind::Signal, at));
             machine.link().doorbell.set(self.doorbell.key());

@@ -253,10 +253,11 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
         self.acting.set(acting);
         let result = host.with(
             #[inline(always)]
-            |world| catch(|| f(world)),
+            // Boxed, the result fits in registers.
+            |world| catch(|| f(world)).map_err(Box::new),
         );
         self.acting.set(Acting::Other);
-        result.map_err(|message| host.report(self.fail(acting, edge, message))).ok()
+        result.map_err(|message| host.report(self.fail(acting, edge, *message))).ok()
     }
 
     #[cold]

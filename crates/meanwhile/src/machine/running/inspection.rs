@@ -62,7 +62,7 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
             is_holding: progress.is_holding(graph, position),
             regions: graph.regions_around(entry.state).count(),
             is_region: graph.node(entry.state).region == entry.state,
-            data: entry.data.as_ref().map(Value::text),
+            data: progress.data(entry.state).map(Value::text),
         });
         MachineDump { states: states.collect(), transitions }
     }

@@ -15,7 +15,7 @@ pub(crate) mod driving;
 mod engine;
 pub(crate) mod events;
 mod inspection;
-mod lazy;
+pub(crate) mod lazy;
 mod lookup;
 mod marks;
 mod moving;

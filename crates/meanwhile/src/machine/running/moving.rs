@@ -3,7 +3,7 @@
 use super::acting::Acting;
 use super::engine::{Engine, Host};
 use super::plan::Plan;
-use super::progress::Entry;
+use super::progress::{Entry, Values};
 use crate::machine::definition::agenda::Way;
 use crate::machine::definition::{Action, Index, ROOT};
 use crate::machine::value::Value;
@@ -167,10 +167,8 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             machine.call(self.host, Acting::Exit(state), 0, |world| {
                 graph.node(state).hooks.exit(world, machine)
             });
-            let values = machine.progress_mut().remove(graph, position);
-            if let Some(values) = values {
-                drop(values);
-            }
+            let Some(values) = machine.progress_mut().remove(graph, position) else { continue };
+            drop(values);
         }
         from
     }
@@ -210,15 +208,13 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         while let Some(state) = next.filter(|_| !self.is_over()) {
             let node = graph.node(state);
             let scope = self.host.open(|| machine.progress().entry(node.parent).map(|it| it.scope));
-            machine.progress_mut().add(
-                graph,
-                #[inline(always)]
-                || Entry {
-                    event: chosen.event.cloned(),
-                    data: chosen.data.filter(|_| state == target).cloned(),
-                    ..Entry::new(state, scope, machine.now.get(), is_pushed)
-                },
-            );
+            let mut progress = machine.progress_mut();
+            progress.add(graph, Entry::new(state, scope, machine.now.get(), is_pushed));
+            if chosen.event.is_some() || chosen.data.is_some() {
+                let data = chosen.data.filter(|_| state == target).cloned();
+                progress.values.push((state, Values { event: chosen.event.cloned(), data }));
+            }
+            drop(progress);
             machine
                 .call(self.host, Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
             if !node.is_machine && node.region == ROOT {

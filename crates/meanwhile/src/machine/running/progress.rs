@@ -59,9 +59,14 @@ pub(crate) struct Entry {
     /// When it was entered, moved on by the time it has spent covered.
     pub(crate) since: Nanos,
     /// Since when another state has been pushed over it, or else [`NEVER`].
-    pub(super) covered_at: Nanos,
+    covered_at: Nanos,
     /// The coroutine of its body, if that is durable.
     pub(crate) body: Handle,
+}
+
+/// What the user has given an entered state. Dropping it runs their code.
+#[derive(Default)]
+pub(crate) struct Values {
     /// That of the transition that entered it.
     pub(crate) event: Option<Value>,
     pub(crate) data: Option<Value>,
@@ -80,8 +85,6 @@ impl Entry {
             is_launched: false,
             wish: None,
             body: Handle::NONE,
-            event: None,
-            data: None,
         }
     }
 
@@ -115,7 +118,9 @@ pub(crate) struct Progress {
     /// `alive [ legs [ walk, stunned ], weapon [ aim ] ], menu` has two pushes: `walk` is covered by the first,
     /// and all before `menu` by the second.
     pub(crate) entries: Vec<Entry>,
-    /// How many of them were pushed.
+    /// Of those that have any.
+    pub(crate) values: Lazy<Vec<(Index, Values)>>,
+    /// How many entries were pushed.
     pub(crate) pushes: u32,
     pub(crate) previous: Index,
     /// The state outside any region that observers last heard of.
@@ -134,6 +139,7 @@ impl Progress {
             Self { entries: Vec::with_capacity(graph.usual_entries), ..Self::default() };
         if graph.events.count() > 0 {
             progress.backlog.events.make_queues(graph.events.count());
+            progress.values.reserve_exact(graph.usual_entries);
         }
         progress
     }
@@ -247,13 +253,9 @@ impl Progress {
 
     /// Adds an entry, after the others inside its parent.
     #[inline(always)]
-    pub(crate) fn add<K, W, S>(&mut self, graph: &Graph<K, W, S>, make: impl FnOnce() -> Entry) {
-        // With room made first, it is built in place.
-        while self.entries.len() == self.entries.capacity() {
-            self.entries.reserve(1);
-        }
-        let entry = self.entries.push_mut(make());
+    pub(crate) fn add<K, W, S>(&mut self, graph: &Graph<K, W, S>, entry: Entry) {
         self.pushes += u32::from(entry.is_pushed);
+        self.entries.push(entry);
         if graph.regions > 0 {
             self.move_into_region(graph);
         }
@@ -263,42 +265,63 @@ impl Progress {
     fn move_into_region<K, W, S>(&mut self, graph: &Graph<K, W, S>) {
         let last = self.entries.len() - 1;
         let end = self.inside(graph, graph.node(self.entries[last].state).parent).end;
-        (end..last).rev().for_each(|it| self.entries.swap(it, it + 1));
+        if end < last {
+            let entry = self.entries.remove(last);
+            self.entries.insert(end, entry);
+        }
     }
 
-    /// Removes an entry that has been exited. Gives any values that it had, as their destructors are user code.
+    /// Removes an entry that has been exited, and gives back its values.
     #[inline(always)]
     pub(crate) fn remove<K, W, S>(
         &mut self,
         graph: &Graph<K, W, S>,
         position: usize,
-    ) -> Option<[Option<Value>; 2]> {
-        if position + 1 < self.entries.len()
-            || graph.has_history
-            || self.backlog.if_used().is_some()
-        {
-            self.retire(graph, position);
+    ) -> Option<Values> {
+        let &Entry { state, is_pushed, .. } = self.entries.get(position)?;
+        if position + 1 == self.entries.len() {
+            self.entries.pop();
+        } else {
+            self.entries.remove(position);
         }
-        let Entry { is_pushed, event, data, .. } = self.entries.pop()?;
         self.pushes -= u32::from(is_pushed);
-        if event.is_none() && data.is_none() { None } else { Some([event, data]) }
-    }
-
-    /// Moves an entry to the end, and settles what else there is of its state.
-    #[inline(never)]
-    fn retire<K, W, S>(&mut self, graph: &Graph<K, W, S>, position: usize) {
-        let Some(&Entry { state, is_pushed, .. }) = self.entries.get(position) else { return };
-        (position + 1..self.entries.len()).for_each(|it| self.entries.swap(it - 1, it));
         if let Some(backlog) = self.backlog.if_used_mut() {
             backlog.forget(graph, state);
         }
-        if !is_pushed {
+        if graph.has_history && !is_pushed {
             self.remember(graph, state);
+        }
+        let values = self.values.if_used_mut()?;
+        let place = values.iter().rposition(|it| it.0 == state)?;
+        Some(values.swap_remove(place).1)
+    }
+
+    /// Removes them all, without their exits.
+    pub(crate) fn forget_states(&mut self) -> Lazy<Vec<(Index, Values)>> {
+        (self.entries, self.pushes) = (Vec::new(), 0);
+        std::mem::take(&mut self.values)
+    }
+
+    #[inline]
+    pub(crate) fn event(&self, state: Index) -> Option<&Value> {
+        self.values.iter().rfind(|it| it.0 == state)?.1.event.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn data(&self, state: Index) -> Option<&Value> {
+        self.values.iter().rfind(|it| it.0 == state)?.1.data.as_ref()
+    }
+
+    /// The state must be entered.
+    pub(crate) fn values_mut(&mut self, state: Index) -> &mut Values {
+        match self.values.iter().rposition(|it| it.0 == state) {
+            Some(place) => &mut self.values[place].1,
+            None => &mut self.values.push_mut((state, Values::default())).1,
         }
     }
 
     /// Makes it where its machine starts, if that has history.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn remember<K, W, S>(&mut self, graph: &Graph<K, W, S>, state: Index) {
         let machine = graph.node(state).parent;
         if graph.node(machine).has_history {
