@@ -35,7 +35,7 @@ mod access;
 mod app;
 mod books;
 mod entities;
-mod error;
+
 mod listeners;
 mod save;
 mod start;
@@ -51,7 +51,7 @@ pub use access::{DurableAccess, DurableSystem};
 pub use app::DurableApp;
 pub(crate) use books::Books;
 pub use entities::{DurableEntities, DurableEntity};
-pub use error::Error;
+pub use meanwhile::durable::Error;
 pub use save::{DurableSave, DurableWorld, Loaded};
 pub use start::{StartDurableMachine, StartRoutine};
 pub use waits::{DurableWaits, Inbox};

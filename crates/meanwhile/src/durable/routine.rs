@@ -41,6 +41,11 @@ impl<A> Routine<A> {
     pub const fn new(name: &'static str, version: u32) -> Self {
         Self { name, version, arguments: PhantomData }
     }
+
+    /// The name that it was made with.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
 }
 
 /// A routine's body, as a start finds it.

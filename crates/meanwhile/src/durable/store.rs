@@ -56,12 +56,12 @@ impl Store {
         journals[slot] = journal;
     }
 
-    pub(super) fn set_transient(runtime: &Runtime, handle: Handle) {
+    /// Returns whether it was.
+    pub(super) fn set_transient(runtime: &Runtime, handle: Handle, is_transient: bool) -> bool {
+        Self::of(runtime).has_transients.set(true);
         let tasks = &mut runtime.state().tasks;
-        if tasks.exists(handle) {
-            tasks.extras_mut(handle.index()).is_transient = true;
-            Self::of(runtime).has_transients.set(true);
-        }
+        tasks.exists(handle)
+            && std::mem::replace(&mut tasks.extras_mut(handle.index()).is_transient, is_transient)
     }
 }
 

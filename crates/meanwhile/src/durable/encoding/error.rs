@@ -1,8 +1,10 @@
 use std::fmt;
 
+use crate::Handle;
+
 /// Why saving or loading failed. The running game is as it was.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, String)>);
+pub struct Error(Box<(ErrorKind, String, Option<Handle>)>);
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -28,9 +30,20 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// For an engine that keeps more in a save, and finds fault with its own part.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new((kind, message.into())))
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new((kind, message.into(), None)))
+    }
+
+    pub(crate) fn blaming(mut self, coroutine: Handle) -> Self {
+        self.0.2 = Some(coroutine);
+        self
+    }
+
+    /// The coroutine that could not be saved, if that is what went wrong.
+    pub fn coroutine(&self) -> Option<Handle> {
+        self.0.2
     }
 
     /// Which kind it is.

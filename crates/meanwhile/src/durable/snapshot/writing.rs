@@ -257,6 +257,7 @@ impl Tables {
             ErrorKind::Unsavable,
             format!("cannot save: the coroutine{name} started at {at} {why}"),
         )
+        .blaming(self.tasks[index].handle)
     }
 
     #[inline(always)]
