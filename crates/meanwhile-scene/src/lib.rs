@@ -27,12 +27,15 @@
 //! - A [`PlayerLoop`] runs a [`Scene`] a frame at a time, with or without a window.
 //! - A [`Prefab`] describes an object to spawn. An [`ObjectId`] names it, and an [`Object`] acts on it.
 //! - A [`Behaviour`] is a struct with the hooks that it wants. Its coroutines reach it through [`Me`].
+//! - With the `serde` feature, the `durable` module saves and loads all of it.
 //!
 //! Space is right-handed, with +Y up and -Z forward, and angles are in radians.
 #![forbid(unsafe_code)]
 
 pub mod animation;
 mod behaviours;
+#[cfg(feature = "serde")]
+pub mod durable;
 mod error;
 pub mod input;
 mod object;

@@ -52,10 +52,11 @@ impl<G: 'static> PlayerLoop<G> {
     /// An empty scene, with a fixed step of 0.02 s.
     pub fn new(game: G) -> Self {
         let mut scheduler = Scheduler::new();
-        let mut scene = Scene::new(game, scheduler.remote());
+        let time = scheduler.time(scheduler.root()).expect("a new scheduler's root is open");
+        let mut scene = Scene::new(game, scheduler.remote(), time);
         // Only a coroutine is given a `Co`, and then it serves in any other.
         scheduler.start(&mut scene, async |co| co.with(|scene| scene.co = Some(co)));
-        Self {
+        let mut player = Self {
             scene,
             scheduler,
             audience: Vec::new(),
@@ -65,7 +66,9 @@ impl<G: 'static> PlayerLoop<G> {
             is_focused: true,
             was_focused: true,
             has_warned: false,
-        }
+        };
+        player.register_timers();
+        player
     }
 
     /// The scene, to look at.
@@ -165,7 +168,7 @@ impl<G: 'static> PlayerLoop<G> {
         true
     }
 
-    fn read_clocks(&mut self) {
+    pub(crate) fn read_clocks(&mut self) {
         self.scene.time = self.scheduler.time(self.scheduler.root()).unwrap_or(self.scene.time);
     }
 

@@ -26,6 +26,8 @@ pub struct Prefab<G = ()> {
     pub(crate) name: Cow<'static, str>,
     pub(crate) local: Transform,
     pub(crate) is_active: bool,
+    #[cfg(feature = "serde")]
+    pub(crate) is_transient: bool,
     pub(crate) behaviours: Vec<Unattached<G>>,
     pub(crate) children: Vec<Self>,
     #[cfg(feature = "physics")]
@@ -40,6 +42,8 @@ impl<G: 'static> Prefab<G> {
             name: name.into(),
             local: Transform::IDENTITY,
             is_active: true,
+            #[cfg(feature = "serde")]
+            is_transient: false,
             behaviours: Vec::new(),
             children: Vec::new(),
             #[cfg(feature = "physics")]
@@ -69,6 +73,13 @@ impl<G: 'static> Prefab<G> {
     /// Makes it start inactive, so that nothing in it wakes yet.
     pub fn inactive(mut self) -> Self {
         self.is_active = false;
+        self
+    }
+
+    /// Has saves [leave it out](crate::Object::set_transient).
+    #[cfg(feature = "serde")]
+    pub fn transient(mut self) -> Self {
+        self.is_transient = true;
         self
     }
 

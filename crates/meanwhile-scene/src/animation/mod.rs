@@ -34,6 +34,8 @@ mod control;
 mod keyable;
 mod playback;
 mod property;
+#[cfg(feature = "serde")]
+mod saved;
 mod steering;
 mod timeline;
 mod track;

@@ -40,6 +40,8 @@ pub(crate) enum Hook {
     OnApplicationPause,
     OnApplicationFocus,
     OnApplicationQuit,
+    #[cfg(feature = "serde")]
+    OnLoad,
 }
 
 impl Hook {

@@ -6,6 +6,8 @@ mod hook;
 mod life;
 mod mail;
 mod passes;
+#[cfg(feature = "serde")]
+mod saved;
 mod traits;
 
 use std::any::TypeId;
@@ -16,6 +18,8 @@ pub use behaviour::Behaviour;
 pub(crate) use hook::Hook;
 use meanwhile::Scope;
 use passes::Roll;
+#[cfg(feature = "serde")]
+pub(crate) use saved::SavedBehaviours;
 use smallvec::SmallVec;
 pub(crate) use traits::Cast;
 use traits::Casts;
@@ -26,6 +30,7 @@ use crate::objects::Pace;
 
 /// A place in the table, and which of its occupants is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BehaviourId {
     index: u32,
     generation: u32,
@@ -67,7 +72,7 @@ impl<G: 'static> Unattached<G> {
 
 /// What a pass needs of a behaviour.
 struct Slot<G> {
-    /// Taken out during a call.
+    /// Taken out during a call, and `None` in a free place.
     value: Option<Box<dyn Behaviour<G>>>,
     object: ObjectId,
     /// Changes whenever it is enabled or disabled, which strikes it off every roll.
@@ -93,7 +98,7 @@ pub(crate) struct Record {
     pub(crate) is_enabled: bool,
     /// Removed, or on a destroyed object, and waiting for its OnDestroy.
     pub(crate) is_doomed: bool,
-    /// Inside its object's, and made when first needed.
+    /// Inside its object's, and made when first needed. Change it with [`Behaviours::set_scope`].
     pub(crate) scope: Option<Scope>,
     /// Those that it had before its object was deactivated, which may be yet to close.
     pub(crate) old_scopes: SmallVec<[Scope; 2]>,
@@ -109,6 +114,26 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    fn of<G>(new: Unattached<G>) -> (Box<dyn Behaviour<G>>, Self) {
+        let Unattached { value, type_id, type_name, casts, order, is_enabled } = new;
+        let record = Self {
+            generation: 0,
+            type_id,
+            type_name,
+            casts,
+            order,
+            is_enabled,
+            is_doomed: false,
+            scope: None,
+            old_scopes: SmallVec::new(),
+            sleep: Sleep::Asleep,
+            is_live: false,
+            sequence: 0,
+            owed: 0,
+            is_restrained: false,
+        };
+        (value, record)
+    }
     pub(crate) fn name(&self) -> Cow<'static, str> {
         crate::type_name::shorten(self.type_name)
     }
@@ -126,6 +151,9 @@ pub(crate) struct Behaviours<G> {
     /// Calls that were sent to a behaviour while it ran.
     mail: BTreeMap<BehaviourId, Vec<mail::Letter<G>>>,
     next_sequence: u64,
+    /// Whose each scope is.
+    #[cfg(feature = "serde")]
+    owners: HashMap<Scope, BehaviourId>,
 }
 
 impl<G> Behaviours<G> {
@@ -139,39 +167,31 @@ impl<G> Behaviours<G> {
             absent: HashMap::new(),
             mail: BTreeMap::new(),
             next_sequence: 0,
+            #[cfg(feature = "serde")]
+            owners: HashMap::new(),
         }
     }
 
     pub(crate) fn insert(&mut self, object: ObjectId, new: Unattached<G>) -> BehaviourId {
-        let Unattached { value, type_id, type_name, casts, order, is_enabled } = new;
-        let flags = flag::UNSTARTED | self.absent.get(&type_id).unwrap_or(&0);
-        let slot = Slot { value: Some(value), object, epoch: 0, flags };
+        let index = self.free.pop().unwrap_or(self.slots.len() as u32);
+        self.fill(index, object, new);
         self.next_sequence += 1;
-        let record = Record {
-            generation: 0,
-            type_id,
-            type_name,
-            casts,
-            order,
-            is_enabled,
-            is_doomed: false,
-            scope: None,
-            old_scopes: SmallVec::new(),
-            sleep: Sleep::Asleep,
-            is_live: false,
-            sequence: self.next_sequence,
-            owed: 0,
-            is_restrained: false,
-        };
-        let Some(index) = self.free.pop() else {
+        self.records[index as usize].sequence = self.next_sequence;
+        self.id(index)
+    }
+
+    /// `index` is a free place, or the next.
+    fn fill(&mut self, index: u32, object: ObjectId, new: Unattached<G>) {
+        let (value, record) = Record::of(new);
+        let flags = flag::UNSTARTED | self.absent.get(&record.type_id).unwrap_or(&0);
+        let (at, slot) = (index as usize, Slot { value: Some(value), object, epoch: 0, flags });
+        if at == self.slots.len() {
             self.slots.push(slot);
             self.records.push(record);
-            return self.id(self.slots.len() as u32 - 1);
-        };
-        let at = index as usize;
-        self.slots[at] = Slot { epoch: self.slots[at].epoch, ..slot };
-        self.records[at] = Record { generation: self.records[at].generation, ..record };
-        self.id(index)
+        } else {
+            self.slots[at] = Slot { epoch: self.slots[at].epoch, ..slot };
+            self.records[at] = Record { generation: self.records[at].generation, ..record };
+        }
     }
 
     /// It must be neither live nor running. Dropping what this gives runs user code.
@@ -203,6 +223,17 @@ impl<G> Behaviours<G> {
 
     pub(crate) fn value_mut(&mut self, id: BehaviourId) -> Option<&mut dyn Behaviour<G>> {
         self.slots[id.index as usize].value.as_deref_mut()
+    }
+
+    /// Returns the one that it had.
+    pub(crate) fn set_scope(&mut self, id: BehaviourId, scope: Option<Scope>) -> Option<Scope> {
+        let old = std::mem::replace(&mut self[id].scope, scope);
+        #[cfg(feature = "serde")]
+        {
+            old.inspect(|it| _ = self.owners.remove(it));
+            self.owners.extend(scope.map(|it| (it, id)));
+        }
+        old
     }
 
     /// Does it exist, and has it had its Awake?

@@ -68,6 +68,12 @@ impl<G> Behaviours<G> {
         }
         self.next_sequence += 1;
         record.sequence = self.next_sequence;
+        self.join_rolls(id);
+    }
+
+    /// For a live behaviour, which goes last among its equals.
+    pub(super) fn join_rolls(&mut self, id: BehaviourId) {
+        let (record, slot) = (&self[id], &self.slots[id.index as usize]);
         let (flags, entry) =
             (slot.flags, Entry { index: id.index, epoch: slot.epoch, order: record.order });
         let is_unstarted = flags & flag::UNSTARTED != 0;

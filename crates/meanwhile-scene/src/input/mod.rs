@@ -32,6 +32,8 @@ mod event;
 mod key;
 #[cfg(feature = "physics")]
 mod mouse;
+#[cfg(feature = "serde")]
+mod saved;
 mod state;
 mod switches;
 

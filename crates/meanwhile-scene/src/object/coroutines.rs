@@ -1,5 +1,6 @@
 //! Starting coroutines and machines that live and die with an object.
 
+use std::any::TypeId;
 use std::panic::Location;
 
 use meanwhile::machine::{Blueprint, Key, MachineHandle};
@@ -128,23 +129,34 @@ impl<G: 'static> Object<'_, G> {
 
     #[track_caller]
     fn owner_or_report<B: Behaviour<G>>(&mut self) -> Option<(BehaviourId, Scope)> {
-        let Some(behaviour) = self.own_or_first::<B>() else {
-            let why = self.scene.missing::<B>(self.id);
+        self.owner_of_type(TypeId::of::<B>(), std::any::type_name::<B>())
+    }
+
+    /// The behaviour that is to own a coroutine, and its scope. What stands in the way is reported.
+    #[track_caller]
+    pub(crate) fn owner_of_type(
+        &mut self,
+        type_id: TypeId,
+        name: &'static str,
+    ) -> Option<(BehaviourId, Scope)> {
+        let Some(behaviour) = self.own_or_first_of(type_id) else {
+            let why = self.scene.lacks(self.id, name);
             self.scene.remote.report_error(format!("a coroutine was not started: {why}"));
             return None;
         };
         let scope = self.scene.behaviour_scope(behaviour);
-        Some((behaviour, self.scope_or_report(scope, &type_name::of::<B>())))
+        Some((behaviour, self.scope_or_report(scope, name)))
     }
 
     #[track_caller]
-    fn scope_or_report(&self, scope: Option<Scope>, what: &str) -> Scope {
+    fn scope_or_report(&self, scope: Option<Scope>, owner: &'static str) -> Scope {
         if scope.is_none() {
             let why = match self.is_active() {
                 true => "its behaviour has been removed from",
                 false if self.scene.exists(self.id) => "nothing runs on the inactive object",
                 false => "nothing runs on the destroyed object",
             };
+            let what = type_name::shorten(owner);
             let error = format!("a coroutine of `{what}` was not started: {why} `{}`", self.name());
             self.scene.remote.report_error(error);
         }

@@ -43,12 +43,12 @@ use crate::{Behaviour, Object, ObjectId, Scene, type_name};
 pub struct Me<B, G = ()> {
     co: Co<Scene<G>>,
     object: ObjectId,
-    behaviour: BehaviourId,
+    pub(crate) behaviour: BehaviourId,
     kind: PhantomData<fn(&mut B)>,
 }
 
 impl<B: Behaviour<G>, G: 'static> Me<B, G> {
-    pub(super) fn new(co: Co<Scene<G>>, object: ObjectId, behaviour: BehaviourId) -> Self {
+    pub(crate) fn new(co: Co<Scene<G>>, object: ObjectId, behaviour: BehaviourId) -> Self {
         Self { co, object, behaviour, kind: PhantomData }
     }
 
@@ -155,7 +155,7 @@ impl<B: Behaviour<G>, G: 'static> Me<B, G> {
         self.co.defer(move |scene| self.reach(scene, at, cleanup))
     }
 
-    pub(super) fn reach<R>(
+    pub(crate) fn reach<R>(
         self,
         scene: &mut Scene<G>,
         at: &Location<'_>,

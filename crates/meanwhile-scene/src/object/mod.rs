@@ -111,6 +111,13 @@ impl<G: 'static> Object<'_, G> {
         self.scene.objects[self.id].survives_unload = survives;
     }
 
+    /// Has saves leave it out, with all beneath it and all their coroutines, as they can a sparkle or a menu. After a
+    /// load it has been destroyed, and its behaviours have heard nothing of that.
+    #[cfg(feature = "serde")]
+    pub fn set_transient(&mut self, is_transient: bool) {
+        self.scene.objects[self.id].is_transient = is_transient;
+    }
+
     /// Pauses it and all beneath it: their three updates, coroutines, machines and animations. Bodies
     /// go on moving, and other hooks still come.
     pub fn set_paused(&mut self, paused: bool) {

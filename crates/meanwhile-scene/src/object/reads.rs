@@ -120,8 +120,12 @@ macro_rules! reads {
         }
 
         pub(super) fn own_or_first<B: 'static>(&self) -> Option<BehaviourId> {
-            let is_b = |&id: &BehaviourId| self.scene.behaviours[id].type_id == TypeId::of::<B>();
-            self.own().filter(is_b).or_else(|| self.scene.find_behaviour::<B>(self.id))
+            self.own_or_first_of(TypeId::of::<B>())
+        }
+
+        pub(crate) fn own_or_first_of(&self, type_id: TypeId) -> Option<BehaviourId> {
+            let is_one = |&id: &BehaviourId| self.scene.behaviours[id].type_id == type_id;
+            self.own().filter(is_one).or_else(|| self.scene.find_behaviour_of_type(self.id, type_id))
         }
 
         /// The behaviour whose hook this is.

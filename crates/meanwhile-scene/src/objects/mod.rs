@@ -1,5 +1,7 @@
 //! The table of objects and their hierarchy. Nothing here runs user code, or recurses.
 
+#[cfg(feature = "serde")]
+mod saved;
 mod transform;
 
 use std::borrow::Cow;
@@ -8,6 +10,9 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use meanwhile::{Handle, Scope};
+#[cfg(feature = "serde")]
+pub(crate) use saved::SavedObjects;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 pub use transform::Transform;
 
@@ -15,8 +20,8 @@ use crate::Level;
 use crate::behaviours::BehaviourId;
 
 /// Names an object. It stays harmless after the object is destroyed, and means nothing to another
-/// scene. The default id names no object.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+/// scene, unless that has loaded a save of this one. The default id names no object.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct ObjectId {
     pub(crate) index: u32,
     /// Odd while the object exists.
@@ -31,6 +36,7 @@ impl fmt::Debug for ObjectId {
 
 /// How time passes for an object.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pace {
     pub(crate) scale: f64,
     pub(crate) paused: bool,
@@ -75,6 +81,9 @@ pub(crate) struct Node {
     pub(crate) level: Level,
     /// Counts only for a root.
     pub(crate) survives_unload: bool,
+    /// A save leaves it out, and all beneath it.
+    #[cfg(feature = "serde")]
+    pub(crate) is_transient: bool,
 
     /// By execution order, and then in the order added. On the heap, these lists would lie between the
     /// behaviours themselves, and a pass would fetch them too.

@@ -5,6 +5,7 @@ use glam::{Mat4, Quat, Vec3};
 /// A child's scale is its own times its parent's, axis by axis, so nothing is ever sheared. A
 /// negative scale mirrors all that is beneath it, rotations included.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Transform {
     /// Where the origin is.
     pub position: Vec3,

@@ -61,6 +61,8 @@ mod pairs;
 mod parts;
 mod poses;
 mod query;
+#[cfg(feature = "serde")]
+mod saved;
 mod settings;
 mod shape;
 mod sleep;

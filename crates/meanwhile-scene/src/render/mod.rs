@@ -50,6 +50,8 @@ mod drawing;
 mod frustum;
 mod gui;
 mod renderer;
+#[cfg(feature = "serde")]
+mod saved;
 mod table;
 mod view;
 mod visibility;

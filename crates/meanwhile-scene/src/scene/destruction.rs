@@ -1,5 +1,9 @@
 //! Destroying: disabled at once, and freed at the next point in the frame where nothing is running.
 
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use meanwhile::durable::Routine;
 use meanwhile::{Scope, Seconds};
 
 use crate::behaviours::BehaviourId;
@@ -7,6 +11,12 @@ use crate::objects::Node;
 use crate::player::ROUND_LIMIT;
 use crate::{ObjectId, PlayerLoop, Scene};
 
+/// Its name is in saves.
+const DESTROY_AFTER: Routine<(ObjectId, Duration)> =
+    Routine::new("meanwhile_scene::destroy_after", 1);
+
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Doomed {
     Object(ObjectId),
     Behaviour(BehaviourId),
@@ -26,11 +36,13 @@ impl<G: 'static> Scene<G> {
     pub fn destroy_after(&mut self, id: ObjectId, delay: impl Seconds) {
         if self.exists(id) {
             let (scope, name) = (self.timer_scope(), self.objects[id].name.clone());
-            let timer = self.remote.start_in(scope, async move |co| {
-                co.set_name(name);
-                co.sleep(delay).await;
-                co.with(|scene| scene.destroy(id));
-            });
+            // A NaN is reported, as it is in any coroutine.
+            let at = std::panic::Location::caller();
+            let timer = match std::panic::catch_unwind(AssertUnwindSafe(|| delay.to_duration())) {
+                Ok(delay) => self.remote.start_routine_at(at, scope, DESTROY_AFTER, (id, delay)),
+                Err(payload) => return self.remote.report_panic("`destroy_after`", payload),
+            };
+            self.remote.set_name(timer, name);
             self.objects[id].timers.push(timer);
         }
     }
@@ -81,6 +93,12 @@ impl<G: 'static> Scene<G> {
 }
 
 impl<G: 'static> PlayerLoop<G> {
+    pub(crate) fn register_timers(&mut self) {
+        self.scheduler.register_routine(DESTROY_AFTER, async |co, (id, delay)| {
+            co.sleep(delay).await;
+            co.with(|scene| scene.destroy(id));
+        });
+    }
     /// Sends the pending OnDestroys, and those that they cause, and frees what they were for.
     pub(crate) fn finish_destruction(&mut self) {
         for _ in 0..ROUND_LIMIT {

@@ -12,6 +12,7 @@ use crate::{Error, Object, PlayerLoop, Prefab, Scene};
 /// Names a set of root objects that were loaded together, and those spawned while it was the current
 /// one. Unity calls this a scene. The default level is there from the start.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Level(u64);
 
 const STOPPED: &str = "it was stopped";
@@ -24,11 +25,43 @@ pub(super) struct Levels<G> {
     newest: Level,
     /// Background loads whose work is done.
     ready: Vec<(Loading, Build<G>)>,
+    /// Those that may not have come to an end.
+    #[cfg(feature = "serde")]
+    under_way: Vec<Loading>,
 }
 
 impl<G> Levels<G> {
     pub(super) fn new() -> Self {
-        Self { loaded: Vec::new(), newest: Level::default(), ready: Vec::new() }
+        Self {
+            loaded: Vec::new(),
+            newest: Level::default(),
+            ready: Vec::new(),
+            #[cfg(feature = "serde")]
+            under_way: Vec::new(),
+        }
+    }
+}
+
+/// The levels in a save.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct SavedLevels {
+    loaded: Vec<Level>,
+    newest: Level,
+}
+
+#[cfg(feature = "serde")]
+impl<G> Levels<G> {
+    /// `None` if a background load would be lost.
+    pub(super) fn save(&self) -> Option<SavedLevels> {
+        let is_savable = |it: &Loading| it.0.is_transient.get() || it.outcome().is_some();
+        let saved = SavedLevels { loaded: self.loaded.clone(), newest: self.newest };
+        self.under_way.iter().all(is_savable).then_some(saved)
+    }
+
+    /// `None` if they make no sense.
+    pub(super) fn load(SavedLevels { loaded, newest }: SavedLevels) -> Option<Self> {
+        (newest.0 < u64::MAX / 2).then(|| Self { loaded, newest, ..Self::new() })
     }
 }
 
@@ -44,6 +77,9 @@ struct Load {
     is_held: Cell<bool>,
     is_ready: Cell<bool>,
     outcome: RefCell<Option<Result<Level, Error>>>,
+
+    #[cfg(feature = "serde")]
+    is_transient: Cell<bool>,
 }
 
 impl Loading {
@@ -61,6 +97,13 @@ impl Loading {
     /// Holds back the level's activation, or lets it go ahead at the start of the next frame.
     pub fn set_held(&self, held: bool) {
         self.0.is_held.set(held);
+    }
+
+    /// Lets the scene be saved while this is under way. The save leaves it out, so start it again in
+    /// [`on_load`](crate::Behaviour::on_load). Loading a save stops it.
+    #[cfg(feature = "serde")]
+    pub fn set_transient(&self) {
+        self.0.is_transient.set(true);
     }
 
     /// `None` until the level is in the scene, or has failed to load.
@@ -155,7 +198,14 @@ impl<G: 'static> Scene<G> {
     ) -> Loading {
         let loading = Loading(Rc::default());
         let watch = Watch(Some(loading.clone()));
-        self.remote.start(move |co| watch.run(co, co.background(work), build));
+        let watcher = self.remote.start(move |co| watch.run(co, co.background(work), build));
+        // Whether a save may leave it out is for its `Loading` to say.
+        self.remote.set_transient(watcher);
+        #[cfg(feature = "serde")]
+        {
+            self.levels.under_way.retain(|it| it.outcome().is_none());
+            self.levels.under_way.push(loading.clone());
+        }
         loading
     }
 

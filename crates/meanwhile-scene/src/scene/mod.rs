@@ -5,6 +5,8 @@ mod destruction;
 mod guards;
 mod levels;
 mod pace;
+#[cfg(feature = "serde")]
+mod saved;
 mod skips;
 mod spawning;
 
@@ -15,6 +17,8 @@ pub use guards::ObjectGuard;
 pub use levels::{Level, Loading};
 use meanwhile::{Co, FrameTime, Remote, Scope};
 pub(crate) use pace::accepts_scale;
+#[cfg(feature = "serde")]
+pub(crate) use {guards::Claims, saved::SavedScene};
 
 use crate::behaviours::{BehaviourId, Behaviours};
 use crate::objects::Objects;
@@ -67,13 +71,15 @@ pub struct Scene<G = ()> {
     pub(crate) has_quit: bool,
     /// Whatever is spawned now is destroyed before it wakes.
     pub(crate) is_closed: bool,
+    #[cfg(feature = "serde")]
+    pub(crate) registry: crate::durable::Registry<G>,
 }
 
 impl<G: 'static> Scene<G> {
-    pub(crate) fn new(game: G, remote: Remote<Self>) -> Self {
+    pub(crate) fn new(game: G, remote: Remote<Self>, time: FrameTime) -> Self {
         Self {
             game,
-            time: remote.time(remote.root()).expect("a new scheduler's root is open"),
+            time,
             remote,
             co: None,
             update_pass: UpdatePass::Over,
@@ -92,6 +98,8 @@ impl<G: 'static> Scene<G> {
             wants_to_quit: false,
             has_quit: false,
             is_closed: false,
+            #[cfg(feature = "serde")]
+            registry: Default::default(),
         }
     }
 
@@ -173,7 +181,11 @@ impl<G: 'static> Scene<G> {
     }
 
     pub(crate) fn missing<T: ?Sized>(&self, id: ObjectId) -> Error {
-        Error::Missing { object: self.objects[id].name.to_string(), what: type_name::<T>() }
+        self.lacks(id, type_name::<T>())
+    }
+
+    pub(crate) fn lacks(&self, id: ObjectId, what: &'static str) -> Error {
+        Error::Missing { object: self.objects[id].name.to_string(), what }
     }
 
     /// The clocks. In a fixed step, `now` and `delta` are the fixed clock's.

@@ -28,25 +28,26 @@ impl<G: 'static> Scene<G> {
     /// `None` if its object is inactive, or it has been removed.
     pub(crate) fn behaviour_scope(&mut self, id: BehaviourId) -> Option<Scope> {
         let parent = self.object_scope(self.behaviours.object_of(id))?;
-        let record = &mut self.behaviours[id];
+        let record = &self.behaviours[id];
         if !record.is_doomed && record.scope.is_none_or(|scope| !self.remote.is_open(scope)) {
             let scope = self.remote.new_scope(parent);
             self.remote.set_scope_name(scope, record.name());
-            record.scope = Some(scope);
+            self.behaviours.set_scope(id, Some(scope));
         }
-        record.scope
+        self.behaviours[id].scope
     }
 
     pub(super) fn close_scopes(&mut self, id: ObjectId) {
         let node = &mut self.objects[id];
         if let Some(scope) = node.scope.take() {
             for &behaviour in &node.behaviours {
+                let old = self.behaviours.set_scope(behaviour, None);
                 let record = &mut self.behaviours[behaviour];
                 // They close oldest first.
                 if record.old_scopes.last().is_some_and(|&it| !self.remote.is_open(it)) {
                     record.old_scopes.clear();
                 }
-                record.old_scopes.extend(record.scope.take());
+                record.old_scopes.extend(old);
             }
             self.remote.close(scope);
         }
@@ -72,7 +73,7 @@ impl<G: 'static> Scene<G> {
     }
 
     pub(super) fn close_behaviour_scope(&mut self, id: BehaviourId) {
-        if let Some(scope) = self.behaviours[id].scope.take() {
+        if let Some(scope) = self.behaviours.set_scope(id, None) {
             self.remote.close(scope);
         }
     }
@@ -81,25 +82,30 @@ impl<G: 'static> Scene<G> {
     pub(crate) fn spread_pace(&mut self, top: ObjectId) {
         let mut next = Some(top);
         while let Some(id) = next {
-            let (own, parent) = (self.objects[id].own_pace, self.objects[id].parent);
-            let above = parent.map_or(Pace::default(), |parent| self.objects[parent].pace);
-            let (is_held, own_scale) = self.guards.applied_to(id, own.scale);
-            let scale = if own.follows_real_time { own_scale } else { own_scale * above.scale };
-            let pace = Pace {
-                scale: scale.min(f64::MAX),
-                paused: own.paused || is_held || above.paused,
-                follows_real_time: own.follows_real_time || above.follows_real_time,
-                is_exact: own.is_exact || above.is_exact,
-                skip: own.skip.or(above.skip),
-            };
-            self.animations.may_be_timed |= pace.times_clips();
-            let before = std::mem::replace(&mut self.objects[id].pace, pace);
+            let before = self.update_pace(id);
             self.set_scope_pace(id, before);
-            for &behaviour in &self.objects[id].behaviours {
-                self.behaviours.set_pace(behaviour, pace);
-            }
-            next = self.objects.after(id, top, pace != before);
+            next = self.objects.after(id, top, self.objects[id].pace != before);
         }
+    }
+
+    /// Combines an object's own pace with its parent's, and does not tell its scope. Returns what it was.
+    pub(crate) fn update_pace(&mut self, id: ObjectId) -> Pace {
+        let (own, parent) = (self.objects[id].own_pace, self.objects[id].parent);
+        let above = parent.map_or(Pace::default(), |parent| self.objects[parent].pace);
+        let (is_held, own_scale) = self.guards.applied_to(id, own.scale);
+        let scale = if own.follows_real_time { own_scale } else { own_scale * above.scale };
+        let pace = Pace {
+            scale: scale.min(f64::MAX),
+            paused: own.paused || is_held || above.paused,
+            follows_real_time: own.follows_real_time || above.follows_real_time,
+            is_exact: own.is_exact || above.is_exact,
+            skip: own.skip.or(above.skip),
+        };
+        self.animations.may_be_timed |= pace.times_clips();
+        for &behaviour in &self.objects[id].behaviours {
+            self.behaviours.set_pace(behaviour, pace);
+        }
+        std::mem::replace(&mut self.objects[id].pace, pace)
     }
 
     fn set_scope_pace(&mut self, id: ObjectId, before: Pace) {

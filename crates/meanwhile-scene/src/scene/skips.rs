@@ -12,17 +12,22 @@ use super::UpdatePass;
 use crate::behaviours::BehaviourId;
 use crate::{ObjectId, PlayerLoop, Scene};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Skips {
     each: Vec<Skip>,
     /// The objects whose scopes have yet to join a skip, or to leave one.
     pub(super) to_move: Vec<ObjectId>,
     /// The skips that are paused for the rest of this pass, as something must join or leave them first.
+    #[cfg_attr(feature = "serde", serde(skip))]
     held: Vec<Scope>,
     /// Enabled in a skip, and waiting for its next made-up frame.
+    #[cfg_attr(feature = "serde", serde(skip))]
     to_start: Vec<BehaviourId>,
 }
 
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Skip {
     object: ObjectId,
     scope: Scope,
@@ -94,6 +99,8 @@ impl<G: 'static> Scene<G> {
         let Some(scope) = self.objects[self.behaviours.object_of(id)].pace.skip else { return };
         self.skips.to_start.push(id);
         self.remote.start_in(scope, async |co| {
+            // It has nothing to do once the pass is over.
+            co.set_transient();
             co.late_update().await;
             Self::send_starts_from(co, co.with(|scene| std::mem::take(&mut scene.skips.to_start)));
         });

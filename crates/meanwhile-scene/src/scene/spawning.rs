@@ -60,6 +60,10 @@ impl<G: 'static> Scene<G> {
         (node.name, node.pace, node.level) = (take(&mut prefab.name), pace, level);
         (node.is_active_itself, node.is_active) =
             (prefab.is_active, prefab.is_active && is_allowed);
+        #[cfg(feature = "serde")]
+        {
+            node.is_transient = prefab.is_transient;
+        }
         self.place(id, prefab.local);
         #[cfg(feature = "physics")]
         self.physics_attach(id, take(&mut prefab.physics));

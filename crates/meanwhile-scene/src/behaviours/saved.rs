@@ -1,0 +1,161 @@
+//! The table of behaviours in a save. The rolls are not written, as each one's `sequence` gives them.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+
+use meanwhile::Scope;
+use meanwhile::durable::Error;
+use serde::{Deserialize, Serialize};
+
+use super::{Behaviour, BehaviourId, Behaviours, Hook, Record, Sleep, Slot, Unattached, flag};
+use crate::durable::{Reading, SavedValue, Writing, ensure};
+use crate::{ObjectId, PlayerLoop, Scene};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedBehaviours<'a> {
+    generations: Vec<u32>,
+    free: Cow<'a, [u32]>,
+    /// By object, in the order of the hierarchy, and then as each object lists them.
+    behaviours: Vec<SavedBehaviour>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBehaviour {
+    index: u32,
+    object: ObjectId,
+    /// `None` if it is left out.
+    value: Option<SavedValue>,
+    order: i32,
+    sequence: u64,
+    is_awake: bool,
+    has_started: bool,
+    is_enabled: bool,
+    is_doomed: bool,
+    scope: Option<Scope>,
+}
+
+impl<G: 'static> Scene<G> {
+    pub(crate) fn save_behaviours(
+        &self,
+        writing: &mut Writing<'_, G>,
+    ) -> Result<SavedBehaviours<'_>, Error> {
+        let table = &self.behaviours;
+        let mut behaviours = Vec::with_capacity(table.records.len());
+        for id in self.objects.all().flat_map(|it| self.objects[it].behaviours.iter().copied()) {
+            let (record, slot) = (&table[id], &table.slots[id.index as usize]);
+            let value = table.value(id).expect("no hook is running");
+            let value = writing.behaviour(slot.object, value, record.type_name)?;
+            writing.leave_out(record.scope.filter(|_| value.is_none()));
+            behaviours.push(SavedBehaviour {
+                index: id.index,
+                object: slot.object,
+                value,
+                order: record.order,
+                sequence: record.sequence,
+                is_awake: record.sleep == Sleep::Awake,
+                has_started: slot.flags & flag::UNSTARTED == 0,
+                is_enabled: record.is_enabled,
+                is_doomed: record.is_doomed,
+                scope: record.scope,
+            });
+        }
+        let generations = table.records.iter().map(|it| it.generation).collect();
+        Ok(SavedBehaviours { generations, free: (&table.free).into(), behaviours })
+    }
+
+    /// Fills an empty table. The objects must be there.
+    pub(crate) fn load_behaviours(
+        &mut self,
+        saved: SavedBehaviours<'_>,
+        reading: &mut Reading<'_, G>,
+    ) -> Result<(), Error> {
+        let SavedBehaviours { generations, free, behaviours } = saved;
+        let table = &mut self.behaviours;
+        let mut is_placed = vec![false; generations.len()];
+        let mut place = |index: u32| {
+            let is_usable = generations.get(index as usize).is_some_and(|&it| it < u32::MAX);
+            let is_new = is_usable && !std::mem::replace(&mut is_placed[index as usize], true);
+            ensure(is_new, "two behaviours have one place")
+        };
+        generations.iter().for_each(|&generation| table.add_vacancy(generation));
+        free.iter().try_for_each(|&index| place(index))?;
+        table.free = free.into_owned();
+
+        let mut live = Vec::with_capacity(behaviours.len());
+        for saved in behaviours {
+            place(saved.index)?;
+            ensure(self.objects.contains(saved.object), "a behaviour has no object")?;
+            ensure(saved.sequence < u64::MAX / 2, "a behaviour's turn makes no sense")?;
+            let (id, node) = (table.id(saved.index), &mut self.objects[saved.object]);
+            let value = saved.value.map(|it| reading.behaviour(it, &node.name)).transpose()?;
+            let Some(value) = value.flatten() else {
+                table.remove(id);
+                reading.discard(saved.scope);
+                continue;
+            };
+            table.fill(saved.index, saved.object, value);
+            table.set_scope(id, saved.scope);
+            table.next_sequence = table.next_sequence.max(saved.sequence);
+            if saved.has_started {
+                table.slots[saved.index as usize].flags &= !flag::UNSTARTED;
+            }
+            let record = &mut table[id];
+            (record.order, record.sequence) = (saved.order, saved.sequence);
+            (record.is_enabled, record.is_doomed) =
+                (saved.is_enabled, saved.is_doomed || node.is_doomed);
+            record.sleep = if saved.is_awake { Sleep::Awake } else { Sleep::Asleep };
+            record.is_live =
+                saved.is_awake && saved.is_enabled && node.is_active && !record.is_doomed;
+            live.extend(record.is_live.then_some(id));
+            node.behaviours.push(id);
+        }
+        live.sort_by_key(|&id| table[id].sequence);
+        live.into_iter().for_each(|id| table.join_rolls(id));
+        Ok(())
+    }
+}
+
+/// What a place that has been free since the load is said to have held.
+struct Vacancy;
+
+impl<G: 'static> Behaviour<G> for Vacancy {}
+
+impl<G: 'static> Behaviours<G> {
+    fn add_vacancy(&mut self, generation: u32) {
+        let (_, record) = Record::of(Unattached::<G>::new(Vacancy, false));
+        self.records.push(Record { generation, ..record });
+        self.slots.push(Slot { value: None, object: ObjectId::default(), epoch: 0, flags: 0 });
+    }
+
+    /// Whose scope this is.
+    pub(crate) fn owner_of(&self, scope: Scope) -> Option<BehaviourId> {
+        self.owners.get(&scope).copied().filter(|&id| self.contains(id))
+    }
+
+    /// Would it be wrong to free it? A place that is free must not be freed again.
+    pub(crate) fn is_spared(&self, id: BehaviourId) -> bool {
+        self.contains(id) && !self[id].is_doomed
+    }
+
+    pub(crate) fn is_a<B: 'static>(&self, id: BehaviourId) -> bool {
+        self[id].type_id == TypeId::of::<B>()
+    }
+
+    /// Takes over what another table has learnt of which hooks each type lacks.
+    pub(crate) fn learn_from(&mut self, other: &Self) {
+        self.absent.clone_from(&other.absent);
+    }
+}
+
+impl<G: 'static> PlayerLoop<G> {
+    pub(crate) fn send_on_load(&mut self) {
+        let table = &self.scene.behaviours;
+        let occupied = (0..table.slots.len() as u32).map(|index| table.id(index));
+        let mut all: Vec<_> = occupied.filter(|&id| table.value(id).is_some()).collect();
+        all.sort_by_key(|&id| (table[id].order, table[id].sequence));
+        for id in all {
+            self.scene.call_hook(id.index, Hook::OnLoad, |it, cx| it.on_load(cx));
+            self.flush();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The game's own values in a save: its data, behaviours and appearances.
+//!
+//! They are in MessagePack, with the names of their fields and variants, so that they outlive changes to their types.
+
+use std::any::type_name;
+
+use meanwhile::durable::{Data, Error, ErrorKind};
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
+
+use super::damaged;
+use crate::type_name::shorten;
+
+/// The place of a value among a save's [`Values`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct SavedValue {
+    kind: u32,
+    start: usize,
+    len: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Values<'a> {
+    /// The names of their types, in the order first met.
+    #[serde(borrow)]
+    pub(super) kinds: Vec<&'a str>,
+    pub(super) bytes: &'a Bytes,
+}
+
+impl SavedValue {
+    pub(super) fn new(kind: u32, start: usize, end: usize) -> Self {
+        Self { kind, start, len: end - start }
+    }
+}
+
+impl<'a> Values<'a> {
+    /// The name of its type, and its bytes.
+    pub(super) fn get(&self, value: SavedValue) -> Result<(&'a str, &'a [u8]), Error> {
+        let bytes = self.bytes.get(value.start..).and_then(|rest| rest.get(..value.len));
+        self.kinds
+            .get(value.kind as usize)
+            .copied()
+            .zip(bytes)
+            .ok_or_else(|| damaged("a value is missing"))
+    }
+}
+
+pub(super) fn write<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), String> {
+    rmp_serde::encode::write_named(out, value).map_err(|why| why.to_string())
+}
+
+pub(super) fn read<T: Data>(bytes: &[u8]) -> Result<T, String> {
+    /// How a unit struct is written.
+    const NO_FIELDS: &[u8] = &[0x90];
+    let value = rmp_serde::from_slice(bytes);
+    // A struct that has lost its last field is likely to have become one of those, which takes no map.
+    let as_unit =
+        |why| rmp_serde::from_slice(NO_FIELDS).ok().filter(|_| size_of::<T>() == 0).ok_or(why);
+    value.or_else(as_unit).map_err(|why| why.to_string())
+}
+
+pub(super) fn read_game<G: Data>(bytes: &[u8]) -> Result<G, Error> {
+    read(bytes).map_err(|why| {
+        let kind = shorten(type_name::<G>());
+        Error::new(
+            ErrorKind::Foreign,
+            format!("the game's data in this save is not a `{kind}`: {why}"),
+        )
+    })
+}

@@ -1,0 +1,15 @@
+//! The input in a save.
+
+use meanwhile::durable::Error;
+
+use crate::Scene;
+
+impl<G: 'static> Scene<G> {
+    pub(crate) fn save_input(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    pub(crate) fn load_input(&mut self, _: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+}

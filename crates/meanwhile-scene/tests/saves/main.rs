@@ -1,0 +1,7 @@
+//! Saving and loading a whole scene.
+
+mod life;
+mod refusals;
+mod routines;
+mod support;
+mod updates;
