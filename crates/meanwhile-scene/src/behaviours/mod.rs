@@ -98,7 +98,7 @@ pub(crate) struct Record {
     pub(crate) is_enabled: bool,
     /// Removed, or on a destroyed object, and waiting for its OnDestroy.
     pub(crate) is_doomed: bool,
-    /// Inside its object's, and made when first needed. Change it with [`Behaviours::set_scope`].
+    /// Inside its object's, and made when first needed.
     pub(crate) scope: Option<Scope>,
     /// Those that it had before its object was deactivated, which may be yet to close.
     pub(crate) old_scopes: SmallVec<[Scope; 2]>,
@@ -151,7 +151,7 @@ pub(crate) struct Behaviours<G> {
     /// Calls that were sent to a behaviour while it ran.
     mail: BTreeMap<BehaviourId, Vec<mail::Letter<G>>>,
     next_sequence: u64,
-    /// Whose each scope is.
+    /// Whose each scope is, with stale entries. One that is about to close may still start a routine.
     #[cfg(feature = "serde")]
     owners: HashMap<Scope, BehaviourId>,
 }
@@ -223,17 +223,6 @@ impl<G> Behaviours<G> {
 
     pub(crate) fn value_mut(&mut self, id: BehaviourId) -> Option<&mut dyn Behaviour<G>> {
         self.slots[id.index as usize].value.as_deref_mut()
-    }
-
-    /// Returns the one that it had.
-    pub(crate) fn set_scope(&mut self, id: BehaviourId, scope: Option<Scope>) -> Option<Scope> {
-        let old = std::mem::replace(&mut self[id].scope, scope);
-        #[cfg(feature = "serde")]
-        {
-            old.inspect(|it| _ = self.owners.remove(it));
-            self.owners.extend(scope.map(|it| (it, id)));
-        }
-        old
     }
 
     /// Does it exist, and has it had its Awake?

@@ -63,6 +63,15 @@ impl<G: 'static> Scene<G> {
         Ok(SavedBehaviours { generations, free: (&table.free).into(), behaviours })
     }
 
+    pub(crate) fn note_owner(&mut self, scope: Scope, id: BehaviourId) {
+        let owners = &mut self.behaviours.owners;
+        if owners.len() == owners.capacity() {
+            owners.retain(|&scope, _| self.remote.is_open(scope));
+            owners.reserve(owners.len());
+        }
+        owners.insert(scope, id);
+    }
+
     /// Fills an empty table. The objects must be there.
     pub(crate) fn load_behaviours(
         &mut self,
@@ -94,13 +103,14 @@ impl<G: 'static> Scene<G> {
                 continue;
             };
             table.fill(saved.index, saved.object, value);
-            table.set_scope(id, saved.scope);
+            table.owners.extend(saved.scope.map(|it| (it, id)));
             table.next_sequence = table.next_sequence.max(saved.sequence);
             if saved.has_started {
                 table.slots[saved.index as usize].flags &= !flag::UNSTARTED;
             }
             let record = &mut table[id];
-            (record.order, record.sequence) = (saved.order, saved.sequence);
+            (record.order, record.sequence, record.scope) =
+                (saved.order, saved.sequence, saved.scope);
             (record.is_enabled, record.is_doomed) =
                 (saved.is_enabled, saved.is_doomed || node.is_doomed);
             record.sleep = if saved.is_awake { Sleep::Awake } else { Sleep::Asleep };

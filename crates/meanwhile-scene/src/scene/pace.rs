@@ -32,7 +32,9 @@ impl<G: 'static> Scene<G> {
         if !record.is_doomed && record.scope.is_none_or(|scope| !self.remote.is_open(scope)) {
             let scope = self.remote.new_scope(parent);
             self.remote.set_scope_name(scope, record.name());
-            self.behaviours.set_scope(id, Some(scope));
+            self.behaviours[id].scope = Some(scope);
+            #[cfg(feature = "serde")]
+            self.note_owner(scope, id);
         }
         self.behaviours[id].scope
     }
@@ -41,13 +43,12 @@ impl<G: 'static> Scene<G> {
         let node = &mut self.objects[id];
         if let Some(scope) = node.scope.take() {
             for &behaviour in &node.behaviours {
-                let old = self.behaviours.set_scope(behaviour, None);
                 let record = &mut self.behaviours[behaviour];
                 // They close oldest first.
                 if record.old_scopes.last().is_some_and(|&it| !self.remote.is_open(it)) {
                     record.old_scopes.clear();
                 }
-                record.old_scopes.extend(old);
+                record.old_scopes.extend(record.scope.take());
             }
             self.remote.close(scope);
         }
@@ -73,7 +74,7 @@ impl<G: 'static> Scene<G> {
     }
 
     pub(super) fn close_behaviour_scope(&mut self, id: BehaviourId) {
-        if let Some(scope) = self.behaviours.set_scope(id, None) {
+        if let Some(scope) = self.behaviours[id].scope.take() {
             self.remote.close(scope);
         }
     }

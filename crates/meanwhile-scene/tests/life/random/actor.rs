@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use meanwhile_scene::{Behaviour, Me, Object, ObjectId, Prefab, Scene};
+use serde::{Deserialize, Serialize};
 
 use crate::support::hooks;
 
@@ -11,7 +12,7 @@ type Cx<'a> = Object<'a, Ledger>;
 /// What to do, and two numbers that say to whom and how.
 pub(super) type Deed = (u8, u8, u8);
 
-#[derive(Default, Debug)]
+#[derive(Default, Debug, Serialize, Deserialize)]
 pub(super) struct Life {
     /// Known from the first time that it is reached.
     pub(super) object: Option<ObjectId>,
@@ -25,14 +26,21 @@ pub(super) struct Life {
     last_update: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
+    #[serde(skip)]
     pub(super) deeds: std::vec::IntoIter<Deed>,
     pub(super) lives: Vec<Life>,
     /// Every id so far, stale ones too.
     pub(super) objects: Vec<ObjectId>,
     pub(super) faults: Vec<String>,
+    #[serde(skip)]
     pub(super) token: Rc<()>,
+    /// Its coroutines are durable routines.
+    pub(super) is_savable: bool,
+    /// Every hook and deed of a behaviour, in order.
+    #[serde(skip)]
+    pub(super) trace: Vec<String>,
 }
 
 impl Ledger {
@@ -47,13 +55,15 @@ impl Ledger {
     }
 }
 
-struct Actor {
+#[derive(Serialize, Deserialize)]
+pub(super) struct Actor {
     life: usize,
+    #[serde(skip)]
     _token: Rc<()>,
 }
 
 impl Actor {
-    fn life<'a>(&self, cx: &'a mut Cx) -> &'a mut Life {
+    pub(super) fn life<'a>(&self, cx: &'a mut Cx) -> &'a mut Life {
         let id = cx.id();
         let life = &mut cx.game().lives[self.life];
         life.object = Some(id);
@@ -63,6 +73,7 @@ impl Actor {
     fn hear(&mut self, cx: &mut Cx, hook: &str) {
         use std::mem::replace;
         let (frame, is_running) = (cx.scene.time().frame, cx.is_active() && !cx.is_paused());
+        cx.game().trace.push(format!("{frame} {} {hook}", self.life));
         let life = self.life(cx);
         let is_alive = life.has_woken && !life.is_destroyed;
         let may_update = life.is_live && life.has_started && is_running;
@@ -92,8 +103,10 @@ impl Actor {
     }
 
     /// Does the next deed: one that only a behaviour can do to itself, or any other.
-    fn act(&mut self, cx: &mut Cx) -> Option<Deed> {
+    pub(super) fn act(&mut self, cx: &mut Cx) -> Option<Deed> {
         let deed @ (kind, _, how) = cx.game().deeds.next()?;
+        let line = format!("{} does {deed:?} on {cx:?}, in {}", self.life, cx.delta());
+        cx.game().trace.push(line);
         match kind % 16 {
             0..3 => {
                 self.life(cx).is_switched_on = how % 3 != 0;
@@ -103,6 +116,8 @@ impl Actor {
                 self.life(cx).is_removed = true;
                 cx.remove::<Self>();
             }
+            #[cfg(feature = "serde")]
+            4..7 if cx.game().is_savable => super::saving::act(cx, kind, how),
             4 | 5 => _ = cx.start(move |me| Self::routine(me, how)),
             _ => act(cx),
         }
@@ -130,6 +145,10 @@ impl Actor {
 impl Behaviour<Ledger> for Actor {
     fn execution_order(&self) -> i32 {
         self.life as i32 % 3
+    }
+
+    fn on_load(&mut self, cx: &mut Cx) {
+        self._token = cx.game().token.clone();
     }
 
     hooks! {

@@ -1,6 +1,8 @@
 //! Random changes to the scene, made from inside every life hook, coroutine and cleanup.
 
 mod actor;
+#[cfg(feature = "serde")]
+mod saving;
 
 use std::rc::Rc;
 
@@ -43,16 +45,22 @@ fn check_finished(life: &Life) {
 }
 
 /// Each frame has deeds of its own, and so has quitting, so that none is left without.
-fn play(frames: Vec<Vec<Deed>>, last_deeds: Vec<Deed>) {
-    let mut player = PlayerLoop::new(Ledger::default());
+/// `between` is called wherever no hook is running. Gives the trace.
+fn play(
+    mut player: PlayerLoop<Ledger>,
+    (frames, last_deeds): (Vec<Vec<Deed>>, Vec<Deed>),
+    mut between: impl FnMut(&mut PlayerLoop<Ledger>),
+) -> Vec<String> {
     for (frame, deeds) in frames.into_iter().enumerate() {
         player.with(|scene| {
             scene.game.deeds = deeds.into_iter();
             let id = actor::spawn(scene, frame);
             act(&mut scene.object(id).unwrap());
         });
+        between(&mut player);
         check_at_rest(player.scene());
         player.frame([0.02, 0.05, 0.01][frame % 3]);
+        between(&mut player);
         check_at_rest(player.scene());
     }
     player.with(|scene| scene.game.deeds = last_deeds.into_iter());
@@ -69,6 +77,7 @@ fn play(frames: Vec<Vec<Deed>>, last_deeds: Vec<Deed>) {
             ["on purpose", "was not started"].map(|text| report.message().contains(text));
         assert!(expected.contains(&true), "{report}");
     }
+    player.with(|scene| std::mem::take(&mut scene.game.trace))
 }
 
 proptest! {
@@ -79,6 +88,6 @@ proptest! {
         frames in vec(vec(any::<Deed>(), 0..200), 1..8),
         last_deeds in vec(any::<Deed>(), 0..200),
     ) {
-        play(frames, last_deeds);
+        play(PlayerLoop::new(Ledger::default()), (frames, last_deeds), |_| {});
     }
 }
