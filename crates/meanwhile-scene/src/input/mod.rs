@@ -39,4 +39,6 @@ mod switches;
 
 pub use event::{Button, InputEvent};
 pub use key::Key;
+#[cfg(feature = "physics")]
+pub(crate) use mouse::Mouse;
 pub use state::Input;

@@ -7,8 +7,10 @@ use super::{Button, InputEvent};
 use crate::behaviours::{BehaviourId, Hook};
 use crate::{ObjectId, PlayerLoop, Scene};
 
-#[derive(Default, Debug)]
-pub(super) struct Mouse {
+/// It is the scene's and not the host's, so it is saved with the physics. **Changing it changes the format.**
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Mouse {
     /// What the primary button went down on, and in which frame.
     pressed: Option<(ObjectId, u64)>,
     hovered: Option<ObjectId>,
@@ -16,6 +18,18 @@ pub(super) struct Mouse {
     entered: Vec<BehaviourId>,
     /// The GUI used up the last move.
     is_covered: bool,
+    /// The press is from a save, and the button may have gone up since.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    is_unconfirmed: bool,
+}
+
+#[cfg(feature = "serde")]
+impl Mouse {
+    /// Forgets the behaviours that a load has left out.
+    pub(crate) fn loaded(mut self, is_there: impl Fn(BehaviourId) -> bool) -> Self {
+        self.entered.retain(|&id| is_there(id));
+        Self { is_unconfirmed: true, ..self }
+    }
 }
 
 impl<G: 'static> Scene<G> {
@@ -34,13 +48,18 @@ impl<G: 'static> PlayerLoop<G> {
         for position in 0..self.scene.input.arrivals.len() {
             let Arrival { event, pointer, is_used } = self.scene.input.arrivals[position];
             match event {
-                InputEvent::PointerMoved(_) => self.scene.input.mouse.is_covered = is_used,
+                InputEvent::PointerMoved(_) => self.scene.physics.mouse.is_covered = is_used,
                 InputEvent::ButtonDown(Button::Primary) if !is_used => self.press(pointer),
                 InputEvent::ButtonUp(Button::Primary) => self.release(pointer.filter(|_| !is_used)),
                 _ => {}
             }
         }
-        if let Some((object, frame)) = self.scene.input.mouse.pressed
+        if std::mem::take(&mut self.scene.physics.mouse.is_unconfirmed)
+            && !self.scene.input.button_held(Button::Primary)
+        {
+            self.release(None);
+        }
+        if let Some((object, frame)) = self.scene.physics.mouse.pressed
             && frame != self.scene.time.frame
         {
             self.send(object, Hook::OnMouseDrag, |it, cx| it.on_mouse_drag(cx));
@@ -49,17 +68,17 @@ impl<G: 'static> PlayerLoop<G> {
     }
 
     fn press(&mut self, pointer: Option<Vec2>) {
-        self.scene.input.mouse.is_covered = false;
+        self.scene.physics.mouse.is_covered = false;
         // A host can miss a release that happens outside its window.
         self.release(None);
         if let Some(object) = self.scene.object_under(pointer) {
-            self.scene.input.mouse.pressed = Some((object, self.scene.time.frame));
+            self.scene.physics.mouse.pressed = Some((object, self.scene.time.frame));
             self.send(object, Hook::OnMouseDown, |it, cx| it.on_mouse_down(cx));
         }
     }
 
     fn release(&mut self, pointer: Option<Vec2>) {
-        let Some((object, _)) = self.scene.input.mouse.pressed.take() else { return };
+        let Some((object, _)) = self.scene.physics.mouse.pressed.take() else { return };
         if self.scene.object_under(pointer) == Some(object) {
             self.send(object, Hook::OnMouseUpAsButton, |it, cx| it.on_mouse_up_as_button(cx));
         }
@@ -67,10 +86,10 @@ impl<G: 'static> PlayerLoop<G> {
     }
 
     fn hover(&mut self) {
-        let pointer = self.scene.input.pointer().filter(|_| !self.scene.input.mouse.is_covered);
+        let pointer = self.scene.input.pointer().filter(|_| !self.scene.physics.mouse.is_covered);
         let hovered = self.scene.object_under(pointer);
-        if std::mem::replace(&mut self.scene.input.mouse.hovered, hovered) != hovered {
-            while let Some(&id) = self.scene.input.mouse.entered.first() {
+        if std::mem::replace(&mut self.scene.physics.mouse.hovered, hovered) != hovered {
+            while let Some(&id) = self.scene.physics.mouse.entered.first() {
                 self.send_mouse_exit_to(id);
             }
         }
@@ -78,13 +97,14 @@ impl<G: 'static> PlayerLoop<G> {
         let mut audience = Vec::new();
         self.scene.list_behaviours(object, Hook::OnMouseEnter, &mut audience);
         for &id in &audience {
-            if self.scene.behaviours.is_live(id) && !self.scene.input.mouse.entered.contains(&id) {
-                self.scene.input.mouse.entered.push(id);
+            if self.scene.behaviours.is_live(id) && !self.scene.physics.mouse.entered.contains(&id)
+            {
+                self.scene.physics.mouse.entered.push(id);
                 self.call(id, Hook::OnMouseEnter, |it, cx| it.on_mouse_enter(cx));
             }
         }
         for id in audience {
-            if self.scene.behaviours.is_live(id) && self.scene.input.mouse.entered.contains(&id) {
+            if self.scene.behaviours.is_live(id) && self.scene.physics.mouse.entered.contains(&id) {
                 self.call(id, Hook::OnMouseOver, |it, cx| it.on_mouse_over(cx));
             }
         }
@@ -92,7 +112,7 @@ impl<G: 'static> PlayerLoop<G> {
 
     /// Sends OnMouseExit to a behaviour, if it is owed one.
     pub(crate) fn send_mouse_exit_to(&mut self, id: BehaviourId) {
-        let entered = &mut self.scene.input.mouse.entered;
+        let entered = &mut self.scene.physics.mouse.entered;
         if let Some(position) = entered.iter().position(|&it| it == id) {
             entered.remove(position);
             self.call(id, Hook::OnMouseExit, |it, cx| it.on_mouse_exit(cx));

@@ -29,8 +29,6 @@ pub struct Input {
     pointer_delta: Vec2,
     scroll: Vec2,
     screen_size: Vec2,
-    #[cfg(feature = "physics")]
-    pub(super) mouse: super::mouse::Mouse,
 }
 
 impl Input {
@@ -44,8 +42,6 @@ impl Input {
             pointer_delta: Vec2::ZERO,
             scroll: Vec2::ZERO,
             screen_size: Vec2::new(1280.0, 720.0),
-            #[cfg(feature = "physics")]
-            mouse: Default::default(),
         }
     }
 

@@ -8,6 +8,7 @@ use super::limits::{self, ANY, MASS, NOT_NEGATIVE, Verdict};
 /// What moves a body.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum BodyKind {
     /// Gravity, forces and collisions move it. Writing its transform teleports it.
     Dynamic,
@@ -23,6 +24,7 @@ pub enum BodyKind {
 /// Beneath another body, a dynamic one moves on its own, and the other kinds are carried along.
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[must_use = "a body does nothing until it is on an object"]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     pub(super) kind: BodyKind,
     pub(super) mass: f32,

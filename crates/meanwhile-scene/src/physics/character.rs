@@ -37,8 +37,9 @@ use super::limits::{self, SIZE, Verdict};
 /// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[must_use = "a character does nothing until it is on an object"]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Character {
-    max_slope: f32,
+    pub(super) max_slope: f32,
     pub(super) step_height: f32,
     pub(super) skin: f32,
 }
@@ -93,6 +94,7 @@ impl Default for Character {
 
 /// What came of moving a character.
 #[derive(Clone, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Movement {
     pub(super) offset: Vec3,
     pub(super) hits: Vec<RayHit>,

@@ -14,6 +14,7 @@ use crate::Transform;
 /// the one that is later in this list counts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Combine {
     /// Half their sum.
     #[default]
@@ -42,17 +43,18 @@ impl Combine {
 /// It belongs to the nearest [`Body`](super::Body) on or above its object. With none, it is static.
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[must_use = "a collider does nothing until it is on an object"]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Collider {
-    shape: Shape,
-    offset: Vec3,
-    is_trigger: bool,
-    is_enabled: bool,
-    is_one_way: bool,
-    friction: f32,
-    friction_combine: Combine,
-    bounciness: f32,
-    bounciness_combine: Combine,
-    layer: u32,
+    pub(super) shape: Shape,
+    pub(super) offset: Vec3,
+    pub(super) is_trigger: bool,
+    pub(super) is_enabled: bool,
+    pub(super) is_one_way: bool,
+    pub(super) friction: f32,
+    pub(super) friction_combine: Combine,
+    pub(super) bounciness: f32,
+    pub(super) bounciness_combine: Combine,
+    pub(super) layer: u32,
 }
 
 impl Collider {

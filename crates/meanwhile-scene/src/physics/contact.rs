@@ -10,6 +10,7 @@ use crate::ObjectId;
 
 /// The objects that a collider stands for.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Owners {
     pub(super) collider: ObjectId,
     /// Its body's object, or failing that its own.

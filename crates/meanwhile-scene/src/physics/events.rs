@@ -37,6 +37,8 @@ impl<G: 'static> PlayerLoop<G> {
             for (key, touch) in events.stays {
                 self.send_stay(key, touch, &mut listeners);
             }
+            // As a Stay would, so that nothing depends on which Stays are known to go unheard.
+            self.scene.rehome_colliders();
         }
     }
 

@@ -13,6 +13,7 @@ const MOTOR_GAIN: f32 = 1e6;
 
 /// Names a joint. It stays harmless after the joint has gone. The default id names none.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct JointId(pub(super) u64);
 
 /// Ties an object's body to another's, or to the world, as they stand when it is added.
@@ -27,14 +28,15 @@ pub struct JointId(pub(super) u64);
 /// ```
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[must_use = "a joint does nothing until it is on an object"]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Joint {
     pub(super) other: Option<ObjectId>,
-    anchor: Vec3,
+    pub(super) anchor: Vec3,
     /// `None` for a fixed joint.
     pub(super) axis: Option<Vec3>,
-    limits: Option<[f32; 2]>,
+    pub(super) limits: Option<[f32; 2]>,
     /// A speed, and the most torque.
-    motor: Option<(f32, f32)>,
+    pub(super) motor: Option<(f32, f32)>,
     pub(super) has_collisions: bool,
 }
 

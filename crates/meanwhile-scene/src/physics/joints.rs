@@ -1,6 +1,7 @@
 //! The joints of a scene. One is in the simulation while both of its bodies are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use rapier3d::prelude::{ImpulseJointHandle, Pose, RigidBodyBuilder, RigidBodyHandle};
 
@@ -8,26 +9,38 @@ use super::joint_axes::{Held, spare_held_axes};
 use super::{Joint, JointId, Physics};
 use crate::{Error, Object, ObjectId, ObjectRef, Scene, Transform};
 
-struct Tie {
-    settings: Joint,
-    object: ObjectId,
+pub(super) struct Tie {
+    pub(super) settings: Joint,
+    pub(super) object: ObjectId,
     /// Where it is on the other body, or in the world, and then on its own.
-    frames: [Pose; 2],
-    live: Option<ImpulseJointHandle>,
+    pub(super) frames: [Pose; 2],
+    pub(super) live: Option<ImpulseJointHandle>,
 }
 
 impl Tie {
-    fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
+    pub(super) fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
         [self.object].into_iter().chain(self.settings.other)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Joints {
-    ties: BTreeMap<JointId, Tie>,
-    newest: JointId,
+    pub(super) ties: BTreeMap<JointId, Tie>,
+    pub(super) newest: JointId,
+    pub(super) links: Links,
+}
+
+/// Rapier's joints change only as a step begins. It would queue earlier changes where no save can reach them, and
+/// wake their bodies in the order of a hash table.
+#[derive(Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Links {
     /// A fixed body that stands for the world, made when first needed.
     ground: Option<RigidBodyHandle>,
+    to_insert: BTreeSet<JointId>,
+    to_remove: Vec<ImpulseJointHandle>,
+    /// Bodies that have gone, and may still be in Rapier's graph of joints.
+    to_forget: Vec<RigidBodyHandle>,
 }
 
 macro_rules! reads {
@@ -166,34 +179,71 @@ impl Physics {
     }
 
     pub(super) fn remove_joints_of(&mut self, object: ObjectId) {
-        let ids = self.table.get_mut(object).map(|it| std::mem::take(&mut it.joints));
+        let ids = self.table.get_mut(object).map(|it| take(&mut it.joints));
         ids.into_iter().flatten().for_each(|id| self.remove_joint(id));
     }
 
-    fn link_joint(&mut self, id: JointId) {
-        let Joints { ties, ground, .. } = &mut self.joints;
-        let Some(tie) = ties.get_mut(&id).filter(|it| it.live.is_none()) else { return };
+    /// Takes a body out of Rapier's world, and leaves its joints until the next step.
+    pub(super) fn remove_unlinked_body(&mut self, handle: RigidBodyHandle) {
+        let joints = take(&mut self.world.impulse_joints);
+        self.world.remove_body(handle);
+        self.world.impulse_joints = joints;
+        if self.joints.newest != JointId::default() {
+            self.joints.links.to_forget.push(handle);
+        }
+    }
+
+    /// Tells Rapier what has become of the joints since the last step.
+    pub(super) fn update_joints(&mut self) {
+        let (world, links) = (&mut self.world, &mut self.joints.links);
+        for handle in links.to_remove.drain(..) {
+            let Some(joint) = world.impulse_joints.remove(handle, false) else { continue };
+            [joint.body1(), joint.body2()].into_iter().for_each(|it| world.wake_up(it, true));
+        }
+        for handle in links.to_forget.drain(..) {
+            world.impulse_joints.remove_joints_attached_to_rigid_body(handle);
+        }
+        while let Some(id) = self.joints.links.to_insert.pop_first() {
+            self.insert_joint(id);
+        }
+    }
+
+    fn insert_joint(&mut self, id: JointId) {
+        let Some([other, own]) = self.bodies_of(id) else { return };
+        let Some(tie) = self.joints.ties.get_mut(&id) else { return };
+        let mut joint = tie.settings.to_rapier(tie.frames);
+        let ends = [tie.settings.other, Some(tie.object)]
+            .map(|id| Held::of(id.and_then(|id| self.table.body(id)).map(|it| &it.settings)));
+        spare_held_axes(&mut joint, *self.world.bodies[other].rotation(), ends);
+        tie.live = Some(self.world.impulse_joints.insert(other, own, joint, false));
+        [other, own].into_iter().for_each(|it| self.world.wake_up(it, true));
+    }
+
+    /// The other body and then its own, if both are in the simulation.
+    fn bodies_of(&mut self, id: JointId) -> Option<[RigidBodyHandle; 2]> {
+        let (tie, ground) = (self.joints.ties.get(&id)?, &mut self.joints.links.ground);
         let other = match tie.settings.other {
-            Some(other) => self.table.handle(other),
-            None => Some(
-                *ground.get_or_insert_with(|| self.world.insert_body(RigidBodyBuilder::fixed())),
-            ),
+            Some(other) => self.table.handle(other)?,
+            None => {
+                *ground.get_or_insert_with(|| self.world.insert_body(RigidBodyBuilder::fixed()))
+            }
         };
-        if let Some((other, own)) = other.zip(self.table.handle(tie.object)) {
-            let mut joint = tie.settings.to_rapier(tie.frames);
-            let ends = [tie.settings.other, Some(tie.object)]
-                .map(|id| Held::of(id.and_then(|id| self.table.body(id)).map(|it| &it.settings)));
-            spare_held_axes(&mut joint, *self.world.bodies[other].rotation(), ends);
-            tie.live = Some(self.world.impulse_joints.insert(other, own, joint, true));
+        Some([other, self.table.handle(tie.object)?])
+    }
+
+    fn link_joint(&mut self, id: JointId) {
+        let Some(tie) = self.joints.ties.get(&id).filter(|it| it.live.is_none()) else { return };
+        let objects = tie.objects();
+        if self.bodies_of(id).is_some() && self.joints.links.to_insert.insert(id) {
             // Without this, Rapier would reuse the contacts that they had.
-            tie.objects().for_each(|it| self.reconsider_pairs_of(it));
+            objects.for_each(|it| self.reconsider_pairs_of(it));
         }
     }
 
     fn unlink_joint(&mut self, id: JointId) {
-        if let Some(handle) = self.joints.ties.get_mut(&id).and_then(|it| it.live.take()) {
-            self.world.impulse_joints.remove(handle, true);
-        }
+        let Joints { ties, links, .. } = &mut self.joints;
+        links.to_insert.remove(&id);
+        links.to_remove.extend(ties.get_mut(&id).and_then(|it| it.live.take()));
     }
 
     fn remove_joint(&mut self, id: JointId) {

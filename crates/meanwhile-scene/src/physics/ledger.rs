@@ -45,6 +45,12 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
+    #[cfg(feature = "serde")]
+    pub(super) fn set_records(&mut self, records: BTreeMap<Key, Record>) {
+        self.reversed = records.keys().map(|key| (key.1, key.0)).collect();
+        self.records = records;
+    }
+
     pub(super) fn open(&mut self, key: Key, pair: Pair) {
         self.records.insert(key, Record { pair, listeners: Vec::new() });
         self.reversed.insert((key.1, key.0));

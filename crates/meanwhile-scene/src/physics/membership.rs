@@ -151,7 +151,7 @@ impl Physics {
                 self.table.get_mut(object_in(data)).into_iter().flat_map(|it| &mut it.colliders);
             parts.for_each(|part| part.live = None);
         }
-        self.world.remove_body(live.handle);
+        self.remove_unlinked_body(live.handle);
         self.has_removals = true;
     }
 

@@ -24,7 +24,7 @@ const FLAT: f32 = 1e-5;
 /// # Ok::<(), meanwhile_scene::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct CollisionMesh(SharedShape);
+pub struct CollisionMesh(pub(super) SharedShape);
 
 impl CollisionMesh {
     /// The smallest convex solid around these points.
@@ -82,7 +82,7 @@ impl CollisionMesh {
     }
 }
 
-fn check_points(points: &[Vec3]) -> Verdict {
+pub(super) fn check_points(points: &[Vec3]) -> Verdict {
     if points.is_empty() {
         return Err("it has no points".to_owned());
     }
@@ -92,7 +92,7 @@ fn check_points(points: &[Vec3]) -> Verdict {
     })
 }
 
-fn hull(points: &[Vec3]) -> Result<SharedShape, String> {
+pub(super) fn hull(points: &[Vec3]) -> Result<SharedShape, String> {
     let furthest = |away: &dyn Fn(Vec3) -> Vec3| {
         let offsets = points.iter().map(|&it| away(it - points[0]));
         offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
@@ -111,7 +111,10 @@ fn hull(points: &[Vec3]) -> Result<SharedShape, String> {
         .ok_or_else(|| "its points are too close together to make faces".to_owned())
 }
 
-fn surface(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<SharedShape, String> {
+pub(super) fn surface(
+    vertices: Vec<Vec3>,
+    mut triangles: Vec<[u32; 3]>,
+) -> Result<SharedShape, String> {
     let count = vertices.len();
     if let Some(at) = triangles.iter().position(|it| it.iter().any(|&it| it as usize >= count)) {
         return Err(format!(

@@ -98,6 +98,7 @@ pub(crate) struct Physics {
     footings: walking::Footings,
     motion: poses::Motion,
     recent: nearby::Recent,
+    pub(crate) mouse: crate::input::Mouse,
     /// Bodies with a lock on their rotation that may be awake in the next step, by their handles.
     upright: BTreeSet<(u32, u32)>,
     /// Bodies with a force or torque that the next step uses up.

@@ -11,6 +11,7 @@ use crate::Scene;
 /// Colliders that have been added or moved since the last step, which Rapier's tree knows nothing of.
 /// Either tree may hold stale leaves: each only suggests a collider to test where it truly is.
 #[derive(Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Recent {
     tree: Bvh,
     /// They go into the tree only if something is looked for.

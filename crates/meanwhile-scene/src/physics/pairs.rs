@@ -25,11 +25,11 @@ pub(super) const FOOTHOLD: f32 = 0.03;
 #[derive(Default)]
 pub(super) struct Pairs {
     /// Objects that ignore each other, both ways round.
-    ignored: BTreeSet<(ObjectId, ObjectId)>,
+    pub(super) ignored: BTreeSet<(ObjectId, ObjectId)>,
     /// Those that would meet only at a seam in this step.
     pub(super) seams: BTreeSet<Key>,
     /// What a one-way platform held in the last step. It goes on holding it, however deep.
-    held: BTreeSet<Key>,
+    pub(super) held: BTreeSet<Key>,
 }
 
 impl Pairs {

@@ -18,16 +18,16 @@ const ROUNDING: f32 = 4.0 * f32::EPSILON;
 #[derive(Default)]
 pub(super) struct Motion {
     /// Interpolated bodies that have moved since the last fixed step began.
-    interpolating: Vec<ObjectId>,
+    pub(super) interpolating: Vec<ObjectId>,
     /// From this frame's first fixed step until poses are written.
-    is_stepping: bool,
-    stepped_at: Duration,
+    pub(super) is_stepping: bool,
+    pub(super) stepped_at: Duration,
     /// Working space.
     to_show: Vec<ObjectId>,
 }
 
 impl Motion {
-    fn note(&mut self, id: ObjectId, settings: &Body, live: &mut LiveBody) {
+    pub(super) fn note(&mut self, id: ObjectId, settings: &Body, live: &mut LiveBody) {
         if !is_interpolated(settings, live) {
             live.previous = live.current;
         } else if !std::mem::replace(&mut live.is_in_motion, true) {

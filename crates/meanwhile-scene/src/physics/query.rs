@@ -11,6 +11,7 @@ use crate::{ALL_LAYERS, ObjectId};
 
 /// A point or a solid, somewhere in the world, to test or to cast. A point that is cast is a ray.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Probe {
     pub(super) shape: Option<Shape>,
     position: Vec3,
@@ -61,10 +62,13 @@ impl Probe {
 /// ```
 #[derive(Clone, PartialEq, Debug)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Filter {
     layer_mask: u32,
     sees_triggers: bool,
     sees_solids: bool,
+    /// In order.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "sorted"))]
     left_out: SmallVec<[ObjectId; 2]>,
 }
 
@@ -110,6 +114,13 @@ impl Filter {
     }
 }
 
+#[cfg(feature = "serde")]
+fn sorted<'de, D: serde::Deserializer<'de>>(from: D) -> Result<SmallVec<[ObjectId; 2]>, D::Error> {
+    let mut ids: Vec<ObjectId> = serde::Deserialize::deserialize(from)?;
+    ids.sort_unstable();
+    Ok(ids.into())
+}
+
 impl Default for Filter {
     fn default() -> Self {
         Self::all()
@@ -118,6 +129,7 @@ impl Default for Filter {
 
 /// A collider that a probe overlaps.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Found {
     pub(super) owners: Owners,
     pub(super) serial: u64,
@@ -125,6 +137,7 @@ pub struct Found {
 
 /// Where a ray, or a solid that was cast, met a collider.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RayHit {
     pub(super) owners: Owners,
     pub(super) point: Vec3,

@@ -8,7 +8,7 @@ use crate::Scene;
 
 /// For each layer, a mask of those that it passes through.
 #[derive(Default)]
-pub(super) struct Layers([u32; 32]);
+pub(super) struct Layers(pub(super) [u32; 32]);
 
 impl Layers {
     pub(super) fn groups(&self, layer: u32) -> InteractionGroups {

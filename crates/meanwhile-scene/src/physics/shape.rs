@@ -9,6 +9,7 @@ use super::limits::{self, SIZE, Verdict};
 /// A collider's shape, before its object's scale.
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// A box.
     Cuboid {
@@ -75,6 +76,7 @@ impl Shape {
 
 /// A shape at its size in the world.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Scaled {
     Plain(Shape),
     /// With its scale.

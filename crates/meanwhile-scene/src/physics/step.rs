@@ -125,6 +125,7 @@ fn measure(world: &PhysicsWorld, pair: &Pair) -> Touch {
 impl Physics {
     fn step(&mut self, objects: &mut Objects) -> Vec<Change> {
         let collector = Collector::default();
+        self.update_joints();
         let lifted = self.look_ahead();
         let referee = Referee::new(&self.pairs, &self.table, self.world.integration_parameters.dt);
         self.world.step_with_events(&referee, &collector);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::limits::{self, ANY};
-use super::table::{Place, Site};
+use super::table::{Origin, Place};
 use super::{Collider, Physics};
 use crate::objects::Objects;
 use crate::{ObjectId, Scene, Transform};
@@ -31,7 +31,7 @@ impl<G: 'static> Scene<G> {
 
 impl Physics {
     /// Returns what there is to report.
-    fn sync(&mut self, objects: &Objects) -> Vec<String> {
+    pub(super) fn sync(&mut self, objects: &Objects) -> Vec<String> {
         let mut changed = std::mem::take(&mut self.table.changed);
         let (mut errors, mut path) = (Vec::new(), Vec::new());
         self.table.walk += 1;
@@ -62,7 +62,7 @@ impl Physics {
         &mut self,
         objects: &Objects,
         top: ObjectId,
-        at: Site,
+        at: Origin,
         errors: &mut Vec<String>,
     ) {
         let mut next = Some(top);

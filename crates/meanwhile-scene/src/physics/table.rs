@@ -1,6 +1,7 @@
 //! Each object's body and colliders, and which objects have changed since Rapier was last told.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::panic::Location;
 
 use glam::Vec3;
@@ -14,6 +15,19 @@ use crate::{ObjectId, Transform};
 /// The line that made a change.
 pub(super) type Site = &'static Location<'static>;
 
+/// Where a change that proves faulty was made. A save cannot hold a [`Site`].
+#[derive(Clone, Copy)]
+pub(super) struct Origin(Option<Site>);
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(site) => site.fmt(f),
+            None => f.write_str("a line that ran before the save"),
+        }
+    }
+}
+
 pub(super) struct BodyPart {
     /// Its velocities count only while it is out of the simulation.
     pub(super) settings: Body,
@@ -21,6 +35,7 @@ pub(super) struct BodyPart {
     pub(super) live: Option<LiveBody>,
 }
 
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LiveBody {
     pub(super) handle: RigidBodyHandle,
     /// How many steps there had been when it joined, or was last teleported.
@@ -54,6 +69,7 @@ pub(super) struct ColliderPart {
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LiveCollider {
     pub(super) handle: ColliderHandle,
     pub(super) body: Option<RigidBodyHandle>,
@@ -93,7 +109,7 @@ pub(super) struct Place {
 pub(super) struct Slot {
     entry: Option<Box<Entry>>,
     /// Set if its subtree has changed.
-    pub(super) changed_at: Option<Site>,
+    pub(super) changed_at: Option<Origin>,
     /// The last walk to come by. `place` holds for that walk only.
     pub(super) walk: u64,
     pub(super) place: Place,
@@ -180,8 +196,8 @@ impl Table {
         }
     }
 
-    pub(super) fn note_change(&mut self, id: ObjectId, site: Site) {
-        if self.slot(id).changed_at.replace(site).is_none() {
+    pub(super) fn note_change(&mut self, id: ObjectId, site: impl Into<Option<Site>>) {
+        if self.slot(id).changed_at.replace(Origin(site.into())).is_none() {
             self.changed.push(id);
         }
     }

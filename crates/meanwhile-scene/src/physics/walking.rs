@@ -17,12 +17,12 @@ pub(super) type Footings = BTreeMap<ObjectId, Footing>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Footing {
-    ground: ColliderHandle,
+    pub(super) ground: ColliderHandle,
     /// Of the ground and of the character, when it last moved.
-    pose: Pose,
-    position: Vec3,
+    pub(super) pose: Pose,
+    pub(super) position: Vec3,
     /// How often the ground had been teleported by then.
-    teleports: u32,
+    pub(super) teleports: u32,
 }
 
 macro_rules! reads {
