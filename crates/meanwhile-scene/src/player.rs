@@ -68,6 +68,7 @@ impl<G: 'static> PlayerLoop<G> {
             has_warned: false,
         };
         player.register_timers();
+        player.register_conductors();
         player
     }
 
@@ -105,6 +106,8 @@ impl<G: 'static> PlayerLoop<G> {
         if !self.advance(real_delta) {
             return;
         }
+        #[cfg(feature = "serde")]
+        let _playbacks = self.scene.animations.let_playbacks_be_found();
         self.scene.update_pass = UpdatePass::ToCome;
         self.scene.begin_input();
         self.apply_loads();

@@ -13,17 +13,17 @@ use crate::{ObjectId, Scene};
 
 /// A clip that is playing, over those that it is fading in from.
 pub(super) struct Layer {
-    playback: Playback,
+    pub(super) playback: Playback,
     /// For each channel: what it moves, and the value that it fades in from. A field's is read in the
     /// first frame, as its behaviour may be the one that plays the clip.
-    bindings: Vec<(ObjectId, Option<Value>)>,
+    pub(super) bindings: Vec<(ObjectId, Option<Value>)>,
     /// The frames in which its age is zero, and in which its time was last set.
-    first_frame: u64,
-    sought_frame: u64,
-    age: f64,
-    fade: f64,
+    pub(super) first_frame: u64,
+    pub(super) sought_frame: u64,
+    pub(super) age: f64,
+    pub(super) fade: f64,
     /// The line that played it.
-    site: &'static Location<'static>,
+    pub(super) site: &'static Location<'static>,
 }
 
 impl Layer {
@@ -35,21 +35,15 @@ impl Layer {
         clip: &Clip,
         fade: Duration,
     ) -> Result<Self, String> {
-        let bindings = clip.channels().iter().map(|Channel { descendant, property, .. }| {
-            let find = |name: &str| {
-                let mut descendants = scene.objects.subtree(object).skip(1);
-                let found =
-                    descendants.find(|&id| scene.exists(id) && scene.objects[id].name == name);
-                found.ok_or_else(|| format!("it has no descendant named `{name}`"))
-            };
-            let target = descendant.as_deref().map_or(Ok(object), find)?;
+        let bindings = clip.channels().iter().map(|channel| {
+            let (target, property) = (channel.target(scene, object)?, &channel.property);
             property.check_on(scene, target)?;
             let is_field = matches!(property, Property::Field(_));
             Ok((target, if is_field { None } else { property.read(scene, target) }))
         });
         Ok(Self {
-            playback: Playback::new(clip),
             bindings: bindings.collect::<Result<_, String>>()?,
+            playback: scene.animations.new_playback(clip),
             first_frame: scene.time.frame,
             sought_frame: scene.time.frame,
             age: 0.0,
@@ -58,12 +52,26 @@ impl Layer {
         })
     }
 
-    fn weight(&self) -> f32 {
+    pub(super) fn weight(&self) -> f32 {
         if self.age + TOLERANCE >= self.fade { 1.0 } else { (self.age / self.fade) as f32 }
     }
 
     fn is_finished(&self) -> bool {
         self.weight() >= 1.0 && self.playback.timeline().is_over(self.playback.clip())
+    }
+}
+
+impl Channel {
+    /// What it moves when `object` plays it, or else what is missing.
+    pub(super) fn target<G: 'static>(
+        &self,
+        scene: &Scene<G>,
+        object: ObjectId,
+    ) -> Result<ObjectId, String> {
+        let Some(name) = self.descendant.as_deref() else { return Ok(object) };
+        let mut descendants = scene.objects.subtree(object).skip(1);
+        let found = descendants.find(|&id| scene.exists(id) && scene.objects[id].name == name);
+        found.ok_or_else(|| format!("it has no descendant named `{name}`"))
     }
 }
 
@@ -91,9 +99,9 @@ fn sample(clip: &Clip, channel: &Channel, time: f32, weights: &[f32], rest: &Val
 /// What plays on one object.
 pub(super) struct Animator {
     pub(super) object: ObjectId,
-    current: Layer,
+    pub(super) current: Layer,
     /// Interrupted, and not yet hidden by a later layer. Oldest first.
-    beneath: Vec<Layer>,
+    pub(super) beneath: Vec<Layer>,
     /// If it goes by its object's clock: the reading that it has been brought to.
     pub(super) reached: Option<Duration>,
     /// The reading at which the changes that its timeline has put off are due.

@@ -9,17 +9,23 @@ use super::track::{Content, Curve, Event};
 use crate::Error;
 
 /// Tracks that play together. Clones share the keys, and any number of objects can play one at once.
+///
+/// With the `serde` feature, a behaviour or the game's data can keep one, and a scene's save holds it once. It cannot
+/// be serialised anywhere else, so a durable body must not return one from `with`.
 #[derive(Clone)]
 pub struct Clip {
-    shared: Arc<Shared>,
-    loops: bool,
+    pub(super) shared: Arc<Shared>,
+    pub(super) loops: bool,
 }
 
-struct Shared {
+pub(super) struct Shared {
     name: Cow<'static, str>,
     channels: Vec<Channel>,
     parts: Vec<Part>,
     length: f32,
+    /// Set if a load made it in place of a clip that the game may still have, and then holds that one once it is found.
+    #[cfg(feature = "serde")]
+    pub(super) original: Option<std::sync::OnceLock<std::sync::Weak<Shared>>>,
 }
 
 /// One of the clips in a blend. A plain clip has one, which is itself.
@@ -137,7 +143,35 @@ impl Clip {
         loops: bool,
     ) -> Self {
         let length = parts.iter().map(|it| it.length).fold(0.0, f32::max);
-        Self { shared: Arc::new(Shared { name, channels: channels.all, parts, length }), loops }
+        let shared = Shared {
+            name,
+            channels: channels.all,
+            parts,
+            length,
+            #[cfg(feature = "serde")]
+            original: None,
+        };
+        Self { shared: Arc::new(shared), loops }
+    }
+
+    /// What a load has of a clip whose tracks are lost.
+    #[cfg(feature = "serde")]
+    pub(super) fn hollow(name: String, lengths: &[f32]) -> Self {
+        let parts = lengths.iter().map(|&length| Part { length, events: Vec::new() });
+        Self::assemble(name.into(), Channels::default(), parts.collect(), false)
+    }
+
+    pub(super) fn is_hollow(&self) -> bool {
+        self.channels().is_empty() && self.parts().iter().all(|it| it.events.is_empty())
+    }
+
+    /// Would playing `other` be playing this one again?
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        #[cfg(feature = "serde")]
+        if self.stands_in_for(other) {
+            return true;
+        }
+        self == other
     }
 
     /// The same clip, but starting over at its last key.

@@ -5,14 +5,26 @@
 
 use std::time::Duration;
 
-use meanwhile::{Co, Detector, Pass, WaitTime};
+use meanwhile::durable::{DurableCo, Routine, Turn};
+use meanwhile::{Co, Handle};
 
+use super::Playback;
 use super::animator::Animator;
-use super::catching_up::send;
-use super::{Outcome, Playback};
-use crate::{Behaviour, Me, ObjectId, PlayerLoop, Scene};
+use super::catching_up::{SEND_EVENTS, send};
+use crate::{ObjectId, PlayerLoop, Scene};
+
+/// Takes the object, and the playback's serial if this is its first conductor. Its name and its journal are in saves.
+const CONDUCT: Routine<(ObjectId, Option<u64>)> = Routine::new("meanwhile_scene::conduct_clip", 1);
 
 impl<G: 'static> PlayerLoop<G> {
+    pub(crate) fn register_conductors(&mut self) {
+        let plain = self.scene.co.expect("the player has set it");
+        self.scheduler.register_routine(CONDUCT, async move |co, it| conduct(co, plain, it).await);
+        self.scheduler.register_routine(SEND_EVENTS, async move |co, events| {
+            co.with_remote(|_| send(plain, events.clone()));
+        });
+    }
+
     /// Gives or takes the conductors of clips whose objects' pace has changed. It comes before the frame's `animate`.
     pub(crate) fn conduct_clips(&mut self) {
         if self.scene.animations.may_be_timed {
@@ -84,8 +96,8 @@ impl<G: 'static> Scene<G> {
             && !self.would_prolong_skip(id, &playback)
             && let Some(scope) = self.object_scope(id)
         {
-            let own = playback.clone();
-            let conductor = self.remote.start_in(scope, move |co| conduct(co, id, own, is_first));
+            let first_of = is_first.then(|| playback.serial());
+            let conductor = self.remote.start_routine_in(scope, CONDUCT, (id, first_of));
             self.remote.set_name(conductor, format!("the clip `{}`", playback.clip().name()));
             playback.conductor().set(conductor);
         }
@@ -99,99 +111,89 @@ impl<G: 'static> Scene<G> {
     }
 }
 
-async fn conduct<G: 'static>(co: Co<Scene<G>>, id: ObjectId, playback: Playback, is_first: bool) {
-    if is_first && playback.outcome().is_none() {
-        // A scope that was made for this clip has only now been put on exact time.
-        co.with(|scene| scene.change_animator(id, |it| it.reached = Some(co.now())));
+/// A conductor's own view of its clip. Its methods are for the closures that a load skips, so they use the plain `co`.
+struct Conductor<G> {
+    co: Co<Scene<G>>,
+    object: ObjectId,
+    handle: Handle,
+}
+
+impl<G: 'static> Conductor<G> {
+    /// `None` once it is not needed.
+    fn animator<'a>(&self, scene: &'a Scene<G>) -> Option<&'a Animator> {
+        scene.animations.get(self.object).filter(|animator| {
+            let playback = animator.playback();
+            playback.outcome().is_none()
+                && playback.conductor().get() == self.handle
+                && !scene.would_prolong_skip(self.object, playback)
+        })
     }
-    let handle = co.handle();
-    let changes = {
-        let playback = playback.clone();
-        move || playback.timeline().changes
-    };
-    let is_needed = move |scene: &mut Scene<G>| {
-        playback.outcome().is_none()
-            && playback.conductor().get() == handle
-            && !scene.would_prolong_skip(id, &playback)
-    };
+
+    fn advance(&self) {
+        let events = self.co.with(|scene| {
+            // Writing the same pose again would undo what LateUpdate has done to it.
+            let is_due = self.animator(scene).is_some_and(|it| !it.is_settled_at(self.co.now()));
+            is_due.then(|| scene.advance_unless_paused(self.object))
+        });
+        send(self.co, events.unwrap_or_default());
+    }
+
+    /// Gives the seconds until it must do so again.
+    fn advance_and_plan(&self) -> Option<f64> {
+        self.advance();
+        self.co.with(|scene| Some(self.animator(scene)?.time_to_wake(self.co.now())))
+    }
+
+    fn changes(&self) -> Option<u64> {
+        self.co.with(|scene| Some(self.animator(scene)?.playback().timeline().changes))
+    }
+
+    /// A skip's frames have no `animate`, and code in it may look at the pose.
+    /// This returns once a change that was put off has been made, as that moves the deadline.
+    async fn follow_frames(&self, co: DurableCo<Scene<G>>) {
+        let Some(before) = co.with_remote(|_| self.changes()) else { return };
+        let follow_one = async |()| {
+            co.late_update().await;
+            let goes_on = co.with_remote(|_| {
+                if self.co.is_skipping() {
+                    self.advance();
+                }
+                self.changes() == Some(before)
+            });
+            if goes_on { Turn::Again(()) } else { Turn::Done(()) }
+        };
+        co.checkpoint((), follow_one).await;
+    }
+}
+
+async fn conduct<G: 'static>(
+    co: DurableCo<Scene<G>>,
+    plain: Co<Scene<G>>,
+    (object, first_of): (ObjectId, Option<u64>),
+) {
+    if let Some(serial) = first_of {
+        // A scope that was made for this clip has only now been put on exact time.
+        co.with(|scene| {
+            let animator = scene.animations.get_mut(object);
+            if let Some(animator) = animator.filter(|it| it.playback().serial() == serial) {
+                animator.reached = Some(plain.now());
+            }
+        });
+    }
+    let conductor = Conductor { co: plain, object, handle: co.handle() };
     // Stopping all of an object's coroutines must leave its clip alone.
-    let is_still_needed = is_needed.clone();
+    let stopped = Conductor { ..conductor };
     let _successor = co.defer(move |scene| {
-        if is_still_needed(scene) {
-            scene.restart_conductor(id);
+        if stopped.animator(scene).is_some() {
+            scene.restart_conductor(object);
         }
     });
-    let advance = || {
-        let events = co.with(|scene| {
-            // Writing the same pose again would undo what LateUpdate has done to it.
-            let is_due = is_needed(scene)
-                && scene.animations.get(id).is_some_and(|it| !it.is_settled_at(co.now()));
-            is_due.then(|| scene.advance_unless_paused(id))
-        });
-        send(co, events.unwrap_or_default());
-    };
-    // A skip's frames have no `animate`, and code in it may look at the pose.
-    // This returns once a change that was put off has been made, as that moves the deadline.
-    let follow_frames = async || {
-        let before = changes();
-        while co.with(&is_needed) && changes() == before {
-            co.late_update().await;
-            if co.is_skipping() {
-                advance();
-            }
-        }
-    };
-    loop {
-        advance();
-        let next = co.with(|scene| {
-            is_needed(scene).then(|| scene.animations.get(id))?.map(|it| it.time_to_wake(co.now()))
-        });
-        let Some(next) = next else { return };
-        _ = co.timeout(next, follow_frames()).await;
-    }
-}
-
-/// Waits until a clip has ended, or has a conductor to wait for.
-struct Unconducted(Playback);
-
-impl<G: 'static> Detector<Scene<G>> for Unconducted {
-    type Output = ();
-
-    fn check(&mut self, scene: &mut Scene<G>, _: WaitTime) -> Option<()> {
-        let is_conducted = scene.remote.is_running(self.0.conductor().get());
-        (is_conducted || self.0.outcome().is_some()).then_some(())
-    }
-
-    fn pass(&self) -> Pass {
-        Detector::<Scene<G>>::pass(&self.0)
-    }
-
-    fn describe(&self) -> String {
-        Detector::<Scene<G>>::describe(&self.0)
-    }
-}
-
-impl<B: Behaviour<G>, G: 'static> Me<B, G> {
-    /// Waits for a clip to end, as [`wait`](Co::wait) does. But if the clip's object is on
-    /// [exact time](crate::Object::set_exact_time), it resumes at the very end, so clips that follow each other never
-    /// drift.
-    #[must_use = "a wait does nothing until it is awaited"]
-    #[track_caller]
-    pub fn wait_for_clip(self, playback: Playback) -> impl Future<Output = Outcome> {
-        // Made here, so that the dump has the caller's line.
-        let mut by_frames = Some(self.wait(Unconducted(playback.clone())));
-        async move {
-            loop {
-                let conductor = playback.conductor().get();
-                if let Some(outcome) = playback.outcome() {
-                    return outcome;
-                } else if self.remote().is_running(conductor) {
-                    conductor.await;
-                } else {
-                    let again = || self.wait(Unconducted(playback.clone()));
-                    by_frames.take().unwrap_or_else(again).await;
-                }
-            }
-        }
-    }
+    let plan = || co.with_remote(|_| conductor.advance_and_plan());
+    let Some(first) = plan() else { return };
+    co.checkpoint(first, async |next: f64| {
+        // A damaged save may give a NaN.
+        _ = co.timeout(next.max(0.0), conductor.follow_frames(co)).await;
+        plan().map_or(Turn::Done(()), Turn::Again)
+    })
+    .await;
 }

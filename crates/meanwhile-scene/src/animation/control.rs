@@ -22,11 +22,33 @@ pub(crate) struct Animations {
     pub(super) events: Vec<(ObjectId, Cow<'static, str>)>,
     /// Some object has had its clips timed by its clock.
     pub(crate) may_be_timed: bool,
+    pub(super) last_serial: u64,
+    #[cfg(feature = "serde")]
+    pub(super) playbacks: super::saved::Playbacks,
 }
 
 impl Animations {
+    pub(super) fn new_playback(&mut self, clip: &Clip) -> Playback {
+        self.last_serial += 1;
+        let playback = Playback::new(clip, self.last_serial);
+        #[cfg(feature = "serde")]
+        self.playbacks.add(&playback);
+        playback
+    }
+
+    /// Its object must have no other.
+    pub(super) fn add(&mut self, animator: Animator) {
+        self.next_turn += 1;
+        self.turns.insert(animator.object, self.next_turn);
+        self.animators.insert(self.next_turn, animator);
+    }
+
+    pub(super) fn in_order(&self) -> impl Iterator<Item = &Animator> {
+        self.animators.values()
+    }
+
     pub(super) fn objects(&self) -> Vec<ObjectId> {
-        self.animators.values().map(|it| it.object).collect()
+        self.in_order().map(|it| it.object).collect()
     }
 
     pub(super) fn get(&self, id: ObjectId) -> Option<&Animator> {
@@ -92,10 +114,7 @@ impl<G: 'static> Scene<G> {
         // One that is played in a fixed step joins the clock later in the frame.
         let is_timed = self.objects[id].pace.times_clips() && !self.time.is_fixed_step;
         animator.reached = is_timed.then(|| self.clock_of(id)).flatten();
-        let animations = &mut self.animations;
-        animations.next_turn += 1;
-        animations.turns.insert(id, animations.next_turn);
-        animations.animators.insert(animations.next_turn, animator);
+        self.animations.add(animator);
         self.start_conductor(id, true);
         playback
     }
@@ -143,7 +162,7 @@ impl<G: 'static> Object<'_, G> {
         let error =
             format!("the clip `{}` was not played on `{}`: {why}", clip.name(), self.name());
         self.scene.remote.report_error(error);
-        let playback = Playback::new(clip);
+        let playback = self.scene.animations.new_playback(clip);
         playback.end(Outcome::Interrupted);
         playback
     }
@@ -153,11 +172,14 @@ impl<G: 'static> Object<'_, G> {
         if fade == Duration::MAX {
             return Err("a fade cannot take an infinite time".to_owned());
         }
+        if clip.is_hollow() {
+            return Err("its tracks were not in the save, or it has been retired".to_owned());
+        }
         if !self.is_active() {
             return Err("it is not active".to_owned());
         }
         if let Some(animator) = self.scene.animations.get_mut(self.id)
-            && animator.playback().clip() == clip
+            && animator.playback().clip().is_same_as(clip)
         {
             let playback = animator.playback().clone();
             if fade.is_zero() && animator.skip_fade() {

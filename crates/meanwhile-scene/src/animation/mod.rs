@@ -40,11 +40,14 @@ mod steering;
 mod timeline;
 mod track;
 mod value;
+mod waiting;
 
 pub use clip::Clip;
 pub(crate) use control::Animations;
 pub use keyable::Keyable;
 pub use playback::{Outcome, Playback};
+#[cfg(feature = "serde")]
+pub(crate) use saved::{ClipRegistry, Finding, LoadedClips, NotingClips};
 pub use track::Track;
 
 /// As for a sleep, a time that is nearer than this is reached, so that rounding costs no frame.

@@ -32,10 +32,10 @@ pub(super) enum Home {
 
 pub(super) struct Field {
     name: &'static str,
-    home: Home,
+    pub(super) home: Home,
     owner: TypeId,
-    owner_name: &'static str,
-    value: TypeId,
+    pub(super) owner_name: &'static str,
+    pub(super) value: TypeId,
     access: Box<dyn Access>,
 }
 

@@ -10,17 +10,19 @@ use super::{Clip, TOLERANCE};
 /// The most laps of a loop whose events are sent in one frame.
 const MOST_LAPS: f64 = 100.0;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Change {
     Speed(f32),
     Time(f32),
     Weights(SmallVec<[f32; 4]>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Timeline {
     /// Within the clip. A lap begins up to the tolerance before zero.
-    time: f64,
+    pub(super) time: f64,
     pub(super) speed: f32,
     /// For each part of the clip. They add up to 1.
     pub(super) weights: Vec<f32>,
@@ -29,7 +31,7 @@ pub(super) struct Timeline {
     /// How many changes have been made to it.
     pub(super) changes: u64,
     /// Made at the frame's time, which a clip on exact time has yet to reach.
-    put_off: Vec<Change>,
+    pub(super) put_off: Vec<Change>,
 }
 
 impl Timeline {
@@ -39,7 +41,7 @@ impl Timeline {
     }
 
     pub(super) fn change(&mut self, clip: &Clip, change: Change) {
-        self.changes += 1;
+        self.changes = self.changes.wrapping_add(1);
         match change {
             Change::Speed(speed) => self.speed = speed,
             Change::Time(time) => (self.time, self.is_fresh) = (within(clip, time.into()), true),
@@ -162,7 +164,7 @@ impl Timeline {
 }
 
 /// Wraps a time round a loop, or holds it at either end of any other clip.
-fn within(clip: &Clip, time: f64) -> f64 {
+pub(super) fn within(clip: &Clip, time: f64) -> f64 {
     let length = f64::from(clip.length());
     if clip.is_looping() && length > 0.0 {
         let time = time.rem_euclid(length);

@@ -28,8 +28,8 @@ pub(super) enum Content {
 
 #[derive(Clone, Debug)]
 pub(super) struct Curve {
-    keys: Vec<(f32, Value)>,
-    is_stepped: bool,
+    pub(super) keys: Vec<(f32, Value)>,
+    pub(super) is_stepped: bool,
 }
 
 impl Track {

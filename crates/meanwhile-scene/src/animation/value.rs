@@ -21,6 +21,8 @@ pub(super) enum Value {
 pub(super) trait AnyKeyable: Any + Debug + Send + Sync + RefUnwindSafe {
     fn mix(&self, other: &dyn Any, share: f32) -> Option<Value>;
     fn can_be_key(&self) -> bool;
+    #[cfg(feature = "serde")]
+    fn type_name(&self) -> &'static str;
 }
 
 impl<T: Keyable> AnyKeyable for T {
@@ -30,6 +32,11 @@ impl<T: Keyable> AnyKeyable for T {
 
     fn can_be_key(&self) -> bool {
         self.is_usable()
+    }
+
+    #[cfg(feature = "serde")]
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<T>()
     }
 }
 

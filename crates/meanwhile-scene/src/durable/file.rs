@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
 use super::values;
+use crate::animation::Finding;
 
 const MAGIC: [u8; 8] = *b"MEANWSCN";
 /// Every earlier one must go on loading.
@@ -89,6 +90,7 @@ impl SceneSave {
     /// # Errors
     /// If it cannot be read as a `T`.
     pub fn game<T: Data>(&self) -> Result<T, Error> {
+        let _nothing = Finding::nothing();
         values::read_game(Contents::read(&self.0)?.parts()?.game)
     }
 }

@@ -1,6 +1,5 @@
 //! Loading a scene. A new one is read beside the old, which is replaced only once nothing can fail.
 
-use std::any::Any;
 use std::mem::{replace, take};
 use std::rc::Rc;
 
@@ -11,8 +10,10 @@ use super::file::{Contents, Parts};
 use super::registry::Reader;
 use super::values::{self, Values};
 use super::{Registry, SavedValue, SceneSave, decode};
+use crate::animation::LoadedClips;
 use crate::behaviours::{SavedBehaviours, Unattached};
 use crate::objects::{Objects, SavedObjects};
+use crate::render::Appearance;
 use crate::scene::{Claims, SavedScene};
 use crate::{PlayerLoop, Scene};
 
@@ -46,7 +47,7 @@ impl<G> Reading<'_, G> {
         &self,
         value: SavedValue,
         on: &str,
-    ) -> Result<Option<Rc<dyn Any>>, Error> {
+    ) -> Result<Option<Rc<dyn Appearance>>, Error> {
         self.value(value, "appearance", on, |reader, bytes| match reader {
             Reader::Appearance(read) => Some(read(bytes)),
             _ => None,
@@ -113,9 +114,12 @@ impl<G: Data + 'static> PlayerLoop<G> {
         let parts = contents.parts()?;
         let values = decode(parts.values, "its values")?;
         let mut reading = Reading { registry: &self.scene.registry, values, discarded: Vec::new() };
-        let mut scene = self.scene.read_another(&parts, &mut reading)?;
+        // The game's data, the behaviours and the journals may all hold playbacks.
+        let mut clips = LoadedClips::read(parts.animations, &self.scene.registry.clips)?;
+        let mut scene = self.scene.read_another(&parts, &mut reading, &mut clips)?;
         let (discarded, claims) = (reading.discarded, Claims::begin());
         let loaded = load(&mut self.scheduler, &save.0)?;
+        drop(clips);
 
         self.abandon_loads();
         scene.take_over_from(&mut self.scene);
@@ -142,7 +146,12 @@ impl<G: Data + 'static> PlayerLoop<G> {
 }
 
 impl<G: Data + 'static> Scene<G> {
-    fn read_another(&self, parts: &Parts<'_>, reading: &mut Reading<'_, G>) -> Result<Self, Error> {
+    fn read_another(
+        &self,
+        parts: &Parts<'_>,
+        reading: &mut Reading<'_, G>,
+        clips: &mut LoadedClips,
+    ) -> Result<Self, Error> {
         let mut scene = Self::new(values::read_game(parts.game)?, self.remote.clone(), self.time);
         scene.co = self.co;
         scene.objects = Objects::load(decode::<SavedObjects<'_>>(parts.objects, "its objects")?)?;
@@ -152,7 +161,7 @@ impl<G: Data + 'static> Scene<G> {
             reading,
         )?;
         scene.load_rendering(parts.rendering, reading)?;
-        scene.load_animations(parts.animations, reading)?;
+        scene.load_animations(clips, &reading.registry.clips)?;
         scene.load_whole(decode::<SavedScene>(parts.whole, "its levels")?)?;
         #[cfg(feature = "physics")]
         scene.load_physics(parts.physics)?;
@@ -167,6 +176,7 @@ impl<G: Data + 'static> Scene<G> {
     /// Takes what is the host's, and not the saved game's.
     fn take_over_from(&mut self, old: &mut Self) {
         self.registry = take(&mut old.registry);
+        old.animations.disown_playbacks();
         self.wants_to_quit = old.wants_to_quit && !old.has_quit;
         std::mem::swap(&mut self.input, &mut old.input);
     }

@@ -57,4 +57,4 @@ pub use meanwhile::durable::{
 pub(crate) use registry::Registry;
 pub use routines::Subject;
 pub(crate) use saving::Writing;
-pub(crate) use values::SavedValue;
+pub(crate) use values::{SavedValue, read as read_value, write as write_value};

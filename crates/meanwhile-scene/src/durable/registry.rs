@@ -7,7 +7,9 @@ use std::rc::Rc;
 use meanwhile::durable::Data;
 
 use super::values;
+use crate::animation::ClipRegistry;
 use crate::behaviours::Unattached;
+use crate::render::Appearance;
 use crate::{Behaviour, PlayerLoop};
 
 type Read<T> = fn(&[u8]) -> Result<T, String>;
@@ -23,7 +25,7 @@ pub(super) enum Writer {
 /// What a load does with a value under some name.
 pub(super) enum Reader<G> {
     Behaviour(Read<Unattached<G>>),
-    Appearance(Read<Rc<dyn Any>>),
+    Appearance(Read<Rc<dyn Appearance>>),
     Retired,
 }
 
@@ -35,6 +37,7 @@ pub(crate) struct Registry<G> {
     /// Each blueprint, by the type of the function that made it.
     pub(super) machines: HashMap<TypeId, Box<dyn Any>>,
     pub(super) carry_over: Vec<CarryOver<G>>,
+    pub(crate) clips: Rc<ClipRegistry>,
 }
 
 impl<G> Default for Registry<G> {
@@ -45,6 +48,7 @@ impl<G> Default for Registry<G> {
             routines: HashMap::new(),
             machines: HashMap::new(),
             carry_over: Vec::new(),
+            clips: Rc::default(),
         }
     }
 }
@@ -96,7 +100,8 @@ impl<G: 'static> PlayerLoop<G> {
     /// The same for a renderer's [appearance](crate::render::Renderer::with_appearance).
     #[track_caller]
     pub fn register_appearance<A: Data + Any>(&mut self, name: &'static str) {
-        let read = |bytes: &[u8]| values::read::<A>(bytes).map(|it| Rc::new(it) as Rc<dyn Any>);
+        let read =
+            |bytes: &[u8]| values::read::<A>(bytes).map(|it| Rc::new(it) as Rc<dyn Appearance>);
         self.scene.registry.add::<A>(name, Reader::Appearance(read));
     }
 

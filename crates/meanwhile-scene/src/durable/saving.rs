@@ -10,6 +10,7 @@ use super::file::{Contents, Parts};
 use super::registry::Writer;
 use super::values::{self, Values};
 use super::{SavedValue, SceneSave, encode};
+use crate::animation::NotingClips;
 use crate::type_name::shorten;
 use crate::{ObjectId, PlayerLoop, Scene};
 
@@ -133,6 +134,7 @@ impl<G: Data + 'static> PlayerLoop<G> {
         if scene.has_quit {
             return Err(unsavable("cannot save: the scene has quit".to_owned()));
         }
+        let clips = NotingClips::begin(&scene.registry.clips);
         let (mut writing, mut game) = (Writing::new(scene), Vec::new());
         values::write(&scene.game, &mut game).map_err(|why| {
             unsavable(format!("cannot save: the game's data cannot be serialised: {why}"))
@@ -141,7 +143,7 @@ impl<G: Data + 'static> PlayerLoop<G> {
         let behaviours = encode(&scene.save_behaviours(&mut writing)?);
         let whole = encode(&scene.save_whole()?);
         let rendering = scene.save_rendering(&mut writing)?;
-        let animations = scene.save_animations(&mut writing)?;
+        let animations = scene.save_animations(&writing, clips)?;
         let input = scene.save_input();
         #[cfg(feature = "physics")]
         let physics = scene.save_physics();

@@ -45,11 +45,11 @@ impl<'a> Values<'a> {
     }
 }
 
-pub(super) fn write<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), String> {
+pub(crate) fn write<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), String> {
     rmp_serde::encode::write_named(out, value).map_err(|why| why.to_string())
 }
 
-pub(super) fn read<T: Data>(bytes: &[u8]) -> Result<T, String> {
+pub(crate) fn read<T: Data>(bytes: &[u8]) -> Result<T, String> {
     /// How a unit struct is written.
     const NO_FIELDS: &[u8] = &[0x90];
     let value = rmp_serde::from_slice(bytes);

@@ -3,8 +3,10 @@ use glam::Vec2;
 use super::Key;
 use crate::PlayerLoop;
 
+// Saves know the variants by position, so a new one goes at the end.
 /// A button of the pointer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Button {
     /// Usually the left one. It drives the OnMouse hooks.
@@ -15,8 +17,10 @@ pub enum Button {
     Middle,
 }
 
+// Saves know the variants by position, so a new one goes at the end.
 /// Something that the player did. Positions are in pixels from the top left of the screen.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum InputEvent {
     /// The pointer is now here.
@@ -37,19 +41,25 @@ pub enum InputEvent {
     Resized(Vec2),
 }
 
+impl InputEvent {
+    /// Says what it must be, if it makes no sense.
+    pub(super) fn check(self) -> Result<(), &'static str> {
+        match self {
+            Self::PointerMoved(it) | Self::Scrolled(it) if !it.is_finite() => Err("finite"),
+            Self::Resized(size) if !(size.is_finite() && size.min_element() >= 0.0) => {
+                Err("finite, and not below zero")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 impl<G: 'static> PlayerLoop<G> {
     /// Queues an event for the next frame. One that makes no sense, such as a NaN position, is reported
     /// and left out.
     #[track_caller]
     pub fn feed(&mut self, event: InputEvent) {
-        let (is_sound, must) = match event {
-            InputEvent::PointerMoved(it) | InputEvent::Scrolled(it) => (it.is_finite(), "finite"),
-            InputEvent::Resized(size) => {
-                (size.is_finite() && size.min_element() >= 0.0, "finite, and not below zero")
-            }
-            _ => (true, ""),
-        };
-        if !is_sound {
+        if let Err(must) = event.check() {
             self.scene.remote.report_error(format!("{event:?} is refused: it must be {must}"));
         } else if !self.scene.has_quit {
             self.scene.input.queue.push(event);

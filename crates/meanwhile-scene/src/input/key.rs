@@ -1,5 +1,7 @@
+// Saves know the variants by position, so a new one goes at the end.
 /// A key on the keyboard. `Left`, `Right`, `Up` and `Down` are the arrows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is named for what is printed on it")]
 #[rustfmt::skip]

@@ -23,12 +23,12 @@ pub struct Input {
     /// For the next frame.
     pub(super) queue: Vec<InputEvent>,
     pub(crate) arrivals: Vec<Arrival>,
-    keys: Switches<Key>,
-    buttons: Switches<Button>,
-    pointer: Option<Vec2>,
-    pointer_delta: Vec2,
-    scroll: Vec2,
-    screen_size: Vec2,
+    pub(super) keys: Switches<Key>,
+    pub(super) buttons: Switches<Button>,
+    pub(super) pointer: Option<Vec2>,
+    pub(super) pointer_delta: Vec2,
+    pub(super) scroll: Vec2,
+    pub(super) screen_size: Vec2,
 }
 
 impl Input {

@@ -1,7 +1,9 @@
 /// The keys, or the buttons: which are held, and which changed in this frame.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Switches<T> {
     /// When the frame began.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     held_before: Vec<T>,
     pub(super) held: Vec<T>,
     pub(super) pressed: Vec<T>,

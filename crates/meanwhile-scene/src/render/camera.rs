@@ -6,6 +6,7 @@ use crate::ALL_LAYERS;
 
 /// A rectangle on the screen, where +Y is down.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,
@@ -25,8 +26,10 @@ impl Rect {
     }
 }
 
+// Saves know the variants by position, so a new one goes at the end.
 /// The shape of what a camera sees. Its width follows from the viewport's.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Projection {
     /// A pyramid.
@@ -45,6 +48,7 @@ pub enum Projection {
 ///
 /// It starts enabled, at depth 0, filling the screen and seeing every layer from 0.1 to 1,000 away.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "a camera does nothing until it is put on an object"]
 pub struct Camera {
     projection: Projection,
@@ -67,7 +71,7 @@ impl Camera {
         Self::new(Projection::Orthographic { half_height })
     }
 
-    fn new(projection: Projection) -> Self {
+    pub(super) fn new(projection: Projection) -> Self {
         Self {
             projection,
             near: 0.1,

@@ -60,6 +60,8 @@ pub use camera::{Camera, Projection, Rect};
 pub use canvas::{Canvas, Painter};
 pub(crate) use components::Parts;
 pub use gui::GuiEvent;
+#[cfg(feature = "serde")]
+pub(crate) use renderer::Appearance;
 pub use renderer::{Bounds, Renderer};
 use table::Table;
 pub use view::{Ray, View};

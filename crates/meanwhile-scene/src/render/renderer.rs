@@ -1,10 +1,12 @@
 use std::any::{Any, TypeId};
+use std::fmt;
 use std::rc::Rc;
 
 use glam::Vec3;
 
 /// A box around what a renderer draws, in its object's space.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The middle.
     pub center: Vec3,
@@ -22,6 +24,23 @@ impl Bounds {
     }
 }
 
+/// Any value, with the name of its type for an error.
+pub(crate) trait Appearance: Any {
+    fn type_name(&self) -> &'static str;
+}
+
+impl<T: Any> Appearance for T {
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<T>()
+    }
+}
+
+impl fmt::Debug for dyn Appearance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.type_name())
+    }
+}
+
 /// Makes an object something that cameras see. It starts enabled, on layer 0.
 #[derive(Clone, Debug)]
 #[must_use = "a renderer does nothing until it is put on an object"]
@@ -29,7 +48,7 @@ pub struct Renderer {
     bounds: Bounds,
     layer: u32,
     is_enabled: bool,
-    appearance: Option<Rc<dyn Any>>,
+    pub(super) appearance: Option<Rc<dyn Appearance>>,
 }
 
 impl Renderer {
@@ -76,20 +95,20 @@ impl Renderer {
 
     /// Its appearance, if that is a `T`.
     pub fn appearance<T: Any>(&self) -> Option<&T> {
-        self.appearance.as_deref()?.downcast_ref()
+        (self.appearance.as_deref()? as &dyn Any).downcast_ref()
     }
 
     pub(super) fn appearance_type(&self) -> Option<TypeId> {
-        self.appearance.as_deref().map(Any::type_id)
+        self.appearance.as_deref().map(|it| (it as &dyn Any).type_id())
     }
 
     /// Copies an appearance that a clone shares.
     pub(crate) fn appearance_mut<T: Any + Clone>(&mut self) -> Option<&mut T> {
         let shared = self.appearance.as_mut()?;
         if Rc::strong_count(shared) > 1 {
-            *shared = Rc::new(shared.downcast_ref::<T>()?.clone());
+            *shared = Rc::new((&**shared as &dyn Any).downcast_ref::<T>()?.clone());
         }
-        Rc::get_mut(shared)?.downcast_mut()
+        (Rc::get_mut(shared)? as &mut dyn Any).downcast_mut()
     }
 
     /// Says what makes no sense.

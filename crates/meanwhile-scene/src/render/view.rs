@@ -8,6 +8,7 @@ use crate::{ObjectId, ObjectRef, Scene, Transform};
 
 /// A line through what a camera sees.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Ray {
     /// On the near plane.

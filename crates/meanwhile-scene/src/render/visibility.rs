@@ -6,14 +6,14 @@ use crate::{ObjectId, PlayerLoop, Scene};
 /// One spell of being visible.
 pub(super) struct Sighting {
     /// The last frame in which a camera saw the object.
-    frame: u64,
+    pub(super) frame: u64,
     /// Those who are owed an OnBecameInvisible.
-    told: Vec<BehaviourId>,
+    pub(super) told: Vec<BehaviourId>,
 }
 
 impl Sighting {
     fn is_over(&self, frame: u64) -> bool {
-        self.frame + 1 < frame
+        self.frame.saturating_add(1) < frame
     }
 }
 

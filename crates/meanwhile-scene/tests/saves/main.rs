@@ -1,7 +1,12 @@
 //! Saving and loading a whole scene.
 
+mod clip_updates;
+mod clips;
+mod input;
 mod life;
+mod random_clips;
 mod refusals;
+mod rendering;
 mod routines;
 mod support;
 mod updates;
