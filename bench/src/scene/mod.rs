@@ -4,6 +4,7 @@ mod growth;
 mod passes;
 mod physics;
 mod queries;
+pub mod saves;
 
 use crate::table::Table;
 

@@ -5,6 +5,8 @@ mod clips;
 mod input;
 mod life;
 mod random_clips;
+#[cfg(feature = "physics")]
+mod physics;
 mod refusals;
 mod rendering;
 mod routines;

@@ -1,5 +1,11 @@
 //! Contact hooks that change the scene at random. Enter and Exit must pair for every behaviour.
 
+#[cfg(feature = "serde")]
+#[path = "../../saves/physics/part.rs"]
+mod part;
+#[cfg(feature = "serde")]
+mod saves;
+
 use std::collections::BTreeMap;
 
 use meanwhile_scene::{Object, Prefab, Scene};
@@ -11,7 +17,7 @@ use crate::support::{
     PlayerLoop, Vec3, vec3,
 };
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Game {
     seed: u64,
     /// How many more changes may be made in this frame.
@@ -132,7 +138,7 @@ fn meddle_from(cx: &mut Object<Game>) {
 type Contact = (bool, [ObjectId; 3]);
 
 /// Counts its open contacts: an object may have several colliders.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Meddler(BTreeMap<Contact, i32>);
 
 impl Meddler {
@@ -181,6 +187,14 @@ impl Behaviour<Game> for Meddler {
 }
 
 fn play(seed: u64) -> Vec<(ObjectId, Contact, i32)> {
+    play_with(seed, |_| {})
+}
+
+/// `before` is called just before each frame.
+fn play_with(
+    seed: u64,
+    mut before: impl FnMut(&mut PlayerLoop<Game>),
+) -> Vec<(ObjectId, Contact, i32)> {
     let mut player = PlayerLoop::new(Game { seed, ..Game::default() });
     for frame in 0..30 {
         let seconds = player.with(|scene| {
@@ -192,6 +206,7 @@ fn play(seed: u64) -> Vec<(ObjectId, Contact, i32)> {
             scene.game.fuel = 12;
             [0.007, 0.02, 0.045][scene.game.below(3)]
         });
+        before(&mut player);
         player.frame(seconds);
     }
     player.quit();
