@@ -35,8 +35,6 @@ const SUITES: &[Suite] = &[
     ("machines", machines::run),
     #[cfg(feature = "scene")]
     ("scene", scene::run),
-    #[cfg(feature = "scene")]
-    ("scene-saves", scene::saves::run),
     #[cfg(feature = "scripts")]
     ("scripts", scripts::run),
     #[cfg(feature = "saves")]

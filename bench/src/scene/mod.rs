@@ -4,7 +4,7 @@ mod growth;
 mod passes;
 mod physics;
 mod queries;
-pub mod saves;
+mod saves;
 
 use crate::table::Table;
 
@@ -13,4 +13,5 @@ pub fn run(table: &mut Table) {
     physics::run(table);
     queries::run(table);
     growth::run(table);
+    saves::run(table);
 }

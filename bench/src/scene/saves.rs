@@ -77,12 +77,27 @@ fn measure(count: u32, has_floor: bool) -> [f64; 4] {
     [frame, saving, loading, save.as_bytes().len() as f64 / 1e3]
 }
 
+/// Rapier takes paths in a large scene that the tests' small ones never reach.
+fn check_that_loads_are_exact() {
+    let [mut unsaved, mut saved] = [(); 2].map(|()| scene(1_000, true));
+    for _ in 0..100 {
+        saved.load(&saved.save().unwrap()).unwrap();
+        [&mut unsaved, &mut saved].into_iter().for_each(|it| it.frame(STEP));
+    }
+    let poses =
+        |it: &PlayerLoop| Vec::from_iter(it.scene().objects().map(|it| it.local_transform()));
+    assert!(poses(&unsaved) == poses(&saved), "the loaded scene went another way");
+}
+
 pub fn run(table: &mut Table) {
+    check_that_loads_are_exact();
+    // Free fall is the worst case, with the cheapest frame that moving bodies can have.
     for (how, has_floor) in [("in a heap", true), ("in free fall", false)] {
         let [small, large] = [1_000, 10_000].map(|count| measure(count, has_floor));
         for (what, nth, most) in [("save", 1, 2.0), ("load", 2, 5.0)] {
+            let target = if has_floor { Target::Ratio(most) } else { Target::None };
             let workload = format!("Scene: {what} 1,000 bodies {how}, a routine each");
-            table.compare(&workload, "µs", small[nth], ("a frame", small[0]), Target::Ratio(most));
+            table.compare(&workload, "µs", small[nth], ("a frame", small[0]), target);
             let workload = format!("Scene: {what}, each 1,000 of 10,000 {how}");
             table.compare(&workload, "µs", large[nth] / 10.0, ("1,000", small[nth]), LINEAR);
         }
