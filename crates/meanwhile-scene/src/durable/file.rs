@@ -3,6 +3,7 @@
 use std::fmt;
 
 use meanwhile::durable::{Data, Error, ErrorKind, Save};
+use postcard::ser_flavors::Size;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
@@ -14,7 +15,7 @@ const MAGIC: [u8; 8] = *b"MEANWSCN";
 const FORMAT: u16 = 1;
 
 /// The same in every format, so that any version can tell what it has been given.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Contents {
     magic: [u8; 8],
     format: u16,
@@ -40,8 +41,10 @@ pub(super) struct Parts<'a> {
 pub(super) type Part<'a> = &'a serde_bytes::Bytes;
 
 impl Contents {
-    pub(super) fn of(parts: &Parts<'_>) -> Self {
-        Self { magic: MAGIC, format: FORMAT, parts: encode(parts).into() }
+    /// What is read as one. The parts go straight into the save, as the physics alone may be megabytes.
+    pub(super) fn of(parts: &Parts<'_>) -> impl Serialize {
+        let len = postcard::serialize_with_flavor(parts, Size::default());
+        (MAGIC, FORMAT, len.expect("bytes can be encoded"), parts)
     }
 
     pub(super) fn read(save: &Save) -> Result<Self, Error> {

@@ -151,7 +151,7 @@ impl<G: Data + 'static> PlayerLoop<G> {
         let physics = [];
         let values =
             encode(&Values { kinds: writing.kinds.clone(), bytes: writing.values[..].into() });
-        let contents = Contents::of(&Parts {
+        let parts = Parts {
             game: game[..].into(),
             values: values[..].into(),
             objects: objects[..].into(),
@@ -161,8 +161,8 @@ impl<G: Data + 'static> PlayerLoop<G> {
             animations: animations[..].into(),
             input: input[..].into(),
             physics: physics[..].into(),
-        });
-        let save = self.scheduler.save_without(&writing.left_out, &contents);
+        };
+        let save = self.scheduler.save_without(&writing.left_out, &Contents::of(&parts));
         save.map(SceneSave).map_err(|error| writing.blame(error))
     }
 }

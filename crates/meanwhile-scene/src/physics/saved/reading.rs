@@ -132,7 +132,8 @@ impl SavedPhysics {
 
     /// Adds what refers to bodies and colliders, once they are in the simulation.
     pub(super) fn finish<G: 'static>(&self, physics: &mut Physics, scene: &Scene<G>) {
-        let colliders = physics.world.colliders.iter();
+        let is_needed = !(self.footings.is_empty() && self.contacts.is_empty());
+        let colliders = physics.world.colliders.iter().take_while(|_| is_needed);
         let mut handles: Vec<_> =
             colliders.map(|(handle, it)| (serial_in(it.user_data), handle)).collect();
         handles.sort_unstable_by_key(|it| it.0);
