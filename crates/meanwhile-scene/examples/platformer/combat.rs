@@ -2,7 +2,8 @@
 
 use meanwhile_scene::glam::Vec3;
 use meanwhile_scene::physics::{Body, Collider, Collision, Filter, Probe};
-use meanwhile_scene::{Behaviour, Object, Prefab, Traits};
+use meanwhile_scene::{Behaviour, Object, PlayerLoop, Prefab, Traits};
+use serde::{Deserialize, Serialize};
 
 use super::report;
 
@@ -11,6 +12,12 @@ const BLAST_DAMAGE: f32 = 10.0;
 
 trait Damageable {
     fn hurt(&mut self, cx: &mut Object, damage: f32);
+}
+
+pub(super) fn register(player: &mut PlayerLoop) {
+    player.register_behaviour::<Bomb>("bomb");
+    player.register_behaviour::<Crate>("crate");
+    player.register_behaviour::<Guard>("guard");
 }
 
 pub(super) fn bomb(velocity: Vec3) -> Prefab {
@@ -26,6 +33,7 @@ pub(super) fn guard() -> Prefab {
     Prefab::new("guard").collider(Collider::capsule(0.4, 1.8)).with(Guard { health: 10.0 })
 }
 
+#[derive(Serialize, Deserialize)]
 struct Bomb;
 
 impl Behaviour for Bomb {
@@ -44,6 +52,7 @@ impl Behaviour for Bomb {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Crate;
 
 impl Damageable for Crate {
@@ -59,6 +68,7 @@ impl Behaviour for Crate {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Guard {
     health: f32,
 }

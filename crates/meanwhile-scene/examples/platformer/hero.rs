@@ -4,13 +4,18 @@ use meanwhile_scene::animation::{Clip, Track};
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::input::Key;
 use meanwhile_scene::physics::{Character, Collider, Movement};
-use meanwhile_scene::{Behaviour, Object, Prefab};
+use meanwhile_scene::{Behaviour, Object, PlayerLoop, Prefab};
+use serde::{Deserialize, Serialize};
 
 use super::{combat, report};
 
 const RUN_SPEED: f32 = 6.0;
 const JUMP_SPEED: f32 = 9.0;
 const GRAVITY: f32 = 20.0;
+
+pub(super) fn register(player: &mut PlayerLoop) {
+    player.register_behaviour::<Hero>("hero");
+}
 
 /// Its feet are at its origin.
 pub(super) fn prefab() -> Prefab {
@@ -26,6 +31,7 @@ pub(super) fn prefab() -> Prefab {
         .with(Hero { throw, rise: 0.0, wants_to_jump: false, ground: None, is_blocked: false })
 }
 
+#[derive(Serialize, Deserialize)]
 struct Hero {
     throw: Clip,
     /// Its speed upwards.

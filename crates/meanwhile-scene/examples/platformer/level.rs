@@ -1,12 +1,20 @@
 //! From left to right: tiles with a wall on them, a slope, a lift, and a one-way ledge above that.
 
+use meanwhile_scene::durable::{DurableMe, Routine};
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::physics::{Body, Collider, CollisionMesh};
-use meanwhile_scene::{Behaviour, Me, Object, Prefab};
+use meanwhile_scene::{Behaviour, Object, PlayerLoop, Prefab};
+use serde::{Deserialize, Serialize};
 
 use super::{combat, hero, report};
 
 const DEPTH: f32 = 4.0;
+const RISE: Routine = Routine::new("rise", 1);
+
+pub(super) fn register(player: &mut PlayerLoop) {
+    player.register_behaviour::<Lift>("lift");
+    player.register_routine(RISE, rise);
+}
 
 pub(super) fn build() -> Vec<Prefab> {
     let tiles = (0..18).map(|x| block("tiles", [x as f32, -1.0], [x as f32 + 1.0, 0.0]));
@@ -33,17 +41,20 @@ fn block(name: &'static str, from: [f32; 2], to: [f32; 2]) -> Prefab {
 }
 
 /// Goes up once, five seconds into the game.
+#[derive(Serialize, Deserialize)]
 struct Lift;
 
 impl Behaviour for Lift {
     fn start(&mut self, cx: &mut Object) {
-        cx.start(async |me: Me<Self>| {
-            me.sleep(5.0).await;
-            for _ in 0..75 {
-                me.fixed_update().await;
-                me.with(|_, cx| cx.translate(Vec3::Y * 2.0 * cx.delta()));
-            }
-            me.with(|_, cx| report(cx, "has arrived"));
-        });
+        cx.start_routine(RISE, ());
     }
+}
+
+async fn rise(me: DurableMe<Lift>, (): ()) {
+    me.sleep(5.0).await;
+    for _ in 0..75 {
+        me.fixed_update().await;
+        me.with(|_, cx| cx.translate(Vec3::Y * 2.0 * cx.delta()));
+    }
+    me.with(|_, cx| report(cx, "has arrived"));
 }

@@ -1,7 +1,7 @@
 //! A platformer with no window, played by a script. It prints `FRAME what happened`.
 //!
 //! The hero runs over tiles into a wall, jumps it, climbs a slope, rides a lift, jumps up through a
-//! one-way ledge, and throws a bomb that reaches a guard and one of two crates.
+//! one-way ledge, and throws a bomb that reaches a guard and one of two crates. It can be saved at any frame.
 
 mod combat;
 mod hero;
@@ -24,10 +24,24 @@ const SCRIPT: [(u32, InputEvent); 8] = [
 ];
 
 pub(crate) fn main() {
+    play(|_| {});
+}
+
+/// An empty scene that knows the game's types, and so can load its saves.
+pub(crate) fn new_player() -> PlayerLoop {
     let mut player = PlayerLoop::new(());
+    combat::register(&mut player);
+    hero::register(&mut player);
+    level::register(&mut player);
+    player
+}
+
+pub(crate) fn play(mut before_frame: impl FnMut(&mut PlayerLoop)) {
+    let mut player = new_player();
     player.with(|scene| scene.load(level::build()));
     for frame in 1..=520 {
         SCRIPT.iter().filter(|it| it.0 == frame).for_each(|it| player.feed(it.1));
+        before_frame(&mut player);
         player.frame(0.02);
     }
     player.quit();

@@ -4,9 +4,9 @@ mod clip_updates;
 mod clips;
 mod input;
 mod life;
-mod random_clips;
 #[cfg(feature = "physics")]
 mod physics;
+mod random_clips;
 mod refusals;
 mod rendering;
 mod routines;
