@@ -168,7 +168,7 @@ impl Clip {
     /// Would playing `other` be playing this one again?
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         #[cfg(feature = "serde")]
-        if self.stands_in_for(other) {
+        if self.stands_in_for(other) || other.stands_in_for(self) {
             return true;
         }
         self == other

@@ -188,6 +188,11 @@ fn playing_the_same_clip_again_goes_on_and_playing_a_new_one_starts_over() {
     let going_on = ["1 a: 0", "2 a: 0.125", "3 a: 0.25"];
     assert_eq!(trace(&|_| outside.clone()), going_on);
     assert_eq!(trace(&|it| own(it).clip.get_or_insert_with(|| walk(1.0, &[])).clone()), going_on);
+    let by_turns = |it: &mut Object| match own(it).clip.take() {
+        Some(kept) => kept,
+        None => own(it).clip.insert(outside.clone()).clone(),
+    };
+    assert_eq!(trace(&by_turns), going_on);
     assert_eq!(trace(&|_| walk(1.0, &[])), ["1 a: 0", "2 a: 0.125", "3 a: 0.125"]);
 }
 
