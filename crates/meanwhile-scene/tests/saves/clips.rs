@@ -157,6 +157,31 @@ fn events_keep_their_order_among_sleeps_on_exact_time_and_in_a_skip() {
 }
 
 #[test]
+fn a_clip_goes_back_to_frames_when_the_last_object_leaves_exact_time() {
+    let lines = with_dancer(5, |it, frame| {
+        it.set_exact_time(frame < 3);
+        match frame {
+            1 => _ = it.start_routine(WALK, (1.0, true)),
+            4 => it.set_clip_speed(2.0),
+            _ => {}
+        }
+        say_x(it);
+    });
+    let lines: Vec<_> = lines.iter().map(|it| &it[5..]).collect();
+    assert_eq!(lines, ["0", "0.125", "0.25", "0.375", "step", "0.625"]);
+
+    let mut player = game(register);
+    player.with(|scene| scene.spawn(dancer("a")));
+    for is_exact in [true, false] {
+        player.with(|scene| on(scene, "a", |it| it.set_exact_time(is_exact)));
+        player.with(|scene| on(scene, "a", |it| _ = it.play(&SHINE)));
+        player = reloaded(&player, register);
+        play(&mut player, 1);
+        assert_eq!(player.scene().remote().dump().to_string().contains("shine"), is_exact);
+    }
+}
+
+#[test]
 fn a_clip_that_is_steered_in_every_frame_does_not_grow_the_save() {
     let mut player = game(register);
     player.with(|scene| {
