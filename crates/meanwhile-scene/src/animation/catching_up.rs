@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use meanwhile::Co;
-use meanwhile::durable::Routine;
 
 use super::TOLERANCE;
 use crate::behaviours::Hook;
@@ -11,10 +10,6 @@ use crate::scene::UpdatePass;
 use crate::{ObjectId, Scene};
 
 type Events = Vec<(ObjectId, Cow<'static, str>)>;
-
-/// A routine, as a pause can hold it back until after a save. Its name is in saves.
-pub(super) const SEND_EVENTS: Routine<Events> =
-    Routine::new("meanwhile_scene::send_clip_events", 1);
 
 impl<G: 'static> Scene<G> {
     /// The seconds by which a timed clip is behind the running code. A fixed step has a clock of its own, which clips ignore.
@@ -77,7 +72,7 @@ impl<G: 'static> Scene<G> {
         if !events.is_empty()
             && let Some(scope) = self.object_scope(id)
         {
-            self.remote.start_routine_in(scope, SEND_EVENTS, events);
+            self.remote.start_in(scope, async move |co| send(co, events));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Clips on exact time, or in a skip.
 //!
-//! These go by their object's clock. Each has a *conductor*: a coroutine in the object's scope that sleeps until the
+//! These go by their object's clock. Each has a *conductor*: a durable routine in the object's scope that sleeps until the
 //! next event or the end, so that those come in order with all else that is timed.
 
 use std::time::Duration;
@@ -10,7 +10,7 @@ use meanwhile::{Co, Handle};
 
 use super::Playback;
 use super::animator::Animator;
-use super::catching_up::{SEND_EVENTS, send};
+use super::catching_up::send;
 use crate::{ObjectId, PlayerLoop, Scene};
 
 /// Takes the object, and the playback's serial if this is its first conductor. Its name and its journal are in saves.
@@ -20,9 +20,6 @@ impl<G: 'static> PlayerLoop<G> {
     pub(crate) fn register_conductors(&mut self) {
         let plain = self.scene.co.expect("the player has set it");
         self.scheduler.register_routine(CONDUCT, async move |co, it| conduct(co, plain, it).await);
-        self.scheduler.register_routine(SEND_EVENTS, async move |co, events| {
-            co.with_remote(|_| send(plain, events.clone()));
-        });
     }
 
     /// Gives or takes the conductors of clips whose objects' pace has changed. It comes before the frame's `animate`.
