@@ -146,6 +146,7 @@ impl<G: 'static> PlayerLoop<G> {
         self.render_cameras(painter.as_deref_mut());
         self.draw_gizmos_and_gui(painter);
         self.scheduler.run_pass(&mut self.scene, Pass::EndOfFrame);
+        self.flush();
         self.send_application_events();
     }
 
@@ -202,6 +203,10 @@ impl<G: 'static> PlayerLoop<G> {
     #[inline(always)]
     pub(crate) fn flush(&mut self) {
         self.scheduler.flush(&mut self.scene);
+        while !self.scene.queued_paces.is_empty() {
+            self.scene.correct_overtaken_paces();
+            self.scheduler.flush(&mut self.scene);
+        }
     }
 
     #[cold]

@@ -21,7 +21,7 @@ pub(crate) use pace::accepts_scale;
 pub(crate) use {guards::Claims, saved::SavedScene};
 
 use crate::behaviours::{BehaviourId, Behaviours};
-use crate::objects::Objects;
+use crate::objects::{Objects, Pace};
 use crate::{Behaviour, Error, Object, ObjectId, ObjectRef};
 
 /// Where the frame stands with the coroutines' Update pass, which is the one that serves deadlines and runs skips.
@@ -64,6 +64,8 @@ pub struct Scene<G = ()> {
     levels: levels::Levels<G>,
     guards: guards::Guards,
     skips: skips::Skips,
+    /// What objects' scopes have been told since the last flush.
+    pub(crate) queued_paces: Vec<(ObjectId, Pace)>,
     doomed: Vec<destruction::Doomed>,
     /// Holds every delayed destruction, and is made when first needed.
     timer_scope: Option<Scope>,
@@ -93,6 +95,7 @@ impl<G: 'static> Scene<G> {
             levels: levels::Levels::new(),
             guards: guards::Guards::default(),
             skips: skips::Skips::default(),
+            queued_paces: Vec::new(),
             doomed: Vec::new(),
             timer_scope: None,
             wants_to_quit: false,

@@ -112,6 +112,7 @@ impl<G: 'static> Scene<G> {
     fn set_scope_pace(&mut self, id: ObjectId, before: Pace) {
         let node = &self.objects[id];
         if let Some(scope) = node.scope.filter(|_| node.pace != before) {
+            self.queued_paces.push((id, node.pace));
             self.remote.set_scale(scope, node.pace.scale);
             self.remote.set_paused(scope, node.pace.paused);
             self.remote.set_follows_real_time(scope, node.pace.follows_real_time);
@@ -120,6 +121,16 @@ impl<G: 'static> Scene<G> {
             }
             if node.pace.skip != before.skip {
                 self.skips.to_move.push(id);
+            }
+        }
+    }
+
+    /// A coroutine's change of pace applies before what was queued behind its start, and an older pace may be among that.
+    #[cold]
+    pub(crate) fn correct_overtaken_paces(&mut self) {
+        for (id, queued) in std::mem::take(&mut self.queued_paces) {
+            if self.objects.contains(id) {
+                self.set_scope_pace(id, queued);
             }
         }
     }

@@ -85,3 +85,28 @@ fn a_frame_takes_ten_thousand_fixed_steps_at_most_and_owes_the_rest() {
     });
     assert_eq!(steps, [10_000, 10_000, 5_000]);
 }
+
+#[test]
+fn a_coroutine_s_change_of_pace_is_not_undone_by_an_older_one_that_was_still_queued() {
+    let mut player = meanwhile_scene::PlayerLoop::new(());
+    let (id, scope) = player.with(|scene| {
+        let id = scene.spawn(meanwhile_scene::Prefab::new("a"));
+        scene.remote().start(async move |co| {
+            co.with(|scene| {
+                let mut it = scene.object(id).unwrap();
+                it.set_time_scale(0.5);
+                it.set_paused(false);
+                it.set_exact_time(false);
+            });
+        });
+        let mut it = scene.object(id).unwrap();
+        it.set_time_scale(3.0);
+        it.set_paused(true);
+        it.set_exact_time(true);
+        (id, it.scope().unwrap())
+    });
+    let dump = player.scene().remote().dump();
+    let scope = dump.scopes.iter().find(|it| it.scope == scope).unwrap();
+    assert_eq!((scope.rate, scope.is_paused, scope.is_exact), (0.5, false, false));
+    assert!(!player.scene().look(id).unwrap().is_paused());
+}
