@@ -6,44 +6,29 @@
 //! | `behaviours/` | The rules, a file for each behaviour |
 //! | `gui/` | The behaviours that draw in OnGUI |
 //! | `art/` | Colours, shapes and the landscape |
+//! | `saves/` | The save file and the rewind |
 //! | `window/` | The scene's host: all that knows of macroquad |
 //! | `headless/` | Scripted play with no window |
 
+mod arguments;
 mod art;
 mod behaviours;
 mod game;
 mod gui;
 mod headless;
 mod level;
+mod saves;
 #[cfg(test)]
 mod tests;
 mod window;
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::process::ExitCode;
 
-const USAGE: &str = "\
-usage: arena                         play in a window
-       arena --headless --frames N   play a script for N frames, and print its events";
+use arguments::{Command, USAGE};
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> =
-        std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
-    let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => {
-            window::play();
-            Ok(())
-        }
-        ["--headless", "--frames", count] | ["--frames", count, "--headless"] => {
-            play_headless(count)
-        }
-        ["--help" | "-h"] => {
-            println!("{USAGE}");
-            Ok(())
-        }
-        _ => Err(format!("`{}` is not understood\n{USAGE}", arguments.join(" "))),
-    };
-    match outcome {
+    match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("arena: {error}");
@@ -52,11 +37,12 @@ fn main() -> ExitCode {
     }
 }
 
-fn play_headless(count: &str) -> Result<(), String> {
-    let frames =
-        count.parse().map_err(|_| format!("--frames needs a whole number, but got `{count}`"))?;
-    match headless::play(frames, &mut io::stdout().lock()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
-        _ => Ok(()),
+fn run() -> Result<(), String> {
+    let command = arguments::parse(std::env::args_os().skip(1));
+    match command.map_err(|why| format!("{why}\n{USAGE}"))? {
+        Command::Help => println!("{USAGE}"),
+        Command::Window => window::play(),
+        Command::Headless(run) => run.play(&mut io::stdout().lock())?,
     }
+    Ok(())
 }

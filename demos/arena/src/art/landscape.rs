@@ -1,8 +1,11 @@
 //! A tiled floor in a bowl of stone columns, built and lit on a worker thread.
 
+use std::sync::OnceLock;
+
 use meanwhile::Worker;
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::render::{Bounds, Renderer};
+use serde::{Deserialize, Serialize};
 
 use super::palette::{CLAY, Color, DUSK, SAND};
 use super::shapes::hexagon;
@@ -14,39 +17,59 @@ const TILE: f32 = 0.9;
 /// How many rings of tiles are floor, and how many there are in all.
 const FLOOR_RINGS: i32 = 7;
 const RINGS: i32 = 16;
+const ROWS: usize = 2 * RINGS as usize + 1;
 pub(crate) const WALL_DISTANCE: f32 = TILE * (1.5 * FLOOR_RINGS as f32 + 0.5);
 
-/// The appearance of one row of tiles, in the world's space and already lit.
+/// The appearance of one row of tiles. It only names its mesh, which keeps that out of every save.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Strip(usize);
+
+/// In the world's space, and already lit.
 #[derive(Default)]
-pub(crate) struct Strip {
+pub(crate) struct Mesh {
     pub(crate) faces: Vec<(Triangle, [Color; 3])>,
 }
 
+/// Makes every mesh ahead of its first use.
 pub(crate) fn build(worker: &Worker) -> Vec<Strip> {
-    let strip = |row: i32| {
-        let mut strip = Strip::default();
-        for column in -RINGS..=RINGS {
-            let middle =
-                vec3(3_f32.sqrt() * (column as f32 + row as f32 / 2.0), 0.0, 1.5 * row as f32);
-            match row.abs().max(column.abs()).max((row + column).abs()) {
-                ring @ ..=FLOOR_RINGS => strip.add_tile(middle * TILE, ring, noise(row, column)),
-                ring @ ..=RINGS => strip.add_column(middle * TILE, ring, noise(row, column)),
-                _ => {}
-            }
-        }
-        worker.set_progress((row + RINGS) as f32 / (2 * RINGS) as f32);
-        strip
+    let build = |strip: &Strip| {
+        strip.mesh();
+        worker.set_progress((strip.0 + 1) as f32 / ROWS as f32);
     };
-    (-RINGS..=RINGS).map(strip).collect()
+    (0..ROWS).map(Strip).inspect(build).collect()
 }
 
 impl Strip {
+    /// It is made once, when it is first asked for.
+    pub(crate) fn mesh(self) -> &'static Mesh {
+        static MESHES: [OnceLock<Mesh>; ROWS] = [const { OnceLock::new() }; ROWS];
+        // The number may come from a file.
+        let index = self.0.min(ROWS - 1);
+        MESHES[index].get_or_init(|| Mesh::of_row(index as i32 - RINGS))
+    }
+
     pub(crate) fn into_prefab(self) -> Prefab {
-        let corners = || self.faces.iter().flat_map(|(triangle, _)| *triangle);
+        let corners = || self.mesh().faces.iter().flat_map(|(triangle, _)| *triangle);
         let low = corners().fold(Vec3::MAX, Vec3::min);
         let high = corners().fold(Vec3::MIN, Vec3::max);
         let bounds = Bounds { center: low.midpoint(high), size: high - low };
         Prefab::new("landscape").renderer(Renderer::new(bounds).with_appearance(self))
+    }
+}
+
+impl Mesh {
+    fn of_row(row: i32) -> Self {
+        let mut mesh = Self::default();
+        for column in -RINGS..=RINGS {
+            let middle =
+                vec3(3_f32.sqrt() * (column as f32 + row as f32 / 2.0), 0.0, 1.5 * row as f32);
+            match row.abs().max(column.abs()).max((row + column).abs()) {
+                ring @ ..=FLOOR_RINGS => mesh.add_tile(middle * TILE, ring, noise(row, column)),
+                ring @ ..=RINGS => mesh.add_column(middle * TILE, ring, noise(row, column)),
+                _ => {}
+            }
+        }
+        mesh
     }
 
     fn add_tile(&mut self, middle: Vec3, ring: i32, noise: f32) {

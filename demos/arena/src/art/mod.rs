@@ -7,6 +7,7 @@ mod shapes;
 use meanwhile_scene::glam::Vec3;
 use meanwhile_scene::render::{Bounds, Renderer};
 use palette::Color;
+use serde::{Deserialize, Serialize};
 pub(crate) use shapes::{Shape, Triangle, normal};
 
 use crate::game::{Object, Prefab};
@@ -15,7 +16,7 @@ use crate::game::{Object, Prefab};
 pub(crate) const SUN: Vec3 = Vec3::new(-0.48, 0.8, 0.36);
 
 /// The appearance of a renderer: a shape that fills its object's unit cube.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Look {
     pub(crate) shape: Shape,
     pub(crate) color: Color,

@@ -8,7 +8,7 @@ use meanwhile_scene::glam::{Vec3, vec3};
 /// Its corners run anticlockwise, seen from outside.
 pub(crate) type Triangle = [Vec3; 3];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Shape {
     Gem,
     Ball,
@@ -37,6 +37,7 @@ impl Shape {
         &SHAPES[self as usize]
     }
 }
+use serde::{Deserialize, Serialize};
 
 pub(crate) fn normal([a, b, c]: Triangle) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero()

@@ -1,10 +1,15 @@
 //! Hit points, which other behaviours reach by type.
 
+use meanwhile_scene::durable::Routine;
 use meanwhile_scene::{Behaviour, ObjectId};
+use serde::{Deserialize, Serialize};
 
 use crate::art::restyle;
-use crate::game::{Game, Me, Object, Scene};
+use crate::game::{Game, Me, Object, PlayerLoop, Scene};
 
+const FLASH: Routine = Routine::new("flash", 1);
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Health {
     pub(crate) points: u32,
     pub(crate) full: u32,
@@ -16,6 +21,11 @@ pub(crate) struct Health {
 impl Behaviour<Game> for Health {}
 
 impl Health {
+    pub(super) fn register(game: &mut PlayerLoop) {
+        game.register_behaviour::<Self>("health");
+        game.register_routine(FLASH, Self::flash);
+    }
+
     pub(crate) fn new(full: u32, grace: f32) -> Self {
         Self { points: full, full, grace, is_flashing: false }
     }
@@ -47,7 +57,7 @@ impl Health {
         if !self.is_flashing && !self.is_spent() {
             self.set(cx, "hit", self.points.saturating_sub(damage));
             self.is_flashing = true;
-            cx.start(Self::flash);
+            cx.start_routine(FLASH, ());
         }
     }
 
@@ -57,8 +67,7 @@ impl Health {
         cx.game().log(event);
     }
 
-    async fn flash(me: Me<Self>) {
-        me.set_name("flash");
+    async fn flash(me: Me<Self>, (): ()) {
         let _over = me.defer(|health, _| health.is_flashing = false);
         let grace = me.with(|health, _| health.grace);
         me.tween(grace, |t| t, |_, cx, t| restyle(cx, "skin", |look| look.glow = 0.65 * (1.0 - t)))

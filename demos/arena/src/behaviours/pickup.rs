@@ -2,23 +2,33 @@
 
 use meanwhile_scene::Behaviour;
 use meanwhile_scene::animation::{Clip, Track};
+use meanwhile_scene::durable::Routine;
 use meanwhile_scene::glam::{Quat, Vec3, vec3};
 use meanwhile_scene::physics::{Collider, Overlap};
+use serde::{Deserialize, Serialize};
 
 use super::{Health, Player, Spark};
 use crate::art::palette::{CREAM, LEAF};
 use crate::art::{Shape, part};
-use crate::game::{Game, Me, Object, Prefab};
+use crate::game::{Game, Me, Object, PlayerLoop, Prefab};
 use crate::level::layer;
 
 const SIZE: Vec3 = vec3(0.85, 1.1, 0.85);
 const REGROWTH_TIME: f32 = 8.0;
 
+const REGROW: Routine = Routine::new("regrow", 1);
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Pickup {
     is_ripe: bool,
 }
 
 impl Pickup {
+    pub(super) fn register(game: &mut PlayerLoop) {
+        game.register_behaviour::<Self>("pickup");
+        game.register_routine(REGROW, Self::regrow);
+    }
+
     pub(crate) fn prefab() -> Prefab {
         Prefab::new("pickup")
             .collider(
@@ -32,8 +42,7 @@ impl Pickup {
             .child(part("fruit", Shape::Gem, LEAF, SIZE).at(Vec3::Y))
     }
 
-    async fn regrow(me: Me<Self>) {
-        me.set_name("regrow");
+    async fn regrow(me: Me<Self>, (): ()) {
         me.with(|_, cx| Self::resize(cx, 0.0));
         me.sleep(REGROWTH_TIME).await;
         me.tween(0.4, |t| t * (2.0 - t), |_, cx, t| Self::resize(cx, t)).await;
@@ -64,7 +73,7 @@ impl Behaviour<Game> for Pickup {
         if self.is_ripe && other.has::<Player>() && other.with(heal) == Ok(true) {
             self.is_ripe = false;
             Spark::burst(cx.scene, cx.position() + Vec3::Y, LEAF, 8);
-            cx.start(Self::regrow);
+            cx.start_routine(REGROW, ());
         }
     }
 

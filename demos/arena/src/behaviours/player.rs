@@ -1,25 +1,36 @@
 //! Reads the keys in Update, and moves a body in FixedUpdate.
 
 use meanwhile_scene::Behaviour;
+use meanwhile_scene::durable::{Routine, Turn};
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::input::Key;
 use meanwhile_scene::physics::{Body, Collider};
+use serde::{Deserialize, Serialize};
 
 use super::{Health, Shot, Spark};
 use crate::art::palette::{CREAM, INK, TEAL};
 use crate::art::{Shape, part};
-use crate::game::{Game, Me, Object, Prefab, heading};
+use crate::game::{Game, Me, Object, PlayerLoop, Prefab, Stage, heading};
 use crate::level::layer;
 
 const SPEED: f32 = 7.0;
 const RELOAD_TIME: f32 = 0.3;
 
-#[derive(Default)]
+const SHOOT: Routine = Routine::new("shoot", 1);
+const DIE: Routine = Routine::new("die", 1);
+
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Player {
     steering: Vec3,
 }
 
 impl Player {
+    pub(super) fn register(game: &mut PlayerLoop) {
+        game.register_behaviour::<Self>("player");
+        game.register_routine(SHOOT, Self::shoot);
+        game.register_routine(DIE, Self::die);
+    }
+
     pub(crate) fn prefab() -> Prefab {
         let body = Body::dynamic().with_mass(4.0).with_locked_position([false, true, false]);
         let model = Prefab::new("model")
@@ -37,20 +48,20 @@ impl Player {
             .child(model)
     }
 
-    async fn shoot(me: Me<Self>) {
-        me.set_name("shoot");
-        loop {
+    async fn shoot(me: Me<Self>, (): ()) {
+        me.checkpoint((), async |()| {
             me.until(|_, cx| cx.game().is_playing() && cx.scene.input().key_held(Key::Space)).await;
             me.with(|_, cx| {
                 let aim = heading(cx, cx.scene.game.boss);
                 cx.scene.spawn(Shot::dart(aim).at(cx.position() + aim + Vec3::Y * 0.9));
             });
             me.sleep(RELOAD_TIME).await;
-        }
+            Turn::Again(())
+        })
+        .await
     }
 
-    async fn die(me: Me<Self>) {
-        me.set_name("die");
+    async fn die(me: Me<Self>, (): ()) {
         me.until(|_, cx| cx.get::<Health>().is_ok_and(Health::is_spent)).await;
         me.with(|_, cx| {
             Spark::burst(cx.scene, cx.position() + Vec3::Y, TEAL, 20);
@@ -65,11 +76,14 @@ impl Behaviour<Game> for Player {
     }
 
     fn start(&mut self, cx: &mut Object) {
-        cx.start(Self::shoot);
-        cx.start(Self::die);
+        cx.start_routine(SHOOT, ());
+        cx.start_routine(DIE, ());
     }
 
     fn update(&mut self, cx: &mut Object) {
+        if cx.game().stage == Stage::Cutscene {
+            return;
+        }
         let input = cx.scene.input();
         let across = input.axis(Key::A, Key::D) + input.axis(Key::Left, Key::Right);
         let down = input.axis(Key::W, Key::S) + input.axis(Key::Up, Key::Down);

@@ -1,20 +1,25 @@
 //! A crystal to click. It stuns the boss with a beam, and then has to recharge.
 
 use meanwhile_scene::Behaviour;
+use meanwhile_scene::durable::Routine;
 use meanwhile_scene::glam::{Vec3, vec2, vec3};
 use meanwhile_scene::physics::Collider;
 use meanwhile_scene::render::{Canvas, GuiEvent};
+use serde::{Deserialize, Serialize};
 
 use super::Boss;
 use crate::art::palette::{CREAM, DUSK, HAZE, INK, SKY};
 use crate::art::{Shape, part, restyle};
-use crate::game::{Game, Me, Object, Prefab, position_of};
+use crate::game::{Game, Me, Object, PlayerLoop, Prefab, position_of};
 use crate::gui::centred;
 use crate::window::{Screen, Text};
 
 const CRYSTAL: Vec3 = vec3(0.0, 2.15, 0.0);
 const RECHARGE_TIME: f32 = 9.0;
 
+const DISCHARGE: Routine = Routine::new("discharge", 1);
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Pylon {
     is_charged: bool,
     is_hovered: bool,
@@ -22,6 +27,11 @@ pub(crate) struct Pylon {
 }
 
 impl Pylon {
+    pub(super) fn register(game: &mut PlayerLoop) {
+        game.register_behaviour::<Self>("pylon");
+        game.register_routine(DISCHARGE, Self::discharge);
+    }
+
     pub(crate) fn prefab(name: &'static str) -> Prefab {
         Prefab::new(name)
             .collider(Collider::capsule(0.8, 3.8).with_offset(Vec3::Y * 1.3))
@@ -33,8 +43,7 @@ impl Pylon {
             .child(part("crystal", Shape::Gem, SKY, vec3(1.3, 2.0, 1.3)).at(CRYSTAL))
     }
 
-    async fn discharge(me: Me<Self>) {
-        me.set_name("discharge");
+    async fn discharge(me: Me<Self>, (): ()) {
         me.tween(0.6, |t| t * t, |pylon, _, t| pylon.beam_width = 0.5 * (1.0 - t)).await;
         let refill = |t: f32| t.powi(3);
         me.tween(RECHARGE_TIME, refill, |_, cx, t| {
@@ -64,7 +73,7 @@ impl Behaviour<Game> for Pylon {
             self.is_charged = false;
             let event = format!("{}: clicked", cx.name());
             cx.game().log(event);
-            cx.start(Self::discharge);
+            cx.start_routine(DISCHARGE, ());
         }
     }
 

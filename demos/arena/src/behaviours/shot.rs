@@ -3,6 +3,7 @@
 use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::Vec3;
 use meanwhile_scene::physics::{Body, Collider, Collision};
+use serde::{Deserialize, Serialize};
 
 use super::{Health, Spark};
 use crate::art::palette::{Color, EMBER, TEAL};
@@ -10,6 +11,7 @@ use crate::art::{Shape, part};
 use crate::game::{Game, Object, Prefab};
 use crate::level::layer;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Shot {
     lifetime: f32,
     color: Color,

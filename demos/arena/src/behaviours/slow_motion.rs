@@ -1,15 +1,19 @@
 //! Shift slows the whole game for a moment, and then has to recharge.
 
 use meanwhile_scene::Behaviour;
+use meanwhile_scene::durable::{Routine, Turn};
 use meanwhile_scene::input::Key;
+use serde::{Deserialize, Serialize};
 
-use crate::game::{Game, Me, Object};
+use crate::game::{Game, Me, Object, PlayerLoop, Stage};
 
 /// Both are in game time, so they stand still in a pause.
 const LENGTH: f32 = 0.75;
 const RECHARGE_TIME: f32 = 4.0;
 
-#[derive(Default)]
+const RUN: Routine = Routine::new("slow motion", 1);
+
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SlowMotion {
     /// From 0 to 1.
     pub(crate) charge: f32,
@@ -17,19 +21,27 @@ pub(crate) struct SlowMotion {
 
 impl Behaviour<Game> for SlowMotion {
     fn start(&mut self, cx: &mut Object) {
-        cx.start(async |me: Me<Self>| {
-            me.set_name("slow motion");
-            loop {
-                me.with(|it, _| it.charge = 1.0);
-                me.until(|_, cx| cx.game().is_playing() && is_shift_pressed(cx)).await;
-                // Whichever way the fight ends, the next one begins at full speed and charge.
-                me.race((Self::spend(me), me.until(|_, cx| cx.game().loading.is_some()))).await;
-            }
-        });
+        cx.start_routine(RUN, ());
     }
 }
 
 impl SlowMotion {
+    pub(super) fn register(game: &mut PlayerLoop) {
+        game.register_behaviour::<Self>("slow motion");
+        game.register_routine(RUN, Self::run);
+    }
+
+    async fn run(me: Me<Self>, (): ()) {
+        me.checkpoint((), async |()| {
+            me.with(|it, _| it.charge = 1.0);
+            me.until(|_, cx| cx.game().is_playing() && is_shift_pressed(cx)).await;
+            // Whichever way the fight ends, the next one begins at full speed and charge.
+            me.race((Self::spend(me), me.until(|_, cx| cx.game().stage == Stage::Loading))).await;
+            Turn::Again(())
+        })
+        .await
+    }
+
     async fn spend(me: Me<Self>) {
         me.with(|_, cx| set_slowed(cx, true));
         let slowed = me.defer(|_, cx| set_slowed(cx, false));

@@ -2,6 +2,7 @@
 
 use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::{Quat, Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::art::palette::Color;
 use crate::art::{Shape, part};
@@ -11,6 +12,7 @@ const SIZE: f32 = 0.4;
 /// In radians. Turning by it again and again spreads any number of things evenly.
 const GOLDEN_ANGLE: f32 = 2.4;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Spark {
     velocity: Vec3,
     /// From 1 down to 0.

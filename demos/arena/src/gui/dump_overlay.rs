@@ -4,6 +4,7 @@ use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::vec2;
 use meanwhile_scene::input::Key;
 use meanwhile_scene::render::{Canvas, GuiEvent, Rect};
+use serde::{Deserialize, Serialize};
 
 use super::{hud, repaint};
 use crate::art::palette::{CREAM, GOLD, HAZE, INK, TEAL};
@@ -12,7 +13,7 @@ use crate::window::Text;
 
 const LINE_HEIGHT: f32 = 14.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct DumpOverlay {
     is_shown: bool,
 }

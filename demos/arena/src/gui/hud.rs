@@ -3,6 +3,7 @@
 use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::{Vec2, vec2};
 use meanwhile_scene::render::{Canvas, GuiEvent, Rect};
+use serde::{Deserialize, Serialize};
 
 use super::{bar, centred, repaint};
 use crate::art::palette::{CREAM, Color, GOLD, HAZE, PANEL, ROSE, SKY, TEAL};
@@ -11,19 +12,26 @@ use crate::game::{Game, Object, Scene, Stage};
 use crate::window::{Screen, Text};
 
 const MARGIN: f32 = 16.0;
-const KEYS: [(&str, &str); 5] = [
+const KEYS: [(&str, &str); 8] = [
     ("WASD", "move"),
     ("Space", "shoot"),
     ("Shift", "slow motion"),
+    ("R", "rewind"),
+    ("F5", "save"),
+    ("F9", "load"),
     ("Tab", "coroutines"),
     ("Esc", "pause"),
 ];
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Hud;
 
 impl Behaviour<Game> for Hud {
     fn on_gui(&mut self, cx: &mut Object, event: &GuiEvent, canvas: &mut Canvas) {
         let Some(screen) = repaint(event, canvas) else { return };
+        if cx.game().stage == Stage::Cutscene {
+            return;
+        }
         let size = cx.scene.input().screen_size();
         let [player, boss] = panels(size);
         player_panel(screen, cx.scene, player);
@@ -32,7 +40,7 @@ impl Behaviour<Game> for Hud {
         match cx.game().stage {
             Stage::Won => banner(screen, size, "VICTORY", GOLD),
             Stage::Lost => banner(screen, size, "DEFEAT", ROSE),
-            Stage::Loading | Stage::Fighting => {}
+            Stage::Loading | Stage::Cutscene | Stage::Fighting => {}
         }
     }
 }

@@ -3,13 +3,14 @@
 use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::vec2;
 use meanwhile_scene::render::{Canvas, GuiEvent, Rect};
+use serde::{Deserialize, Serialize};
 
 use super::{bar, centred, repaint};
 use crate::art::palette::{CREAM, GOLD, HAZE, INK};
 use crate::game::{Game, Object};
 use crate::window::Text;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct LoadingScreen {
     /// In real seconds.
     age: f32,

@@ -4,12 +4,14 @@ use meanwhile_scene::Behaviour;
 use meanwhile_scene::glam::{Vec2, vec2};
 use meanwhile_scene::input::{Button, InputEvent, Key};
 use meanwhile_scene::render::{Canvas, GuiEvent, Rect};
+use serde::{Deserialize, Serialize};
 
 use super::centred;
 use crate::art::palette::{CREAM, DUSK, GOLD, INK};
-use crate::game::{Game, Object};
+use crate::game::{Game, Object, Stage};
 use crate::window::{Screen, Text};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PauseMenu;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -75,7 +77,7 @@ fn choose(cx: &mut Object, choice: Choice) {
     set_open(cx, false);
     match choice {
         Choice::Resume => {}
-        Choice::Restart => cx.game().wants_restart = cx.game().loading.is_none(),
+        Choice::Restart => cx.game().wants_restart = cx.game().stage != Stage::Loading,
         Choice::Quit => cx.scene.request_quit(),
     }
 }

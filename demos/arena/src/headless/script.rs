@@ -18,20 +18,22 @@ pub(crate) enum Action {
 
 /// Each action comes just before the frame with its number.
 const SCRIPT: &[(u64, Action)] = &[
-    (100, Action::Hold(Key::Space)),
-    (270, Action::Hold(Key::D)),
-    (270, Action::Hold(Key::W)),
-    (290, Action::Release(Key::W)),
-    (325, Action::Release(Key::D)),
-    (360, Action::Tap(Key::LeftShift)),
-    (400, Action::Tap(Key::Tab)),
-    (420, Action::Tap(Key::Escape)),
-    (480, Action::Choose(Choice::Resume)),
-    (500, Action::Tap(Key::Tab)),
-    (620, Action::Click("east pylon")),
-    (880, Action::Click("west pylon")),
-    (1140, Action::Release(Key::Space)),
-    (1150, Action::Tap(Key::Enter)),
+    (448, Action::Hold(Key::Space)),
+    (618, Action::Hold(Key::D)),
+    (618, Action::Hold(Key::W)),
+    (638, Action::Release(Key::W)),
+    (673, Action::Release(Key::D)),
+    (708, Action::Tap(Key::LeftShift)),
+    (748, Action::Tap(Key::Tab)),
+    (768, Action::Tap(Key::Escape)),
+    (828, Action::Choose(Choice::Resume)),
+    (848, Action::Tap(Key::Tab)),
+    (968, Action::Click("east pylon")),
+    (1228, Action::Click("west pylon")),
+    (1488, Action::Release(Key::Space)),
+    (1498, Action::Tap(Key::Enter)),
+    // The second time, the cutscene is skipped.
+    (1580, Action::Tap(Key::Enter)),
 ];
 
 pub(super) fn actions_at(frame: u64) -> impl Iterator<Item = Action> {

@@ -8,7 +8,7 @@ use meanwhile_scene::input::{Button, InputEvent, Key};
 
 use crate::game::PlayerLoop;
 
-const KEYS: [(KeyCode, Key); 14] = [
+const KEYS: [(KeyCode, Key); 17] = [
     (KeyCode::W, Key::W),
     (KeyCode::A, Key::A),
     (KeyCode::S, Key::S),
@@ -23,6 +23,9 @@ const KEYS: [(KeyCode, Key); 14] = [
     (KeyCode::Tab, Key::Tab),
     (KeyCode::Escape, Key::Escape),
     (KeyCode::Enter, Key::Enter),
+    (KeyCode::R, Key::R),
+    (KeyCode::F5, Key::F5),
+    (KeyCode::F9, Key::F9),
 ];
 
 pub(super) struct Feed {

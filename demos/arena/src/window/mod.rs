@@ -6,12 +6,18 @@ mod solids;
 
 use std::io::{self, Write};
 use std::panic;
+use std::time::Duration;
 
 use input::Feed;
 use macroquad::prelude::{Conf, get_frame_time, is_quit_requested, next_frame, prevent_quit};
 pub(crate) use screen::{Screen, Text};
 
+use crate::gui::status;
 use crate::level;
+use crate::saves::Timeline;
+
+/// In the folder that the game is run from.
+const SAVE_FILE: &str = "arena.save";
 
 pub(crate) fn play() {
     let conf = Conf {
@@ -27,7 +33,7 @@ pub(crate) fn play() {
         eprintln!(
             "arena: cannot open a window: {}\n\
              Run it on a desktop with OpenGL (on Linux, DISPLAY must name an X server), or without one:\n    \
-             cargo run --release -p arena -- --headless --frames 1200",
+             cargo run --release -p arena -- --headless --frames 1600",
             panic.payload_as_str().unwrap_or("no reason was given")
         );
         std::process::exit(1);
@@ -39,17 +45,20 @@ pub(crate) fn play() {
 }
 
 async fn run() {
-    let (mut game, mut screen, feed) = (level::new_game(), Screen::new(), Feed::new());
+    let mut timeline = Timeline::new(level::new_game(), SAVE_FILE);
+    let (mut screen, feed) = (Screen::new(), Feed::new());
     prevent_quit();
-    while !game.has_quit() {
-        feed.pass_to(&mut game);
-        game.frame_with(get_frame_time(), &mut screen);
-        for event in game.with(|scene| std::mem::take(&mut scene.game.events)) {
+    while !timeline.game.has_quit() {
+        feed.pass_to(&mut timeline.game);
+        // It is the wall clock's, which can be set back.
+        let delta = Duration::try_from_secs_f32(get_frame_time()).unwrap_or_default();
+        for event in timeline.frame(delta, |game, delta| game.frame_with(delta, &mut screen)) {
             // The game goes on whether or not anyone reads these.
             _ = writeln!(io::stdout(), "{event}");
         }
+        status::draw(&mut screen, &timeline);
         if is_quit_requested() {
-            game.quit();
+            timeline.game.quit();
         }
         next_frame().await;
     }

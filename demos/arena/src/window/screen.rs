@@ -45,7 +45,7 @@ impl Painter<Game> for Screen {
         self.is_in_world = true;
 
         for (_, strip) in view.appearances::<Strip, _>(scene) {
-            strip.faces.iter().for_each(|&(corners, colors)| self.triangle(corners, colors));
+            strip.mesh().faces.iter().for_each(|&(corners, colors)| self.triangle(corners, colors));
         }
         let parts = view.appearances::<Look, _>(scene).map(|(it, look)| (it.transform(), *look));
         solids::draw(self, &parts.collect::<Vec<_>>(), view.eye().position);

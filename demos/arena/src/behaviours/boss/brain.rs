@@ -1,16 +1,16 @@
-//! The boss's state machine. Each state is a coroutine, which ends when the state does.
+//! The boss's state machine. Each state is a durable coroutine, which ends when the state does.
 
 use std::f32::consts::TAU;
 
-use meanwhile::Co;
-use meanwhile::machine::{Blueprint, MachineHandle, Next};
+use meanwhile::durable::{DurableCo, Turn};
+use meanwhile::machine::{Blueprint, DurableMachine, Error, Next};
 use meanwhile_scene::animation::{Clip, Playback};
 use meanwhile_scene::glam::{Quat, Vec3};
 
 use super::{Boss, clips};
 use crate::art::palette::{GOLD, ROSE};
 use crate::behaviours::{Health, Shot, Spark};
-use crate::game::{Me, Object, Scene, heading};
+use crate::game::{Game, Me, Object, Scene, heading};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum State {
@@ -28,24 +28,26 @@ pub(crate) enum State {
 #[derive(PartialEq, Debug)]
 pub(super) struct Stun;
 
-pub(super) type Brain = MachineHandle<State, Scene, Me<Boss>>;
+pub(super) type Subject = meanwhile_scene::Me<Boss, Game>;
+type Brain = DurableMachine<State, Scene, Subject>;
+type Co = DurableCo<Scene>;
 
-pub(super) fn blueprint() -> Blueprint<State, Scene, Me<Boss>> {
+pub(super) fn blueprint() -> Result<Blueprint<State, Scene, Subject>, Error> {
     use State::*;
-    let blueprint = Blueprint::<State, Scene, Me<Boss>>::build("brain", |b| {
-        b.coroutine(Waking, wake);
+    let blueprint = Blueprint::<State, Scene, Subject>::build("brain", |b| {
+        b.durable(Waking, 1, wake);
         b.nested(Fighting, (), |b| {
-            b.coroutine(Stalking, stalk);
-            b.coroutine(Spitting, spit);
-            b.coroutine(Slamming, slam);
-            b.coroutine(Charging, charge);
+            b.durable(Stalking, 1, stalk);
+            b.durable(Spitting, 1, spit);
+            b.durable(Slamming, 1, slam);
+            b.durable(Charging, 1, charge);
             b.default(Stalking);
             b.from(Stalking).to(Spitting).after(1.5);
             b.history();
         });
-        b.coroutine(Stunned, async |_, brain| pose(*brain.subject(), clips::reel()));
-        b.coroutine(Gloating, async |_, brain| pose(*brain.subject(), clips::hover()));
-        b.coroutine(Dying, die);
+        b.durable(Stunned, 1, async |co, brain| pose(brain.subject().durable(co), clips::reel()));
+        b.durable(Gloating, 1, async |co, brain| pose(brain.subject().durable(co), clips::hover()));
+        b.durable(Dying, 1, die);
         b.default(Waking);
 
         b.any().to(Dying).label("no health").when(|scene, brain| {
@@ -57,34 +59,37 @@ pub(super) fn blueprint() -> Blueprint<State, Scene, Me<Boss>> {
             .when(|scene, _| Health::of(scene, scene.game.player).is_none());
         b.from(Fighting).to(Stunned).on(Stun);
         b.from(Stunned).to(Fighting).after(2.5);
-    });
-    blueprint.expect("every state is declared").observed(|scene, _, change| {
+    })?;
+    Ok(blueprint.observed(|scene, _, change| {
         if let Some(state) = change.to {
             scene.game.log(format!("boss: {state:?}"));
         }
-    })
+    }))
 }
 
-async fn wake(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
-    me.wait(me.with(|_, cx| cx.play(&clips::rise()))).await;
+async fn wake(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
+    me.wait(play(me, clips::roar())).await;
     Next::To(State::Fighting)
 }
 
-async fn stalk(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
+async fn stalk(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
     play(me, clips::hover());
-    loop {
+    let chase = me.checkpoint((), async |()| {
         me.with(|_, cx| {
             let aim = face_player(cx);
             drive(cx, aim * 2.5);
         });
         me.fixed_update().await;
-    }
+        Turn::Again(())
+    });
+    let () = chase.await;
+    Next::Stay
 }
 
-async fn spit(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
+async fn spit(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
     play(me, clips::hover());
     for _ in 0..3 {
         me.with(|_, cx| {
@@ -98,8 +103,8 @@ async fn spit(_: Co<Scene>, brain: Brain) -> Next<State> {
     Next::To(State::Slamming)
 }
 
-async fn slam(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
+async fn slam(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
     me.wait(play(me, clips::slam())).await;
     me.with(|_, cx| {
         for index in 0..14_u8 {
@@ -111,8 +116,8 @@ async fn slam(_: Co<Scene>, brain: Brain) -> Next<State> {
     Next::To(State::Charging)
 }
 
-async fn charge(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
+async fn charge(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
     play(me, clips::hover());
     let aim = me.with(|boss, cx| {
         let aim = face_player(cx);
@@ -130,8 +135,8 @@ async fn charge(_: Co<Scene>, brain: Brain) -> Next<State> {
     Next::To(State::Stalking)
 }
 
-async fn die(_: Co<Scene>, brain: Brain) -> Next<State> {
-    let me = *brain.subject();
+async fn die(co: Co, brain: Brain) -> Next<State> {
+    let me = brain.subject().durable(co);
     me.wait(play(me, clips::burst())).await;
     me.with(|_, cx| {
         Spark::burst(cx.scene, cx.position() + Boss::HEART, ROSE, 40);

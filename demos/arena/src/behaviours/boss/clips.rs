@@ -5,8 +5,15 @@ use meanwhile_scene::glam::{Quat, Vec3};
 
 use super::Boss;
 
-pub(super) fn rise() -> Clip {
+pub(crate) fn rise() -> Clip {
     clip("rise", &[(0.0, -3.8, 1.0, 0.0), (0.9, 0.6, 1.0, 0.0), (1.2, 0.0, 1.0, 0.0)])
+}
+
+pub(super) fn roar() -> Clip {
+    clip(
+        "roar",
+        &[(0.0, 0.0, 1.0, 0.0), (0.4, -0.2, 0.9, 0.0), (0.7, 0.5, 1.2, 0.0), (1.2, 0.0, 1.0, 0.0)],
+    )
 }
 
 pub(super) fn hover() -> Clip {

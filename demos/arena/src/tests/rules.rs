@@ -3,48 +3,11 @@
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::input::Key;
 
+use super::{Fight, places};
 use crate::behaviours::Shot;
-use crate::game::{PlayerLoop, Stage};
+use crate::game::Stage;
 use crate::gui::{Choice, DumpOverlay};
 use crate::headless::script::Action;
-use crate::{headless, level};
-
-/// A game with the fight just begun.
-struct Fight(PlayerLoop);
-
-impl Fight {
-    fn new() -> Self {
-        let mut fight = Self(level::new_game());
-        fight.run_until(Stage::Fighting);
-        fight
-    }
-
-    fn run(&mut self, frames: usize) -> Vec<String> {
-        let events = (0..frames).flat_map(|_| headless::step(&mut self.0)).collect();
-        assert!(self.0.take_panics().is_empty());
-        events
-    }
-
-    fn run_until(&mut self, stage: Stage) -> Vec<String> {
-        let mut events = Vec::new();
-        for _ in 0..3_000 {
-            events.extend(self.run(1));
-            if self.0.scene().game.stage == stage {
-                return events;
-            }
-        }
-        panic!("it never reached {stage:?}: {events:?}");
-    }
-
-    fn act(&mut self, action: Action) -> Vec<String> {
-        action.perform(&mut self.0);
-        self.run(1)
-    }
-
-    fn places(&self) -> Vec<(String, Vec3)> {
-        self.0.scene().objects().map(|it| (it.name().to_owned(), it.position())).collect()
-    }
-}
 
 #[test]
 fn an_ember_bounces_and_is_gone_after_two_and_a_half_seconds() {
@@ -67,11 +30,11 @@ fn a_pause_freezes_everything_and_keeps_clicks_from_the_world() {
     fight.act(Action::Hold(Key::Space));
     fight.run(180);
     assert_eq!(fight.act(Action::Tap(Key::Escape)), ["menu: paused"]);
-    let before = fight.places();
+    let before = places(&fight.0);
     let mut events = fight.act(Action::Click("east pylon"));
     events.extend(fight.act(Action::Tap(Key::LeftShift)));
     events.extend(fight.run(200));
-    assert_eq!((events, fight.places()), (vec![], before));
+    assert_eq!((events, places(&fight.0)), (vec![], before));
 
     assert_eq!(fight.act(Action::Tap(Key::Escape)), ["menu: resumed"]);
     assert_eq!(fight.act(Action::Click("east pylon")), ["east pylon: clicked", "boss: Stunned"]);
@@ -102,7 +65,7 @@ fn a_restart_in_slow_motion_leaves_nothing_behind() {
     fight.act(Action::Tap(Key::Escape));
     fight.act(Action::Choose(Choice::Restart));
     assert_eq!(fight.0.scene().game.stage, Stage::Loading);
-    fight.run_until(Stage::Fighting);
+    fight.skip_to_the_fight();
     assert_eq!(census(&fight), fresh);
 }
 
