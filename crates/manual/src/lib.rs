@@ -57,6 +57,10 @@ mod saves {}
 mod scene {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/scene-saves.md")]
+mod scene_saves {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/scripting.md")]
 mod scripting {}
 

@@ -149,8 +149,11 @@ impl<G: Data + 'static> PlayerLoop<G> {
         let physics = scene.save_physics();
         #[cfg(not(feature = "physics"))]
         let physics = [];
-        let values =
-            encode(&Values { kinds: writing.kinds.clone(), bytes: writing.values[..].into() });
+        let values = encode(&Values {
+            kinds: writing.kinds.clone(),
+            bytes: writing.values[..].into(),
+            read: Default::default(),
+        });
         let parts = Parts {
             game: game[..].into(),
             values: values[..].into(),

@@ -3,12 +3,13 @@
 //! They are in MessagePack, with the names of their fields and variants, so that they outlive changes to their types.
 
 use std::any::type_name;
+use std::cell::Cell;
 
 use meanwhile::durable::{Data, Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use super::damaged;
+use super::{damaged, ensure};
 use crate::type_name::shorten;
 
 /// The place of a value among a save's [`Values`].
@@ -25,6 +26,9 @@ pub(super) struct Values<'a> {
     #[serde(borrow)]
     pub(super) kinds: Vec<&'a str>,
     pub(super) bytes: &'a Bytes,
+    /// Each value is read once, so a small file cannot ask for a large one many times.
+    #[serde(skip)]
+    pub(super) read: Cell<usize>,
 }
 
 impl SavedValue {
@@ -36,6 +40,8 @@ impl SavedValue {
 impl<'a> Values<'a> {
     /// The name of its type, and its bytes.
     pub(super) fn get(&self, value: SavedValue) -> Result<(&'a str, &'a [u8]), Error> {
+        self.read.update(|it| it.saturating_add(value.len));
+        ensure(self.read.get() <= self.bytes.len(), "its values overlap")?;
         let bytes = self.bytes.get(value.start..).and_then(|rest| rest.get(..value.len));
         self.kinds
             .get(value.kind as usize)

@@ -2,6 +2,8 @@
 
 mod clip_updates;
 mod clips;
+#[cfg(feature = "physics")]
+mod files;
 mod input;
 mod life;
 #[cfg(feature = "physics")]

@@ -3,6 +3,6 @@
 mod damage;
 mod exact;
 mod mouse;
-mod part;
+pub(crate) mod part;
 mod upgrades;
 mod yard;

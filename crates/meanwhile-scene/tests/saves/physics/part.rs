@@ -18,7 +18,7 @@ fn counted(bytes: &[u8], at: usize) -> Range<usize> {
 }
 
 /// The last of the scene's parts.
-fn part(file: &[u8]) -> Range<usize> {
+pub(crate) fn part(file: &[u8]) -> Range<usize> {
     let parts = counted(file, find(file, b"MEANWSCN") + 9);
     let next = |last: &Range<usize>| (last.end < parts.end).then(|| counted(file, last.end));
     std::iter::successors(Some(counted(file, parts.start)), next).last().unwrap()
