@@ -206,6 +206,11 @@ impl Physics {
         while let Some(id) = self.joints.links.to_insert.pop_first() {
             self.insert_joint(id);
         }
+        // Rapier would reuse what it worked out for them in earlier steps, which can go stale, and which no save holds.
+        // Asking to change any joint, even none, has it start afresh.
+        if !self.world.impulse_joints.is_empty() {
+            self.world.impulse_joints.get_mut(ImpulseJointHandle::invalid(), false);
+        }
     }
 
     fn insert_joint(&mut self, id: JointId) {

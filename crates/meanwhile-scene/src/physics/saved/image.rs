@@ -1,7 +1,7 @@
 //! The image: Rapier's world as it is, and all of ours that refers to it. Only a build with the same tag reads it.
 //!
-//! What Rapier does not serialise is working space, or a cache that the next step fills alike. The exception is its
-//! queue of changes to joints, which [`Links`](crate::physics::joints::Links) keeps empty between steps.
+//! What Rapier does not serialise is working space, or a cache that the next step fills alike. The exceptions are
+//! its queue of changes to joints and its cache of their anchors, which [`Physics::update_joints`] sees to.
 
 use std::collections::BTreeSet;
 

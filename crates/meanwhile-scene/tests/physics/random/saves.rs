@@ -37,9 +37,9 @@ fn play_saving(seed: u64, alter: Option<fn(&SceneSave) -> SceneSave>) -> Vec<Str
     lines
 }
 
-/// A sixteenth of `PROPTEST_CASES`.
+/// One for every 32 of `PROPTEST_CASES`, as each is a whole game.
 fn seeds() -> std::ops::Range<u64> {
-    0..Config::default().cases.div_ceil(16).into()
+    0..Config::default().cases.div_ceil(32).into()
 }
 
 #[test]

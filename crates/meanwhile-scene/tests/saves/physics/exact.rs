@@ -5,14 +5,16 @@ use std::process::Command;
 use meanwhile_scene::durable::SceneSave;
 use meanwhile_scene::glam::{Vec3, vec3};
 use meanwhile_scene::physics::{
-    Body, Character, Collider, Collision, Filter, Found, Joint, Probe, RayHit,
+    Body, BodyKind, Character, Collider, Collision, Filter, Found, Joint, Probe, RayHit,
 };
 use meanwhile_scene::{ALL_LAYERS, Behaviour};
 use serde::{Deserialize, Serialize};
 
 use super::part::{altered, foreign};
 use super::yard::{self, Ear, FRAME, FRAMES, act, cube, floor, hear, register};
-use crate::support::{Log, Object, PlayerLoop, Prefab, game, play, reloaded, survives_saves};
+use crate::support::{
+    Log, Object, PlayerLoop, Prefab, Scene, game, play, reloaded, survives_saves,
+};
 
 #[test]
 fn the_yard_goes_on_to_the_bit() {
@@ -37,6 +39,36 @@ fn the_yard_goes_on_to_the_bit() {
             "52 ball: leaves zone"
         ]
     );
+}
+
+#[test]
+fn a_chain_that_is_struck_and_then_frozen_goes_on_to_the_bit() {
+    let build = |scene: &mut Scene| {
+        let (floating, mut last) = (Body::dynamic().with_gravity_scale(0.0), None);
+        for (name, x) in [("a", 0.0), ("b", 1.2), ("c", 2.4), ("d", 3.6)] {
+            let (link, hinge) =
+                (cube(name, floating, Vec3::X * x), Joint::hinge(Vec3::X * -0.6, Vec3::Z));
+            last = Some(
+                scene.spawn(last.into_iter().fold(link, |link, last| link.joint(hinge.to(last)))),
+            );
+        }
+        scene.spawn(
+            cube("hammer", floating.with_velocity(Vec3::Y * -4.0), vec3(-0.2, 1.8, 0.1)).with(Ear),
+        );
+    };
+    let lines = survives_saves(register, (26, FRAME), |player, frame| {
+        let (name, kind) = match frame {
+            1 => return player.with(build),
+            14 => return act(player, "hammer", |it| it.destroy()),
+            15 => ("a", BodyKind::Kinematic),
+            18 => ("c", BodyKind::Fixed),
+            21 => ("a", BodyKind::Dynamic),
+            23 => ("a", BodyKind::Fixed),
+            _ => return,
+        };
+        act(player, name, |it| it.body_mut().unwrap().set_kind(kind));
+    });
+    assert_eq!(lines, ["8 hammer: hits a", "13 hammer: parts from a"]);
 }
 
 #[test]
