@@ -56,17 +56,16 @@ fn a_chain_that_is_struck_and_then_frozen_goes_on_to_the_bit() {
             cube("hammer", floating.with_velocity(Vec3::Y * -4.0), vec3(-0.2, 1.8, 0.1)).with(Ear),
         );
     };
-    let lines = survives_saves(register, (26, FRAME), |player, frame| {
-        let (name, kind) = match frame {
-            1 => return player.with(build),
-            14 => return act(player, "hammer", |it| it.destroy()),
-            15 => ("a", BodyKind::Kinematic),
-            18 => ("c", BodyKind::Fixed),
-            21 => ("a", BodyKind::Dynamic),
-            23 => ("a", BodyKind::Fixed),
-            _ => return,
-        };
-        act(player, name, |it| it.body_mut().unwrap().set_kind(kind));
+    let lines = survives_saves(register, (80, FRAME), |player, frame| match (frame, frame % 4) {
+        (1, _) => player.with(build),
+        (14, _) => act(player, "hammer", |it| it.destroy()),
+        (16.., 0) => act(player, "b", |it| it.body_mut().unwrap().set_kind(BodyKind::Fixed)),
+        (16.., 2) => act(player, "b", |it| {
+            let mut body = it.body_mut().unwrap();
+            body.set_kind(BodyKind::Dynamic);
+            body.set_angular_velocity(vec3(1.0, 2.0, 3.0));
+        }),
+        _ => {}
     });
     assert_eq!(lines, ["8 hammer: hits a", "13 hammer: parts from a"]);
 }
