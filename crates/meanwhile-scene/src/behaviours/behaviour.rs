@@ -56,8 +56,8 @@ pub trait Behaviour<G: 'static = ()>: Any {
     /// Last of all, if it ever woke. Its coroutines have ended, and its object is still there.
     fn on_destroy(&mut self, cx: &mut Object<'_, G>) {}
 
-    /// Once a saved scene has been loaded, to rebuild what this behaviour does not save. It comes to all, even those
-    /// that are disabled or have yet to wake. Nothing else marks a load: `awake`, `on_enable` and `start` do not come again.
+    /// Once a saved scene has been loaded, to rebuild what this behaviour does not save. It comes if it has had its
+    /// `awake`, even if it is disabled. Nothing else marks a load: `awake`, `on_enable` and `start` do not come again.
     fn on_load(&mut self, cx: &mut Object<'_, G>) {}
 
     /// In each fixed step, before the physics.

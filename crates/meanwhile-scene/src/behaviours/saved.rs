@@ -15,6 +15,7 @@ use crate::{ObjectId, PlayerLoop, Scene};
 pub(crate) struct SavedBehaviours<'a> {
     generations: Vec<u32>,
     free: Cow<'a, [u32]>,
+    next_sequence: u64,
     /// By object, in the order of the hierarchy, and then as each object lists them.
     behaviours: Vec<SavedBehaviour>,
 }
@@ -60,7 +61,12 @@ impl<G: 'static> Scene<G> {
             });
         }
         let generations = table.records.iter().map(|it| it.generation).collect();
-        Ok(SavedBehaviours { generations, free: (&table.free).into(), behaviours })
+        Ok(SavedBehaviours {
+            generations,
+            free: (&table.free).into(),
+            next_sequence: table.next_sequence,
+            behaviours,
+        })
     }
 
     pub(crate) fn note_owner(&mut self, scope: Scope, id: BehaviourId) {
@@ -78,7 +84,8 @@ impl<G: 'static> Scene<G> {
         saved: SavedBehaviours<'_>,
         reading: &mut Reading<'_, G>,
     ) -> Result<(), Error> {
-        let SavedBehaviours { generations, free, behaviours } = saved;
+        let SavedBehaviours { generations, free, next_sequence, behaviours } = saved;
+        ensure(next_sequence < u64::MAX / 2, "the count of behaviours makes no sense")?;
         let table = &mut self.behaviours;
         let mut is_placed = vec![false; generations.len()];
         let mut place = |index: u32| {
@@ -88,13 +95,13 @@ impl<G: 'static> Scene<G> {
         };
         generations.iter().for_each(|&generation| table.add_vacancy(generation));
         free.iter().try_for_each(|&index| place(index))?;
-        table.free = free.into_owned();
+        (table.free, table.next_sequence) = (free.into_owned(), next_sequence);
 
         let mut live = Vec::with_capacity(behaviours.len());
         for saved in behaviours {
             place(saved.index)?;
             ensure(self.objects.contains(saved.object), "a behaviour has no object")?;
-            ensure(saved.sequence < u64::MAX / 2, "a behaviour's turn makes no sense")?;
+            ensure(saved.sequence <= next_sequence, "a behaviour's turn makes no sense")?;
             let (id, node) = (table.id(saved.index), &mut self.objects[saved.object]);
             let value = saved.value.map(|it| reading.behaviour(it, &node.name)).transpose()?;
             let Some(value) = value.flatten() else {
@@ -104,7 +111,7 @@ impl<G: 'static> Scene<G> {
             };
             table.fill(saved.index, saved.object, value);
             table.owners.extend(saved.scope.map(|it| (it, id)));
-            table.next_sequence = table.next_sequence.max(saved.sequence);
+
             if saved.has_started {
                 table.slots[saved.index as usize].flags &= !flag::UNSTARTED;
             }
@@ -159,11 +166,7 @@ impl<G: 'static> Behaviours<G> {
 
 impl<G: 'static> PlayerLoop<G> {
     pub(crate) fn send_on_load(&mut self) {
-        let table = &self.scene.behaviours;
-        let occupied = (0..table.slots.len() as u32).map(|index| table.id(index));
-        let mut all: Vec<_> = occupied.filter(|&id| table.value(id).is_some()).collect();
-        all.sort_by_key(|&id| (table[id].order, table[id].sequence));
-        for id in all {
+        for id in self.scene.behaviours.all_awake() {
             self.scene.call_hook(id.index, Hook::OnLoad, |it, cx| it.on_load(cx));
             self.flush();
         }

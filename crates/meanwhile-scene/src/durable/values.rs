@@ -6,6 +6,7 @@ use std::any::type_name;
 use std::cell::Cell;
 
 use meanwhile::durable::{Data, Error, ErrorKind};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
@@ -52,7 +53,15 @@ impl<'a> Values<'a> {
 }
 
 pub(crate) fn write<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), String> {
-    rmp_serde::encode::write_named(out, value).map_err(|why| why.to_string())
+    /// The reader's limit. A value is at least a byte for each level.
+    const DEEPEST: usize = 1024;
+    let start = out.len();
+    rmp_serde::encode::write_named(out, value).map_err(|why| why.to_string())?;
+    let bytes = &out[start..];
+    if bytes.len() >= DEEPEST && rmp_serde::from_slice::<IgnoredAny>(bytes).is_err() {
+        return Err(format!("it nests {DEEPEST} deep, which could not be loaded"));
+    }
+    Ok(())
 }
 
 pub(crate) fn read<T: Data>(bytes: &[u8]) -> Result<T, String> {

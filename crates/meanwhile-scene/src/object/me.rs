@@ -170,6 +170,12 @@ impl<B: Behaviour<G>, G: 'static> Me<B, G> {
         }
         scene.catch_pose_up(self.object);
         scene.call_typed(self.behaviour, f).unwrap_or_else(|| {
+            assert!(
+                scene.behaviours.value(self.behaviour).is_none(),
+                "{at}: this `Me<{}>` was saved for a `{}`. Give a routine or a machine a new name when it moves to another behaviour",
+                type_name::of::<B>(),
+                scene.behaviours[self.behaviour].name()
+            );
             panic!(
                 "{at}: `{}` is in the middle of a call: use the `self` it was given",
                 type_name::of::<B>()

@@ -161,6 +161,11 @@ fn a_game_that_was_loaded_saves_to_the_same_bytes() {
         assert_eq!(loaded.save().unwrap(), player.save().unwrap());
         assert_eq!(play(&mut loaded, 1), play(&mut player, 1));
     }
+    player.with(|scene| on(scene, "c", |it| it.destroy()));
+    play(&mut player, 1);
+    let mut loaded = reloaded(&player, register);
+    _ = [&mut player, &mut loaded].map(|it| it.with(|scene| scene.spawn(chatter("d"))));
+    assert_eq!(loaded.save().unwrap(), player.save().unwrap());
 }
 
 #[derive(Serialize, Deserialize)]
@@ -178,7 +183,7 @@ impl Behaviour<Log> for Cached {
 }
 
 #[test]
-fn on_load_comes_to_all_after_the_data_is_carried_over() {
+fn on_load_comes_to_all_that_have_woken_after_the_data_is_carried_over() {
     let register = |player: &mut PlayerLoop| {
         player.register_behaviour::<Cached>("cached");
         player.carry_over(|old, new| new.push(format!("{} carried", old.len())));
@@ -192,7 +197,7 @@ fn on_load_comes_to_all_after_the_data_is_carried_over() {
     let save = player.save().unwrap();
     player.with(|scene| scene.game.push("later".into()));
     player.load(&save).unwrap();
-    assert_eq!(player.scene().game, ["1 carried", "asleep: rebuilt 4", "disabled: rebuilt 9"]);
+    assert_eq!(player.scene().game, ["1 carried", "disabled: rebuilt 9"]);
 }
 
 #[test]

@@ -188,3 +188,27 @@ fn files_of_other_kinds_get_clear_errors() {
         "{error}"
     );
 }
+
+#[test]
+fn a_value_that_is_too_deep_to_load_is_not_saved() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Chain {
+        next: Option<Box<Self>>,
+    }
+    let save = |depth| {
+        let chain =
+            (1..depth).fold(Chain { next: None }, |it, _| Chain { next: Some(Box::new(it)) });
+        meanwhile_scene::PlayerLoop::new(chain).save()
+    };
+    // A debug build needs more stack for this than a test has.
+    let both_sides = move || {
+        assert!(save(1023).unwrap().game::<Chain>().is_ok());
+        assert!(
+            save(1024)
+                .unwrap_err()
+                .to_string()
+                .ends_with("it nests 1024 deep, which could not be loaded")
+        );
+    };
+    std::thread::Builder::new().stack_size(64 << 20).spawn(both_sides).unwrap().join().unwrap();
+}

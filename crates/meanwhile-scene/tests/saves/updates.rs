@@ -153,3 +153,24 @@ fn a_changed_routine_restarts_on_its_object_and_lets_go_of_its_guards() {
     assert_eq!(later.load_or_restart(&save).unwrap().len(), 1);
     assert_eq!(play(&mut later, 1), ["2 a: mended", "2 b: update 1 0.125", "2 a: the new ending"]);
 }
+
+#[test]
+fn a_routine_that_has_moved_to_another_behaviour_says_so() {
+    let mut player = game(routines::register);
+    player
+        .register_routine(Routine::new("nap", 1), async |me: Me<Actor>, ()| me.next_frame().await);
+    player.with(|scene| {
+        scene.spawn(actor("a"));
+        on(scene, "a", |it| _ = it.start_routine(Routine::new("nap", 1), ()));
+    });
+    let mut later = game(life::register);
+    later.register_behaviour::<Actor>("actor");
+    later.register_routine(Routine::new("nap", 1), async |me: Me<life::Chatter>, ()| {
+        me.next_frame().await;
+        me.with(|_, _| ());
+    });
+    later.load(&player.save().unwrap()).unwrap();
+    later.frame(STEP);
+    let report = later.take_panics().remove(0).to_string();
+    assert!(report.contains("this `Me<Chatter>` was saved for a `Actor`"), "{report}");
+}
