@@ -40,6 +40,8 @@ fn every_hook_of_the_trait_fires() {
     let mut hooks: Vec<_> = methods
         .filter_map(|line| line.trim().strip_prefix("fn ")?.split_once("(&mut self"))
         .map(|(name, _)| name.replace('_', ""))
+        // A load is no part of a frame, and is tested with the saves.
+        .filter(|name| name != "onload")
         .collect();
     hooks.extend(["waitforfixedupdate", "yieldnull", "waitforendofframe"].map(String::from));
     hooks.sort();
