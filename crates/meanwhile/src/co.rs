@@ -234,7 +234,12 @@ impl<W: 'static> Co<W> {
     /// the caller, runs on to its next wait.
     #[track_caller]
     pub fn stop(self, handle: Handle) -> bool {
-        self.runtime(|runtime| runtime.request_stop(handle))
+        self.stop_at(Location::caller(), handle)
+    }
+
+    #[track_caller]
+    pub(crate) fn stop_at(self, at: Site, handle: Handle) -> bool {
+        self.runtime(|runtime| runtime.request_stop(handle, at))
     }
 
     /// Gives the value, or ends this coroutine quietly, cleanup and all, if there is none.
@@ -253,7 +258,8 @@ impl<W: 'static> Co<W> {
     #[must_use = "nothing ends until this is awaited"]
     #[track_caller]
     pub fn or_end<T>(self, value: Option<T>) -> impl Future<Output = T> {
-        or_end::<Plain, _>(Location::caller(), value, move || _ = self.stop(self.handle()))
+        let at = Location::caller();
+        or_end::<Plain, _>(at, value, move || _ = self.stop_at(at, self.handle()))
     }
 
     pub(crate) async fn report_error<F>(self, body: impl FnOnce(Self) -> F)

@@ -3,14 +3,14 @@
 
 use std::borrow::Cow;
 
-use crate::runtime::{Runtime, Tables};
+use crate::runtime::{Happening, Runtime, Tables};
 use crate::{Handle, Scope, raw};
 
 impl Runtime {
     pub(crate) fn name(&self, handle: Handle, name: Cow<'static, str>) {
-        let tasks = &mut self.state().tasks;
-        if tasks.exists(handle) {
-            tasks.extras_mut(handle.index()).name = Some(name);
+        if self.peek().tasks.exists(handle) {
+            self.state().tasks.extras_mut(handle.index()).name = Some(name);
+            self.tell(Happening::Named(handle));
         }
     }
 
@@ -38,10 +38,9 @@ impl Runtime {
     }
 
     pub(crate) fn name_scope(&self, scope: Scope, name: Cow<'static, str>) {
-        let scopes = &mut self.state().scopes;
-        if let Some(index) = scopes.find(scope) {
-            scopes[index].name = Some(name);
-        }
+        let Some(index) = self.peek().scopes.find(scope) else { return };
+        self.state().scopes[index].name = Some(name);
+        self.tell(Happening::ScopeNamed(scope));
     }
 }
 
@@ -55,7 +54,7 @@ macro_rules! common_methods {
 
         /// Makes a scope whose clock starts at its parent's time. If `parent` is closed, so is it.
         pub fn new_scope(&$($receiver)? self, parent: Scope) -> Scope {
-            self.runtime.state().scopes.create(parent)
+            self.runtime.open_scope(parent)
         }
 
         /// Makes a place in `parent` for one coroutine at a time.
@@ -70,8 +69,9 @@ macro_rules! common_methods {
 
         /// Sends `value` to every waiter and subscription. Waiters resume in the pass under way, or
         /// else in the next; between frames, that is the next Update pass.
+        #[track_caller]
         pub fn fire<T: Clone + 'static>(&$($receiver)? self, signal: Signal<T>, value: T) {
-            self.runtime.call_in_order(move |runtime| signal.fire(runtime, value));
+            signal.fire_in_order(&self.runtime, value, std::panic::Location::caller());
         }
 
         /// Frees a signal. Firing it then does nothing, and waiting for it never ends.
@@ -132,6 +132,36 @@ macro_rules! common_methods {
         /// Every scope, machine and coroutine, and what each waits for. Print it, or look through it.
         pub fn dump(&self) -> $crate::inspect::Dump {
             self.runtime.dump()
+        }
+
+        /// Keeps a [history](Self::history) of what happens from now on, in at most `bytes` of memory. The oldest
+        /// records make way for new ones. Zero, which is the default, turns it off. Each call begins afresh.
+        pub fn set_recording(&$($receiver)? self, bytes: usize) {
+            self.runtime.set_recording(bytes);
+        }
+
+        /// What has been [recorded](Self::set_recording), oldest first.
+        pub fn history(&self) -> $crate::inspect::History {
+            self.history_since(0)
+        }
+
+        /// The same, from the record with this serial on. Give it the last history's `next` to get only what is new.
+        pub fn history_since(&self, serial: u64) -> $crate::inspect::History {
+            self.runtime.history_since(serial)
+        }
+
+        /// Calls `debugger` before each frame, in place of any earlier one. What it asks of the remote applies at once.
+        ///
+        /// If it gives `false`, the frame is *held*: it adds no time, is not counted, and its passes serve nothing.
+        /// Unlike a pause, that shows in no save, and the scopes know nothing of it.
+        pub fn set_debugger(
+            &$($receiver)? self,
+            mut debugger: impl FnMut(&$crate::Remote<W>) -> bool + 'static,
+        ) {
+            let remote = $crate::Remote::new(self.runtime.clone());
+            if !self.runtime.peek().is_void {
+                self.runtime.watching.debugger.set(Some(Box::new(move || debugger(&remote))));
+            }
         }
 
         /// The clocks as `scope` sees them, or `None` if it is closed.

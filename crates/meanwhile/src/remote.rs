@@ -123,18 +123,26 @@ impl<W: 'static> Remote<W> {
     }
 
     /// See [`Scheduler::stop`](crate::Scheduler::stop). Returns whether it is running now.
+    #[track_caller]
     pub fn stop(&self, handle: Handle) -> bool {
-        self.runtime.request_stop(handle)
+        self.stop_at(Location::caller(), handle)
+    }
+
+    /// The same, with `at` as the line that the [history](Self::history) names. See [`start_at`](Self::start_at).
+    pub fn stop_at(&self, at: &'static Location<'static>, handle: Handle) -> bool {
+        self.runtime.request_stop(handle, at)
     }
 
     /// See [`Scheduler::stop_all`](crate::Scheduler::stop_all).
+    #[track_caller]
     pub fn stop_all(&self, scope: Scope) {
-        self.runtime.submit(Command::StopAll(scope));
+        self.runtime.submit(Command::StopAll(scope, self.runtime.asker(Location::caller())));
     }
 
     /// See [`Scheduler::close`](crate::Scheduler::close).
+    #[track_caller]
     pub fn close(&self, scope: Scope) {
-        self.runtime.submit(Command::Close(scope));
+        self.runtime.submit(Command::Close(scope, self.runtime.asker(Location::caller())));
     }
 
     /// See [`Scheduler::set_scale`](crate::Scheduler::set_scale).
@@ -198,7 +206,7 @@ impl<W: 'static> Remote<W> {
     #[track_caller]
     fn report(&self, cause: Cause, name: Option<Cow<'static, str>>, message: String) {
         let (started_at, handle, scope) = (Location::caller(), Handle::NONE, Scope::NONE);
-        self.runtime.reports.keep(Panic { cause, message, name, started_at, handle, scope });
+        self.runtime.keep_report(Panic { cause, message, name, started_at, handle, scope });
     }
 
     common_methods!();

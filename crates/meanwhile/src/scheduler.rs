@@ -5,7 +5,7 @@ use std::panic::Location;
 use std::rc::Rc;
 
 use crate::common::common_methods;
-use crate::runtime::{Placement, Runtime, ScopeChange};
+use crate::runtime::{Ending, Placement, Runtime, ScopeChange};
 use crate::time::{NEVER, Nanos};
 use crate::{Co, Fallible, FrameTime, Handle, Panic, Pass, Remote, Scope, Seconds, Signal, Slot};
 
@@ -127,19 +127,25 @@ impl<W: 'static> Scheduler<W> {
     }
 
     /// Ends a coroutine: first its branches, then its cleanups. Returns whether it was running.
+    #[track_caller]
     pub fn stop(&mut self, world: &mut W, handle: Handle) -> bool {
-        self.runtime.enter(world, |runtime| runtime.stop(handle))
+        let why = Ending::Stopped(self.runtime.asker(Location::caller()));
+        self.runtime.enter(world, |runtime| runtime.stop(handle, why))
     }
 
     /// Stops every coroutine in `scope` and the scopes beneath it, which all stay open. Child scopes
     /// go first, and within a scope the newest coroutine.
+    #[track_caller]
     pub fn stop_all(&mut self, world: &mut W, scope: Scope) {
-        self.runtime.enter(world, |runtime| runtime.stop_all(scope, false));
+        let asker = self.runtime.asker(Location::caller());
+        self.runtime.enter(world, |runtime| runtime.stop_all(scope, false, asker));
     }
 
     /// Closes `scope` and the scopes beneath it for good, and stops their coroutines.
+    #[track_caller]
     pub fn close(&mut self, world: &mut W, scope: Scope) {
-        self.runtime.enter(world, |runtime| runtime.stop_all(scope, true));
+        let asker = self.runtime.asker(Location::caller());
+        self.runtime.enter(world, |runtime| runtime.stop_all(scope, true, asker));
     }
 
     /// Makes a coroutine whose scope closes under it end as soon as its `with` or `start` returns, instead
@@ -152,6 +158,7 @@ impl<W: 'static> Scheduler<W> {
 
     /// Closes the root scope: every cleanup runs, and nothing can be started afterwards. To go on
     /// using the scheduler, [`stop_all`](Self::stop_all) in the root instead.
+    #[track_caller]
     pub fn shutdown(&mut self, world: &mut W) {
         self.close(world, Scope::ROOT);
     }
@@ -294,8 +301,8 @@ impl<W: 'static> Scheduler<W> {
     /// Begins a frame. The game clock gains `real_delta`, capped and then scaled.
     #[track_caller]
     pub fn advance(&mut self, world: &mut W, real_delta: impl Seconds) {
-        self.flush(world);
-        self.runtime.state().advance(finite(real_delta), None);
+        let real_delta = finite(real_delta);
+        self.runtime.enter(world, |runtime| runtime.begin_frame(real_delta, None));
     }
 
     /// Begins a frame for a host with a game clock of its own. Ours gains exactly `game_delta`, with
@@ -307,8 +314,8 @@ impl<W: 'static> Scheduler<W> {
         real_delta: impl Seconds,
         game_delta: impl Seconds,
     ) {
-        self.flush(world);
-        self.runtime.state().advance(finite(real_delta), Some(finite(game_delta)));
+        let (real_delta, game_delta) = (finite(real_delta), finite(game_delta));
+        self.runtime.enter(world, |runtime| runtime.begin_frame(real_delta, Some(game_delta)));
     }
 
     /// Begins a fixed step if one is due, and says whether it did. Until the Fixed pass has run,
@@ -324,7 +331,10 @@ impl<W: 'static> Scheduler<W> {
     /// Begins a fixed step of exactly `step`, for a host that decides when steps are due.
     #[track_caller]
     pub fn fixed_step_exact(&mut self, step: impl Seconds) {
-        self.runtime.state().take_fixed_step(finite(step));
+        let step = finite(step);
+        if !self.runtime.watching.is_frame_held.get() {
+            self.runtime.state().take_fixed_step(step);
+        }
     }
 
     /// Sets what the root's clock reads, for a host whose own clock has been set. During a fixed step, that is the

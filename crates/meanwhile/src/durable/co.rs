@@ -192,7 +192,12 @@ impl<W: 'static> DurableCo<W> {
     /// See [`Co::stop`].
     #[track_caller]
     pub fn stop(self, handle: Handle) -> bool {
-        let was_running = self.observe(Op::Stop, || self.0.stop(handle));
+        self.stop_at(Location::caller(), handle)
+    }
+
+    #[track_caller]
+    pub(super) fn stop_at(self, at: Site, handle: Handle) -> bool {
+        let was_running = self.observe(Op::Stop, || self.0.stop_at(at, handle));
         self.0.runtime(Journal::current).inspect(|it| it.note_end_of(handle));
         was_running
     }
@@ -200,7 +205,8 @@ impl<W: 'static> DurableCo<W> {
     /// See [`Co::fire`].
     #[track_caller]
     pub fn fire<T: Clone + 'static>(self, signal: Signal<T>, value: T) {
-        self.observe(Op::Remote, || self.0.fire(signal, value));
+        let at = Location::caller();
+        self.observe(Op::Remote, || self.0.runtime(|it| signal.fire_in_order(it, value, at)));
     }
 
     /// See [`Co::defer`]. One made inside a [`checkpoint`](Self::checkpoint) is due at the end of that

@@ -240,8 +240,10 @@ impl<A: Data + 'static> Routine<A> {
         journal.start(runtime, placement, at, move |journal| {
             let Typed(make) = routine.body.downcast_ref().expect("its type was checked");
             running(at, |runtime| {
-                let tasks = &mut runtime.state().tasks;
-                tasks.extras_mut(runtime.current().index()).name.get_or_insert(routine.name.into());
+                let handle = runtime.current();
+                if runtime.state().tasks.extras_mut(handle.index()).name.is_none() {
+                    runtime.name(handle, routine.name.into());
+                }
             });
             make(arguments, journal)
         })

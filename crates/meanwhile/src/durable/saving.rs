@@ -29,6 +29,7 @@ impl<W: 'static> Scheduler<W> {
             snapshot::write(&self.runtime, out)
         })?;
         size.set(save.as_bytes().len());
+        self.runtime.record_save(save.0.checksum());
         Ok(save)
     }
 

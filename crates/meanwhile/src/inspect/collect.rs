@@ -1,14 +1,14 @@
 //! Reads a [`Dump`] out of the runtime.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{CoroutineDump, DescribeMachine, Dump, Reason, ScopeDump, WaitDump};
+use super::{CoroutineDump, DescribeMachine, Dump, Reason, ScopeDump, ScopeSettings, WaitDump};
 use crate::panic::catch;
 use crate::runtime::{Describe, Kind, Runtime, Tables};
 use crate::time::{Base, as_duration};
-use crate::{Pass, Scope};
+use crate::{Handle, Pass, Scope};
 
 /// What can be filled in only once the state is no longer borrowed, as it runs user code.
 enum Pending {
@@ -20,20 +20,16 @@ impl Runtime {
     pub(crate) fn dump(&self) -> Dump {
         let mut pending = Vec::new();
         let mut dump = self.state().dump(&mut pending);
-        let mut state_names = HashMap::new();
+        let (mut state_names, mut charts) = (HashMap::new(), BTreeMap::new());
         for (scope, coroutine, pending) in pending {
             let coroutine = &mut dump.scopes[scope].coroutines[coroutine];
             match pending {
                 Pending::Wait(wait, subject) => {
-                    if let Reason::Detector(words) | Reason::Signal(words) =
-                        &mut coroutine.waits[wait].reason
-                    {
-                        *words = catch(|| subject.describe())
-                            .unwrap_or_else(|message| format!("(`describe` panicked: {message})"));
-                    }
+                    coroutine.waits[wait].reason.describe(&*subject);
                 }
                 Pending::Machine(machine) => {
                     coroutine.machine = Some(machine.describe());
+                    charts.entry(machine.chart().id).or_insert_with(|| machine.chart().clone());
                     let states = coroutine.machine.iter().flat_map(|machine| &machine.states);
                     state_names.extend(states.map(|state| (state.scope, state.name.clone())));
                 }
@@ -45,7 +41,19 @@ impl Runtime {
             }
             scope.name = scope.name.take().or_else(|| state_names.remove(&scope.scope));
         }
+        dump.charts = charts.into_values().collect();
+        dump.mark_endless_waits(|handle| self.peek().has_foreign_poller(handle));
         dump
+    }
+}
+
+impl Reason {
+    /// Fills in a detector's or a signal's words. It runs user code.
+    pub(super) fn describe(&mut self, subject: &dyn Describe) {
+        if let Self::Detector(words) | Self::Signal(words) = self {
+            *words = catch(|| subject.describe())
+                .unwrap_or_else(|message| format!("(`describe` panicked: {message})"));
+        }
     }
 }
 
@@ -69,6 +77,7 @@ impl Tables {
                 parent: parent.map(|parent| parent.scope),
                 depth: parent.map_or(0, |parent| parent.depth + 1),
                 name: node.name.as_deref().map(str::to_owned),
+                settings: self.settings(index),
                 is_paused: node.halted,
                 rate: (inherited * node.whole_scale()).min(f64::MAX),
                 follows_real_time: node.follows_real_time
@@ -85,7 +94,26 @@ impl Tables {
             frame: self.clock.frame,
             now: Duration::from_nanos(self.now_in(Scope::ROOT.0.index())),
             scopes,
+            charts: Vec::new(),
         }
+    }
+
+    pub(super) fn settings(&self, scope: u32) -> ScopeSettings {
+        let node = &self.scopes[scope];
+        ScopeSettings {
+            parent: (scope != Scope::ROOT.0.index()).then(|| self.scopes.id(node.parent)),
+            scale: node.scale,
+            guards_scale: node.guards_scale,
+            is_paused: node.paused,
+            pause_guards: node.pause_guards,
+            follows_real_time: node.follows_real_time,
+        }
+    }
+
+    /// Is one of its waits inside another crate's combinator, which may have other things to wait for?
+    fn has_foreign_poller(&self, coroutine: Handle) -> bool {
+        let mut waits = self.tasks.waits_of(coroutine.index());
+        waits.any(|it| self.tasks.attachment(it).is_some_and(|it| it.waker.is_some()))
     }
 
     fn dump_coroutine(&self, index: u32, mut later: impl FnMut(Pending)) -> CoroutineDump {
@@ -105,7 +133,7 @@ impl Tables {
             let wait = self.tasks.wait(index);
             let subject = self.tasks.attachment(index).and_then(|it| it.subject.as_ref());
             let is_closed = !wait.is_due() && subject.is_some_and(|it| it.is_closed());
-            WaitDump { at: wait.at, reason: self.reason(index), is_closed }
+            WaitDump { at: wait.at, reason: self.reason(index), is_closed, endless: None }
         };
         CoroutineDump {
             handle: task.handle,
@@ -121,7 +149,7 @@ impl Tables {
         }
     }
 
-    fn reason(&self, index: u32) -> Reason {
+    pub(super) fn reason(&self, index: u32) -> Reason {
         let wait = self.tasks.wait(index);
         let left = || as_duration(self.time_left(index));
         match wait.kind {

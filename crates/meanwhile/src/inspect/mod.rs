@@ -1,6 +1,8 @@
-//! The answer to "why is it stuck?": every scope, machine and coroutine, and what each waits for.
+//! The answers to "why is it stuck?" and "why did that happen?".
 //!
-//! [`Scheduler::dump`](crate::Scheduler::dump) gives a [`Dump`], which is data and prints as text.
+//! [`Scheduler::dump`](crate::Scheduler::dump) gives a [`Dump`] of every scope, machine and coroutine, and what each waits for.
+//! It is data, and prints as text. After [`set_recording`](crate::Scheduler::set_recording), there is also a [`History`]. With the
+//! `serde` feature both can be serialised, with each line as `file:line:column`.
 //!
 //! ```
 //! use meanwhile::Scheduler;
@@ -16,18 +18,31 @@
 //! assert_eq!(dump.coroutines().next().unwrap().waits[0].reason, Reason::Until);
 //! ```
 
+mod chart;
 mod collect;
+mod endless;
+mod history;
+mod recorder;
+#[cfg(feature = "serde")]
+mod serialize;
 mod text;
 
 use std::panic::Location;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
+
+pub use chart::{Chart, ChartState, ChartTransition};
+pub use history::{
+    DropReason, EndCause, Event, History, Impulse, Outcome, Record, ScopeSettings, Transition,
+};
 
 use crate::runtime::tasks::Tasks;
 use crate::{Handle, Pass, Scope};
 
 /// A scheduler at one moment. Its text leaves out scopes in which nothing runs.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Dump {
     /// The frame's number.
@@ -36,6 +51,8 @@ pub struct Dump {
     pub now: Duration,
     /// The tree, each scope before its children, and older before newer.
     pub scopes: Vec<ScopeDump>,
+    /// The blueprints of its machines, each once.
+    pub charts: Vec<Arc<Chart>>,
 }
 
 impl Dump {
@@ -47,6 +64,7 @@ impl Dump {
 
 /// An open scope.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ScopeDump {
     /// Its id.
@@ -57,6 +75,8 @@ pub struct ScopeDump {
     pub depth: usize,
     /// Its name, or that of the state whose scope it is.
     pub name: Option<String>,
+    /// What has been set on this scope itself.
+    pub settings: ScopeSettings,
     /// Is it paused, by itself or by an ancestor?
     pub is_paused: bool,
     /// How fast its clock runs unless it is paused: its scale, times those that it follows.
@@ -86,6 +106,7 @@ impl ScopeDump {
 
 /// A live coroutine.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct CoroutineDump {
     /// Its handle.
@@ -93,6 +114,7 @@ pub struct CoroutineDump {
     /// Its name.
     pub name: Option<String>,
     /// The line that started it.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::inspect::serialize::line"))]
     pub started_at: &'static Location<'static>,
     /// The coroutine with which it ends, if it is a branch.
     pub branch_of: Option<Handle>,
@@ -113,18 +135,38 @@ pub struct CoroutineDump {
 
 /// An open wait.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct WaitDump {
     /// The line that waits.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::inspect::serialize::line"))]
     pub at: &'static Location<'static>,
     /// What for.
     pub reason: Reason,
     /// Is it for a signal that has been closed, so that it can never end?
     pub is_closed: bool,
+    /// Why it can never end, if it cannot. Only a stop then gets its coroutine past it.
+    pub endless: Option<Endless>,
+}
+
+/// Why a wait can never end.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum Endless {
+    /// Its signal has been closed.
+    ClosedSignal,
+    /// Its time is infinite.
+    ForEver,
+    /// It awaits a coroutine that awaits this one, perhaps through others.
+    Circle,
+    /// It awaits a coroutine that can never end.
+    AwaitsEndless,
 }
 
 /// What a wait is for. A time is what is left, on the wait's own clock; `Duration::MAX` is for ever.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum Reason {
     /// The next pass of this kind. Tweens wait for Update.
@@ -154,12 +196,17 @@ pub enum Reason {
     Background,
     /// A request to stop gracefully.
     StopRequest,
+    /// A tween. Only the history tells one from a wait for a pass.
+    Tween(Duration),
 }
 
 /// A machine that runs in a scope.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct MachineDump {
+    /// The id of its blueprint's [`Chart`].
+    pub chart: u32,
     /// Its active states, each before those inside it and those pushed over it.
     pub states: Vec<StateDump>,
     /// The ways out of them, in the order checked, and then the changes that are waiting.
@@ -168,6 +215,7 @@ pub struct MachineDump {
 
 /// An active state.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct StateDump {
     /// Its key, as text.
@@ -190,9 +238,11 @@ pub struct StateDump {
 
 /// A transition that has not fired.
 #[derive(Clone, PartialEq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct TransitionDump {
     /// The line that declared it, or asked for it.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::inspect::serialize::line"))]
     pub at: &'static Location<'static>,
     /// What it does, such as `to Idle`.
     pub action: String,
@@ -205,6 +255,8 @@ pub struct TransitionDump {
 pub(crate) trait DescribeMachine: std::any::Any {
     #[allow(dead_code, reason = "only some features save")]
     fn name(&self) -> &str;
+
+    fn chart(&self) -> &Arc<Chart>;
 
     fn describe(&self) -> MachineDump;
 }

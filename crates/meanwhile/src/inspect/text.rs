@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use std::panic::Location;
 use std::time::Duration;
 
-use super::{CoroutineDump, Dump, MachineDump, Reason, ScopeDump};
+use super::{CoroutineDump, Dump, Endless, MachineDump, Reason, ScopeDump};
 use crate::{Handle, Pass};
 
 /// Deeper scopes are indented no further, so that the text stays linear in size.
@@ -111,6 +111,12 @@ fn write_coroutine(
             matches!(wait.reason, Reason::Sleep(_) | Reason::Timeout(_) | Reason::Interval(_));
         match (scope.is_paused, is_timed && scope.is_clock_stopped()) {
             _ if wait.is_closed => writeln!(f, " (closed: this never ends)")?,
+            _ if wait.endless == Some(Endless::Circle) => {
+                writeln!(f, " (they await each other: this never ends)")?
+            }
+            _ if wait.endless == Some(Endless::AwaitsEndless) => {
+                writeln!(f, " (which never ends)")?
+            }
             (true, _) if matches!(wait.reason, Reason::SleepReal(_)) => writeln!(f, " (paused)")?,
             (true, _) => writeln!(f, " (paused: its clock is stopped)")?,
             (false, true) => writeln!(f, " (scale 0: its clock is stopped)")?,
@@ -163,6 +169,7 @@ impl Display for Reason {
             Self::SleepReal(left) => write!(f, "sleep_real, {}", Left(*left)),
             Self::Timeout(left) => write!(f, "timeout, {}", Left(*left)),
             Self::Interval(left) => write!(f, "interval, {}", Left(*left)),
+            Self::Tween(left) => write!(f, "tween, {}", Left(*left)),
             Self::Detector(words) => f.write_str(words),
             Self::Signal(name) => write!(f, "a signal of `{name}`"),
             Self::Coroutine(_) => f.write_str("the end of a coroutine"),

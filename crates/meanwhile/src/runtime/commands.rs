@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::cleanup::CleanupId;
 use super::focus::SetAside;
 use super::storage::Spares;
-use super::{Runtime, Tables, pending};
+use super::{Asker, Ending, Runtime, Tables, pending};
 use crate::ids::Site;
 use crate::{Handle, Scope, log, raw};
 
@@ -17,9 +17,9 @@ const MAX_DEPTH: u32 = super::starting::MAX_DEPTH + 32;
 pub(crate) enum Command {
     Start(Handle, Scope),
     Replace(Handle, Scope),
-    Stop(Handle),
-    StopAll(Scope),
-    Close(Scope),
+    Stop(Handle, Ending),
+    StopAll(Scope, Asker),
+    Close(Scope, Asker),
     Change(Scope, ScopeChange),
     /// A cleanup whose token was dropped.
     CleanUp(Handle, CleanupId),
@@ -108,11 +108,11 @@ impl Runtime {
     }
 
     /// Submits a stop, and returns whether the coroutine is running.
-    pub(crate) fn request_stop(&self, handle: Handle) -> bool {
+    pub(crate) fn request_stop(&self, handle: Handle, at: Site) -> bool {
         self.settle_if_able();
         let is_running = self.state().tasks.is_running(handle);
         if is_running {
-            self.submit(Command::Stop(handle));
+            self.submit(Command::Stop(handle, Ending::Stopped(self.asker(at))));
         }
         is_running
     }
@@ -195,9 +195,9 @@ impl Runtime {
         match command {
             Command::Start(handle, scope) => self.launch(handle, scope),
             Command::Replace(handle, slot) => self.replace(handle, slot),
-            Command::Stop(handle) => _ = self.stop(handle),
-            Command::StopAll(scope) => self.stop_all(scope, false),
-            Command::Close(scope) => self.stop_all(scope, true),
+            Command::Stop(handle, why) => _ = self.stop(handle, why),
+            Command::StopAll(scope, asker) => self.stop_all(scope, false, asker),
+            Command::Close(scope, asker) => self.stop_all(scope, true, asker),
             Command::Change(scope, change) => self.change_scope(scope, change),
             Command::CleanUp(owner, id) => self.run_due_cleanup(owner, id),
             Command::Call(call) => {
@@ -214,7 +214,9 @@ impl Runtime {
     pub(crate) fn abandon(&self, drop_losers: impl FnOnce()) {
         self.settle_if_able();
         let first = self.state().commands.queued.len();
+        let outer = self.watching.is_abandoning.replace(true);
         drop_losers();
+        self.watching.is_abandoning.set(outer);
         self.settle_as_ending(first);
     }
 
@@ -228,7 +230,7 @@ impl Runtime {
             };
             commands.queued.get_mut(first..).unwrap_or_default().sort_by_key(|command| {
                 match *command {
-                    Command::Stop(handle) => branched(handle).map(|order| (0, Reverse(order))),
+                    Command::Stop(handle, _) => branched(handle).map(|order| (0, Reverse(order))),
                     Command::CleanUp(_, id) => Some((1, Reverse(id.0))),
                     _ => None,
                 }

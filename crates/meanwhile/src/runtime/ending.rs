@@ -8,7 +8,7 @@ use std::task::Waker;
 
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
-use super::{Runtime, Tables, pending};
+use super::{Asker, Ending, Happening, Runtime, Tables, pending};
 use crate::ids::NIL;
 use crate::panic::ScopeClosed;
 use crate::{Handle, Scope, raw};
@@ -32,7 +32,8 @@ impl Tables {
 
 impl Runtime {
     /// Returns whether it was running.
-    pub(crate) fn stop(&self, handle: Handle) -> bool {
+    pub(crate) fn stop(&self, handle: Handle, why: Ending) -> bool {
+        self.tell(Happening::Ending(handle, why));
         let mut state = self.state();
         if !state.tasks.is_running(handle) {
             return false;
@@ -44,7 +45,10 @@ impl Runtime {
     }
 
     /// Stops every coroutine beneath `scope`: child scopes first, and newest first.
-    pub(crate) fn stop_all(&self, scope: Scope, close: bool) {
+    pub(crate) fn stop_all(&self, scope: Scope, close: bool, asker: Asker) {
+        if self.is_watched() {
+            self.tell_of_stop_all(scope, close, asker);
+        }
         let (mut roots, above) = {
             let state = &mut *self.state();
             let Some(index) = state.scopes.find(scope) else { return };
@@ -68,6 +72,19 @@ impl Runtime {
         roots.reverse();
         self.end_families(roots);
         above.into_iter().for_each(|above| self.state().end_spent_skips_over(above));
+    }
+
+    #[cold]
+    fn tell_of_stop_all(&self, scope: Scope, close: bool, asker: Asker) {
+        let why = if close { Ending::ScopeClosed(scope, asker) } else { Ending::Stopped(asker) };
+        for handle in self.coroutines_in(scope).into_iter().rev() {
+            if self.peek().tasks.extras(handle.index()).is_none_or(|it| it.parent.is_none()) {
+                self.tell(Happening::Ending(handle, why));
+            }
+        }
+        if close {
+            self.tell(Happening::ScopeClosing(scope, asker));
+        }
     }
 
     /// See [`Scheduler::set_ends_on_close`](crate::Scheduler::set_ends_on_close).
@@ -106,6 +123,7 @@ impl Runtime {
     /// The same, for one whose body has returned and been dropped.
     #[inline(never)]
     pub(super) fn end_returned(&self, handle: Handle) {
+        self.tell(Happening::Ending(handle, Ending::Returned));
         let mut state = self.state();
         let task = &mut state.tasks[handle.index()];
         task.revise();
@@ -252,13 +270,25 @@ impl Runtime {
         }
     }
 
+    /// Ends a coroutine for no line of the user's, as a load does.
+    pub(crate) fn discard(&self, handle: Handle) {
+        self.stop(handle, Ending::Stopped(self.asker(None)));
+    }
+
+    /// The same for all in a scope, which closes.
+    pub(crate) fn discard_scope(&self, scope: Scope) {
+        self.stop_all(scope, true, self.asker(None));
+    }
+
     /// Frees everything. With no world on offer, cleanups are dropped rather than run.
     pub(crate) fn dismantle(&self) {
         raw::activate(self, None::<&mut ()>, || {
             self.state().is_void = true;
-            self.stop_all(Scope::ROOT, true);
+            self.watching.is_on.set(false);
+            drop(self.watching.debugger.take());
+            self.discard_scope(Scope::ROOT);
             let reserved: Vec<Handle> = self.state().tasks.handles().collect();
-            reserved.into_iter().for_each(|handle| _ = self.stop(handle));
+            reserved.into_iter().for_each(|handle| self.discard(handle));
 
             drop(self.replace_state(Tables::void()));
         });

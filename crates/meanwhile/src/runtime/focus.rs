@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Command, Runtime, Tables, pending};
+use super::{Asker, Command, Ending, Runtime, Tables, pending};
 use crate::{Scope, raw};
 
 /// The commands that a focus has passed over. They stay here from one focus to the next, so that each looks only at
@@ -39,10 +39,10 @@ impl Tables {
             Command::Start(_, scope) | Command::Replace(_, scope) => {
                 Some((scope, Reach::OneCoroutine))
             }
-            Command::Stop(handle) | Command::CleanUp(handle, _) => {
+            Command::Stop(handle, _) | Command::CleanUp(handle, _) => {
                 Some((self.scope_of(handle)?, Reach::OneCoroutine))
             }
-            Command::StopAll(scope) | Command::Close(scope) | Command::Change(scope, _) => {
+            Command::StopAll(scope, _) | Command::Close(scope, _) | Command::Change(scope, _) => {
                 Some((scope, Reach::Subtree))
             }
             Command::Call(_) => None,
@@ -60,9 +60,9 @@ impl Tables {
         let target = self.target_of(&command);
         match (target, &command) {
             (Some((scope, _)), _) if self.contains(focus, scope) => Some(command),
-            (_, &Command::StopAll(around)) if self.contains(around, focus) => {
-                self.stop_later_beside(focus, around);
-                Some(Command::StopAll(focus))
+            (_, &Command::StopAll(around, asker)) if self.contains(around, focus) => {
+                self.stop_later_beside(focus, around, asker);
+                Some(Command::StopAll(focus, asker))
             }
             (Some((scope, Reach::Subtree)), _) if self.contains(scope, focus) => Some(command),
             // Otherwise a start that was set aside may be about to listen.
@@ -82,7 +82,7 @@ impl Tables {
     }
 
     /// Names each of the others that a `stop_all` is for, so that it spares what starts in `focus` after it.
-    fn stop_later_beside(&mut self, focus: Scope, around: Scope) {
+    fn stop_later_beside(&mut self, focus: Scope, around: Scope, asker: Asker) {
         let mut running = Vec::new();
         self.scopes.gather(&self.tasks, around.0.index(), false, &mut running);
         running.retain(|&it| self.scope_of(it).is_some_and(|scope| !self.contains(focus, scope)));
@@ -93,7 +93,7 @@ impl Tables {
             _ => None,
         });
         let all: Vec<_> = queued.chain(running.into_iter().rev()).collect();
-        all.into_iter().for_each(|it| self.set_aside(Command::Stop(it)));
+        all.into_iter().for_each(|it| self.set_aside(Command::Stop(it, Ending::Stopped(asker))));
     }
 
     /// Queues again what was set aside, and concerns `focus`.

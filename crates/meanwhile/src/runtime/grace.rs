@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::tasks::Status;
 use super::wait::{Kind, WaitKey};
-use super::{Runtime, Tables};
+use super::{Ending, Runtime, Tables};
 use crate::Handle;
 use crate::time::{Base, NEVER, Nanos, horizon};
 
@@ -145,6 +145,6 @@ impl Runtime {
             let is_over = graces.first().is_some_and(|it| it.0 <= horizon(now));
             is_over.then(|| graces.pop_first()).flatten()
         };
-        overdue.map(|(_, handle)| self.stop(handle)).is_some()
+        overdue.map(|(_, handle)| self.stop(handle, Ending::OutOfGrace)).is_some()
     }
 }

@@ -29,6 +29,7 @@ mod timers;
 mod timing;
 pub(crate) mod wait;
 mod waiting;
+mod watching;
 mod wheel;
 
 use std::any::{Any, TypeId};
@@ -49,11 +50,12 @@ pub(crate) use storage::push_pruning;
 pub(crate) use tasks::Nature;
 pub(crate) use wait::{Describe, Kind, WaitKey};
 pub(crate) use waiting::Passage;
+pub(crate) use watching::{Asker, Ending, Happening, Watcher};
 
 use crate::ids::{NIL, Site};
 use crate::panic::Cause;
 use crate::time::Clock;
-use crate::{Handle, Panic, raw};
+use crate::{Handle, Panic, Scope, raw};
 use arms::ArmStack;
 use commands::Commands;
 use events::Events;
@@ -65,6 +67,7 @@ use scopes::Scopes;
 use storage::{Slab, Spares};
 use tasks::Tasks;
 use timers::Timers;
+use watching::Watching;
 
 /// How many waits one coroutine may pass, and how long a chain of starts may grow, in one pass.
 pub(crate) const RUNAWAY_LIMIT: u16 = 10_000;
@@ -97,6 +100,7 @@ pub(crate) struct Runtime {
     this: Weak<Self>,
     pub(crate) ends_on_close: Cell<bool>,
     pub(crate) reports: Reports,
+    pub(crate) watching: Watching,
     pub(crate) extension: OnceCell<Box<dyn Extension>>,
     /// It has asked for a call of [`Extension::before_pass`].
     pub(crate) extension_has_work: Cell<bool>,
@@ -139,7 +143,7 @@ pub(crate) struct Tables {
     /// Waits whose futures have outlived their coroutines.
     orphans: HashMap<WaitKey, Site>,
     /// Nothing can be started or queued: the scheduler is gone, and only remotes keep this alive.
-    is_void: bool,
+    pub(crate) is_void: bool,
 }
 
 impl Tables {
@@ -186,6 +190,7 @@ impl Runtime {
             this: this.clone(),
             ends_on_close: Cell::new(false),
             reports: Reports::default(),
+            watching: Watching::default(),
             extension: OnceCell::new(),
             extension_has_work: Cell::new(false),
         })
@@ -287,7 +292,20 @@ impl Runtime {
                 scope: state.scopes.id(task.scope),
             }
         };
+        self.keep_report(panic);
+    }
+
+    pub(crate) fn keep_report(&self, panic: Panic) {
+        self.tell(Happening::Reported(&panic));
         self.reports.keep(panic);
+    }
+
+    /// A child of a closed scope is closed from the start.
+    #[inline]
+    pub(crate) fn open_scope(&self, parent: Scope) -> Scope {
+        let scope = self.state().scopes.create(parent);
+        self.tell(Happening::ScopeOpened(scope));
+        scope
     }
 }
 

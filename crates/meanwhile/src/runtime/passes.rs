@@ -61,7 +61,7 @@ impl Runtime {
     }
 
     pub(crate) fn run_frame(&self, real_delta: Nanos, at: Site) {
-        self.state().advance(real_delta, None);
+        self.begin_frame(real_delta, None);
         while self.next_fixed_step(at) {
             self.run_pass(Pass::Fixed);
         }
@@ -71,6 +71,9 @@ impl Runtime {
     }
 
     pub(crate) fn run_pass(&self, pass: Pass) {
+        if self.watching.is_frame_held.get() {
+            return;
+        }
         #[cfg(feature = "tracing")]
         let _span = tracing::trace_span!(target: "meanwhile", "pass", ?pass).entered();
         if self.extension_has_work.take() {

@@ -170,15 +170,6 @@ impl Scopes {
         }
     }
 
-    pub(crate) fn create_supervised(&mut self, parent: Scope, supervisor: Handle) -> Scope {
-        let scope = self.create(parent);
-        if let Some(index) = self.find(scope) {
-            self[index].supervisor = supervisor;
-        }
-        scope
-    }
-
-    /// A child of a closed scope is closed from the start.
     pub(crate) fn create(&mut self, parent: Scope) -> Scope {
         let Some(parent) = self.find(parent) else { return Scope::NONE };
         let id = self.nodes.acquire();

@@ -2,7 +2,7 @@
 
 use std::task::Context;
 
-use super::Runtime;
+use super::{Happening, Runtime};
 
 use super::wait::{WaitKey, flag};
 use crate::Handle;
@@ -19,11 +19,13 @@ impl Runtime {
     /// Serves a timer or an event.
     #[inline]
     pub(super) fn serve(&self, key: WaitKey, waker: &mut PassWaker<'_, '_>) {
+        self.tell(Happening::WaitDue(key));
         let plain = {
             let mut state = self.state();
             if state.is_off_the_frame() { None } else { state.tasks.admit_if_plain(key, None) }
         };
         if let Some((handle, body)) = plain.or_else(|| self.admit(key)) {
+            self.tell(Happening::WaitServed);
             self.resume_served(key, handle, body, waker);
         }
     }

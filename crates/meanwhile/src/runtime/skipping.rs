@@ -6,7 +6,7 @@ use super::lanes::Lanes;
 use super::scopes::Scopes;
 use super::serving::PassWaker;
 use super::wait::{Wait, flag};
-use super::{Command, Pass, Runtime, ScopeChange, Tables};
+use super::{Command, Happening, Pass, Runtime, ScopeChange, Tables};
 use crate::Scope;
 use crate::ids::NIL;
 use crate::time::clock::Hand;
@@ -228,6 +228,7 @@ impl Runtime {
         for scope in skipping {
             self.state().end_skip_if_spent(scope);
             let Some(top) = self.peek().ready_skip(scope) else { continue };
+            self.tell(Happening::Skipping(scope));
             let mut outer = self.state().go_ahead(top);
             self.run_ahead(&mut outer, waker);
             self.state().come_back(scope, outer);

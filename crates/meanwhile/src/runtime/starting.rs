@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll};
 
 use super::tasks::{Nature, Spent, Status, UNLINKED};
-use super::{Command, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
+use super::{Command, Ending, Happening, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::ids::{NIL, Site};
 use crate::panic::{Cause, ScopeClosed, message_of};
 use crate::raw::Body;
@@ -181,11 +181,13 @@ impl Runtime {
         match (state.tasks.status(handle), state.scopes.find(scope)) {
             (Status::Reserved, Some(index)) => {
                 state.scopes.link(&mut state.tasks.slots, index, handle.index());
+                drop(guard);
+                self.tell(Happening::Started(handle));
                 true
             }
             (Status::Reserved, None) => {
                 drop(guard);
-                self.stop(handle);
+                self.stop(handle, Ending::ScopeClosed(scope, self.asker(None)));
                 false
             }
             (status, _) => status == Status::Live,
@@ -221,8 +223,8 @@ impl Runtime {
             let node = &mut self.state().scopes[slot.0.index()];
             (std::mem::replace(&mut node.successor, handle), node.occupant)
         };
-        self.stop(passed_over);
-        self.stop(occupant);
+        self.stop(passed_over, Ending::Replaced(handle));
+        self.stop(occupant, Ending::Replaced(handle));
         self.fill_slot(slot);
     }
 
@@ -252,6 +254,7 @@ impl Runtime {
 
     #[inline(always)]
     fn begin(&self, handle: Handle, make: impl FnOnce() -> Body) {
+        self.tell(Happening::Started(handle));
         self.drive(handle, || {
             let body = make();
             self.state().tasks[handle.index()].body = Some(body.clone());
@@ -316,6 +319,7 @@ impl Runtime {
         if !payload.is::<ScopeClosed>() {
             self.report(handle, Cause::Body, message_of(payload));
         }
+        self.tell(Happening::Ending(handle, Ending::Returned));
         self.end(handle);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scopes::ROOT;
 use super::wait::{Kind, flag};
-use super::{Runtime, ScopeChange, Tables, pending, push_pruning};
+use super::{Happening, Runtime, ScopeChange, Tables, pending, push_pruning};
 use crate::time::{Base, NEVER, Nanos};
 use crate::{Handle, Scope};
 
@@ -263,10 +263,13 @@ impl Runtime {
     pub(crate) fn edit_scope(&self, scope: Scope, edit: impl FnOnce(&mut Tables, u32)) {
         // The served wait's turn must not be taken in a pause.
         self.stop_serving();
-        let mut state = self.state();
-        if let Some(index) = state.scopes.find(scope) {
+        let Some(index) = self.peek().scopes.find(scope) else { return };
+        self.tell(Happening::ScopeChanging(scope));
+        {
+            let mut state = self.state();
             edit(&mut state, index);
             self.set_pending(pending::WOKEN, !state.events.woken.is_empty());
         }
+        self.tell(Happening::ScopeChanged(scope));
     }
 }

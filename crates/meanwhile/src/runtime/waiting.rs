@@ -5,7 +5,7 @@ use std::task::Context;
 
 use super::tasks::{Spent, Status};
 use super::wait::{Attachment, Describe, Kind, Wait, WaitKey, flag};
-use super::{Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
+use super::{Happening, Pass, RUNAWAY_LIMIT, Runtime, Tables, pending, push_pruning};
 use crate::Handle;
 use crate::ids::Site;
 use crate::time::clock::Hand;
@@ -195,7 +195,13 @@ impl Runtime {
             pass
         };
 
-        state.open_in_lane(owner, kind, pass, at)
+        let key = state.open_in_lane(owner, kind, pass, at);
+        drop(state);
+        // A detector is told of once it can describe itself.
+        if kind != Kind::Detector {
+            self.tell(Happening::WaitBegun(key));
+        }
+        key
     }
 
     /// Opens a wait for a tween's next frame, or on exact time for its end if that comes first.
@@ -220,6 +226,13 @@ impl Runtime {
 
     /// Opens a timer that runs for `span` from now.
     pub(crate) fn open_timer(&self, kind: Kind, span: Nanos, at: Site) -> WaitKey {
+        let key = self.file_timer(kind, span, at);
+        self.tell(Happening::WaitBegun(key));
+        key
+    }
+
+    #[inline(always)]
+    fn file_timer(&self, kind: Kind, span: Nanos, at: Site) -> WaitKey {
         let (owner, state) = (self.current().index(), &mut *self.state());
         // On a finer clock than the frames', a late tick need not wait for one.
         let is_finer = || {
@@ -239,9 +252,14 @@ impl Runtime {
 
     /// Opens a wait that ends when its key is given to [`wake`](Self::wake).
     pub(crate) fn open_event(&self, kind: Kind, at: Site) -> WaitKey {
-        let state = &mut *self.state();
+        let mut state = self.state();
         let key = state.tasks.open_wait(self.current().index(), kind, at);
         state.tasks.wait_mut(key.index()).flags = state.exact.flag();
+        drop(state);
+        // These two are told of once it is known what they are for.
+        if !matches!(kind, Kind::Signal | Kind::Coroutine) {
+            self.tell(Happening::WaitBegun(key));
+        }
         key
     }
 
@@ -250,18 +268,22 @@ impl Runtime {
         if !self.peek().tasks.exists(target) {
             return None;
         }
-        let (key, tasks) = (self.open_event(Kind::Coroutine, at), &mut self.state().tasks);
-        tasks.wait_mut(key.index()).value = target.index().into();
-        let mut joiners = std::mem::take(&mut tasks.extras_mut(target.index()).joiners);
-        push_pruning(&mut joiners, key, |&key| tasks.is_open(key));
-        tasks.extras_mut(target.index()).joiners = joiners;
+        let key = self.open_event(Kind::Coroutine, at);
+        {
+            let tasks = &mut self.state().tasks;
+            tasks.wait_mut(key.index()).value = target.index().into();
+            let mut joiners = std::mem::take(&mut tasks.extras_mut(target.index()).joiners);
+            push_pruning(&mut joiners, key, |&key| tasks.is_open(key));
+            tasks.extras_mut(target.index()).joiners = joiners;
+        }
+        self.tell(Happening::WaitBegun(key));
         Some(key)
     }
 
     pub(crate) fn set_subject(&self, key: WaitKey, subject: Rc<dyn Describe>) {
-        let tasks = &mut self.state().tasks;
-        if tasks.is_open(key) {
-            tasks.attachment_mut(key.index()).subject = Some(subject);
+        if self.peek().tasks.is_open(key) {
+            self.state().tasks.attachment_mut(key.index()).subject = Some(subject);
+            self.tell(Happening::WaitBegun(key));
         }
     }
 
@@ -323,8 +345,9 @@ impl Runtime {
                 let deadline = wait.value;
                 state.move_instant(deadline, self.current().index());
             }
-            let attachment = state.close_wait(key.index());
             drop(state);
+            self.tell(Happening::WaitSatisfied(key));
+            let attachment = self.state().close_wait(key.index());
             drop(attachment);
             return true;
         }
@@ -382,6 +405,7 @@ impl Runtime {
 
     /// Forgets a wait whose future no longer needs it.
     pub(crate) fn cancel_wait(&self, key: WaitKey) {
+        self.tell(Happening::WaitCancelling(key));
         let mut state = self.state();
         let attachment = state.tasks.is_open(key).then(|| state.close_wait(key.index()));
         if !state.orphans.is_empty() {

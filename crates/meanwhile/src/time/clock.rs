@@ -67,6 +67,11 @@ impl Clock {
         (self.in_fixed_step, self.steps_this_frame) = (false, 0);
     }
 
+    /// For a frame that adds no time, and is not counted.
+    pub(crate) fn stand_still(&mut self) {
+        (self.real.delta, self.game.delta, self.in_fixed_step) = (0, 0, false);
+    }
+
     pub(crate) fn set_now(&mut self, now: Nanos) {
         let hand = if self.in_fixed_step { self.fixed } else { self.game };
         let shift =

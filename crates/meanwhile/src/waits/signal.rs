@@ -18,7 +18,7 @@ use super::gate::Gate;
 use super::ticket::Ticket;
 use crate::Co;
 use crate::ids::{Id, Site};
-use crate::runtime::{Describe, Kind, Runtime, WaitKey, push_pruning, running};
+use crate::runtime::{Asker, Describe, Kind, Runtime, WaitKey, push_pruning, running};
 
 /// A typed broadcast that game code can fire. Await it for the next value.
 ///
@@ -125,10 +125,19 @@ impl<T: Clone + 'static> Signal<T> {
         channel.downcast().ok()
     }
 
-    pub(crate) fn fire(self, runtime: &Runtime, value: T) {
-        let Some(channel) = self.channel(runtime) else { return };
+    /// Fires once what is queued has been applied.
+    pub(crate) fn fire_in_order(self, runtime: &Runtime, value: T, at: Site) {
+        let asker = runtime.asker(at);
+        runtime.call_in_order(move |runtime| self.fire(runtime, value, asker));
+    }
+
+    fn fire(self, runtime: &Runtime, value: T, asker: Asker) {
+        let Some(channel) = self.channel(runtime) else {
+            return runtime.record_signal(type_name::<T>(), None, asker);
+        };
         let number = channel.next_number.replace(channel.next_number.get() + 1);
         let readers = channel.subscriptions.get() + channel.listeners.take();
+        runtime.record_signal(type_name::<T>(), Some(readers), asker);
         if readers > 0 {
             channel.unread.borrow_mut().push_back(Fired { number, readers, value });
         }
@@ -279,7 +288,8 @@ impl<W: 'static> Co<W> {
     /// has suspended.
     #[track_caller]
     pub fn fire<T: Clone + 'static>(self, signal: Signal<T>, value: T) {
-        self.runtime(|runtime| runtime.call_in_order(move |runtime| signal.fire(runtime, value)));
+        let at = Location::caller();
+        self.runtime(|runtime| signal.fire_in_order(runtime, value, at));
     }
 
     /// Starts keeping every value that `signal` is fired with.

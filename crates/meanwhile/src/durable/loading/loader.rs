@@ -72,7 +72,7 @@ impl<'a> Loader<'a> {
                 _ => return Err(damaged("a coroutine is of no known sort")),
             }
         }
-        self.doomed_scopes.iter().for_each(|&scope| self.runtime.stop_all(scope, true));
+        self.doomed_scopes.iter().for_each(|&scope| self.runtime.discard_scope(scope));
         source.snapshot.finish(self.runtime)?;
         Ok(self.restarted.take().unwrap_or_default())
     }

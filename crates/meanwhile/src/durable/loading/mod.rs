@@ -62,13 +62,16 @@ impl<W: 'static> Scheduler<W> {
     /// Closes a scope as a load drops what it replaces: without the world, so no cleanup and no `exit` runs. It is
     /// for loaded work whose object the game no longer has.
     pub fn discard(&mut self, scope: Scope) {
-        raw::activate(&self.runtime, None::<&mut ()>, || self.runtime.stop_all(scope, true));
+        raw::activate(&self.runtime, None::<&mut ()>, || self.runtime.discard_scope(scope));
     }
 
     fn load_with(&mut self, save: &Save, restarts: bool) -> Result<Vec<Restarted>, Error> {
-        snapshot::load(&self.runtime, save, |snapshot| {
+        let was_watched = self.runtime.watching.is_on.replace(false);
+        let loaded = snapshot::load(&self.runtime, save, |snapshot| {
             let source = Source::new(save.scheduler()?.0.to_vec(), snapshot);
             Loader::new(&self.runtime, source, restarts).revive_all()
-        })
+        });
+        self.runtime.watching.is_on.set(was_watched);
+        loaded.inspect(|_| self.runtime.record_load(save.0.checksum()))
     }
 }

@@ -91,7 +91,7 @@ impl Loader<'_> {
             }
             (Fate::End, _) | (_, None) => {
                 restart(self.runtime, handle, Body::new(async {}));
-                self.runtime.stop(handle);
+                self.runtime.discard(handle);
                 changes.widen(handle, true);
             }
         }

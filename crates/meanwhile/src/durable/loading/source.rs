@@ -206,7 +206,7 @@ impl Source {
         if self.changed_steps.borrow().len() > changed_before {
             // They were those steps'.
             drop_unclaimed_waits(runtime, handle);
-            unclaimed.into_iter().for_each(|branch| _ = runtime.stop(branch));
+            unclaimed.into_iter().for_each(|branch| runtime.discard(branch));
         } else if !unclaimed.is_empty() {
             return Err("it no longer starts a branch that was running".to_owned());
         }

@@ -10,11 +10,11 @@ use crate::machine::Machine;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::error::no_such_state;
 use crate::machine::running::backlog::Delayed;
-use crate::machine::running::events::Events;
+use crate::machine::running::events::{Events, Sent};
 use crate::machine::running::progress::{Entry, Progress, Request, Wish};
 use crate::machine::value::Value;
 
-type Queue = fn(&mut Events, Index, Value, Index);
+type Queue = fn(&mut Events, Index, Value, Index) -> &mut Sent;
 
 struct Fitting<'a, K, W, S> {
     graph: &'a Graph<K, W, S>,
@@ -212,7 +212,7 @@ impl<K, W, S> Fitting<'_, K, W, S> {
                 let event = self.event(saved)?;
                 read.push(event.as_ref().map(|it| it.1.clone()));
                 event.into_iter().for_each(|(kind, value)| {
-                    queue(&mut self.progress.backlog.events, kind, value, ROOT)
+                    queue(&mut self.progress.backlog.events, kind, value, ROOT);
                 });
             }
         }

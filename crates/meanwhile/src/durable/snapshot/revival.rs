@@ -97,7 +97,7 @@ pub(crate) fn restart(runtime: &Runtime, handle: Handle, body: Body) {
         let extras = tasks.extras_mut(index);
         (extras.branches.clone(), take(&mut extras.cleanups))
     };
-    branches.into_iter().for_each(|branch| _ = runtime.stop(branch));
+    branches.into_iter().for_each(|branch| runtime.discard(branch));
     drop((old, cleanups));
     drop_waits(runtime, handle, |_| true);
     let mut state = runtime.state();
@@ -167,11 +167,11 @@ impl Snapshot {
                     .map(|driver| scopes.id(tasks[driver.index()].scope))
                     .collect()
             };
-            abandoned.into_iter().for_each(|scope| runtime.stop_all(scope, true));
+            abandoned.into_iter().for_each(|scope| runtime.discard_scope(scope));
             self.tasks
                 .iter()
                 .filter(|it| it.is_transient)
-                .for_each(|it| _ = runtime.stop(it.handle));
+                .for_each(|it| runtime.discard(it.handle));
         }
         for &scope in &self.paused_by_guards {
             runtime.edit_scope(scope, |tables, index| {

@@ -11,7 +11,7 @@ use crate::durable::journal::{Cargo, Holds, Journal, Moment, Op, Origin};
 use crate::durable::loading::Source;
 use crate::durable::recorded::Recorded;
 use crate::ids::Site;
-use crate::runtime::{Command, Runtime, running};
+use crate::runtime::{Command, Ending, Runtime, running};
 use crate::waits::layer::poll_fn;
 use crate::waits::ticket::Ticket;
 
@@ -128,7 +128,9 @@ impl Part {
         for entry in self.journal().open.borrow().iter().rev() {
             let is_live = || entry.is_live(&runtime.peek(), owner);
             match entry.holds {
-                Holds::Branch(branch) if is_live() => runtime.enqueue(Command::Stop(branch)),
+                Holds::Branch(branch) if is_live() => {
+                    runtime.enqueue(Command::Stop(branch, Ending::PartEnded))
+                }
                 Holds::Cleanup(id) if is_live() => runtime.make_cleanup_due(owner, id),
                 _ => {}
             }

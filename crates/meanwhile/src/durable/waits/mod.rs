@@ -139,7 +139,8 @@ impl<W: 'static> DurableCo<W> {
     #[must_use = "nothing ends until this is awaited"]
     #[track_caller]
     pub fn or_end<T>(self, value: Option<T>) -> impl Future<Output = T> {
-        or_end::<Recording, _>(Location::caller(), value, move || _ = self.stop(self.handle()))
+        let at = Location::caller();
+        or_end::<Recording, _>(at, value, move || _ = self.stop_at(at, self.handle()))
     }
 
     /// See [`Co::race`](crate::Co::race).

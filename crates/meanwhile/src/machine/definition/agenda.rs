@@ -72,6 +72,10 @@ fn layout(progress: &Progress) -> impl Iterator<Item = u64> {
 }
 
 impl<K, W, S> Agenda<K, W, S> {
+    /// Those that it is for, less any beneath a pushed state.
+    pub(crate) fn states(&self) -> impl Iterator<Item = Index> {
+        self.layout.iter().filter(|&it| it & 1 == 0).map(|it| (it >> 2) as Index)
+    }
     pub(crate) fn new(graph: &Graph<K, W, S>, progress: &Progress) -> Self {
         // It is in ascending order, which has each state just before those inside it.
         let path: Vec<_> = progress.path().map(|it| it.state).collect();

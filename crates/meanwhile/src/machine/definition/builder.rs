@@ -92,6 +92,7 @@ impl<K: Key, W: 'static, S: 'static> Builder<K, W, S> {
             agendas: Default::default(),
             codecs: vec![],
             names: Default::default(),
+            chart: Default::default(),
         };
         Self { graph, transitions: Vec::new(), defaults: Vec::new(), mistake: None, machine: ROOT }
     }

@@ -4,12 +4,14 @@ use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::pin::Pin;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::agenda::Agenda;
 use super::callback::Callback;
 use super::events::EventKinds;
 use crate::ids::Site;
+use crate::inspect::Chart;
 use crate::machine::error::no_such_state;
 use crate::machine::running::body::BodyEnding;
 use crate::machine::state::name_of;
@@ -173,6 +175,7 @@ pub(crate) struct Graph<K, W, S> {
     /// What a save calls its parts.
     #[allow(dead_code, reason = "only some features save")]
     pub(crate) names: OnceCell<Box<dyn Any>>,
+    pub(crate) chart: OnceCell<Arc<Chart>>,
 }
 
 impl<K, W, S> Graph<K, W, S> {

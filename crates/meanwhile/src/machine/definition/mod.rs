@@ -3,6 +3,7 @@
 pub(crate) mod agenda;
 mod builder;
 pub(crate) mod callback;
+mod chart;
 mod check;
 pub(crate) mod events;
 pub(crate) mod graph;

@@ -6,9 +6,10 @@ use std::panic::Location;
 use super::Machine;
 use super::acting::Acting;
 
-use super::events::Events;
+use super::events::{Events, Sent};
 use super::progress::{Request, Wish};
 use crate::ids::Site;
+use crate::inspect::DropReason;
 use crate::machine::definition::{Action, Index, ROOT};
 use crate::machine::value::Value;
 use crate::machine::{Error, ErrorKind, Key, Next};
@@ -18,25 +19,35 @@ impl<K, W, S> Machine<K, W, S> {
     ///
     /// Events that are queued together compete by the order of their transitions. One that nothing
     /// has taken by the time the machine settles is dropped.
+    #[track_caller]
     pub fn send(&self, event: impl PartialEq + Debug + 'static) -> bool {
         self.queue_event(event, Events::send)
     }
 
     /// Like [`send`](Self::send), but the event is offered by itself, after any others that were raised and before
     /// all that were sent. It is for what a machine tells itself, which nothing from outside should overtake.
+    #[track_caller]
     pub fn raise(&self, event: impl PartialEq + Debug + 'static) -> bool {
         self.queue_event(event, Events::raise)
     }
 
     #[inline]
+    #[track_caller]
     fn queue_event(
         &self,
         event: impl PartialEq + Debug + 'static,
-        queue: fn(&mut Events, Index, Value, Index),
+        queue: fn(&mut Events, Index, Value, Index) -> &mut Sent,
     ) -> bool {
-        let Some((kind, value)) = self.graph.events.sort(event) else { return false };
-        if !self.has_ended() {
-            queue(&mut self.progress_mut().backlog.events, kind, value, ROOT);
+        let sending = self.begin_sending(&event);
+        let Some((kind, value)) = self.graph.events.sort(event) else {
+            sending.into_iter().for_each(|it| it.refuse(DropReason::Unknown));
+            return false;
+        };
+        if self.has_ended() {
+            sending.into_iter().for_each(|it| it.refuse(DropReason::MachineEnded));
+        } else {
+            queue(&mut self.progress_mut().backlog.events, kind, value, ROOT).at =
+                sending.map(|it| it.at);
             self.stir();
         }
         true

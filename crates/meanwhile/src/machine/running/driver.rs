@@ -23,7 +23,7 @@ use crate::machine::definition::Index;
 use crate::machine::{Blueprint, Error, ErrorKind, Key};
 use crate::panic::Cause;
 use crate::raw::Body;
-use crate::runtime::{Command, Nature, Placement, Runtime, ScopeChange, WaitKey, running};
+use crate::runtime::{Asker, Command, Nature, Placement, Runtime, ScopeChange, WaitKey, running};
 use crate::time::Nanos;
 use crate::{Co, Handle, Remote, Scheduler, Scope, raw};
 
@@ -90,6 +90,12 @@ impl Link {
         scopes.take(depth).find_map(|it| find(state.scopes.id(it)))
     }
 
+    /// Its scheduler and its driver, if that is recording.
+    #[inline]
+    pub(super) fn if_recording(&self) -> Option<(Rc<Runtime>, Handle)> {
+        Some((self.runtime.upgrade().filter(|it| it.is_watched())?, self.driver.get()))
+    }
+
     pub(crate) fn wake(&self) {
         if let Some(runtime) = self.runtime.upgrade().filter(|it| it.current() != self.driver.get())
         {
@@ -138,7 +144,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
         subject: S,
         at: Site,
     ) -> Self {
-        let scope = runtime.state().scopes.create(parent);
+        let scope = runtime.open_scope(parent);
         let link = Link::new(runtime, scope, at);
         let machine = Self(Rc::new(Machine::new(blueprint, subject, Some(link))));
         let driver = Driver::new(machine.clone());
@@ -357,7 +363,7 @@ impl<K, W, S> Drop for Driver<K, W, S> {
         machine.mark_ended();
         machine.now.set(machine.now());
         if let Some(runtime) = link.runtime.upgrade() {
-            runtime.enqueue(Command::Close(link.scope));
+            runtime.enqueue(Command::Close(link.scope, Asker { at: None, by: link.driver.get() }));
         }
         link.driving.replace_with(|driving| Driving::new(driving.gate.at));
     }
@@ -423,11 +429,16 @@ impl<K: Key, W: 'static, S: 'static> Host<W> for InScope<'_, K, W, S> {
 
     fn open(&mut self, parent: impl FnOnce() -> Option<Scope>) -> Scope {
         let parent = parent().unwrap_or(self.machine.scope());
-        self.runtime.state().scopes.create_supervised(parent, self.machine.handle())
+        let scope = self.runtime.open_scope(parent);
+        let scopes = &mut self.runtime.state().scopes;
+        if let Some(index) = scopes.find(scope) {
+            scopes[index].supervisor = self.machine.handle();
+        }
+        scope
     }
 
     fn close(&mut self, scope: Scope) {
-        self.runtime.submit(Command::Close(scope));
+        self.runtime.submit(Command::Close(scope, self.runtime.asker(None)));
     }
 
     fn set_paused(&mut self, scope: Scope, paused: bool) {

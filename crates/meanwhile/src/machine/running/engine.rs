@@ -11,6 +11,7 @@ use super::marks::Marks;
 use super::moving::Move;
 use super::plan::Plan;
 use crate::Scope;
+use crate::inspect::DropReason;
 use crate::machine::definition::agenda::Agenda;
 use crate::machine::definition::{Action, Graph, Index, ROOT};
 use crate::machine::{Error, ErrorKind, Key};
@@ -93,7 +94,9 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         machine.calm.end();
         while !self.is_over() {
             let agenda = machine.agenda.borrow();
-            if self.make_next(&agenda, resumption.take()) {
+            let has_moved = self.make_next(&agenda, resumption.take());
+            machine.record_dropped(|sent| machine.why_not_taken(&agenda, sent));
+            if has_moved {
                 drop(agenda);
                 machine.renew_agenda();
                 if self.moves_left < 0 {
@@ -236,6 +239,7 @@ impl<'a, K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'a, K, W, S, H> {
         progress.backlog.requests.clear();
         progress.backlog.events.clear();
         drop(progress);
+        self.machine.record_dropped(|_| Some(DropReason::Cycle));
         self.machine.agenda().bodies.iter().for_each(|&state| _ = self.launch(state));
     }
 }
@@ -257,7 +261,13 @@ impl<K: Key, W: 'static, S: 'static> Machine<K, W, S> {
             |world| catch(|| f(world)).map_err(Box::new),
         );
         self.acting.set(Acting::Other);
-        result.map_err(|message| host.report(self.fail(acting, edge, *message))).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => {
+                host.report(self.fail(acting, edge, *message));
+                None
+            }
+        }
     }
 
     #[cold]

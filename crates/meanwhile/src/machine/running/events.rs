@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::ids::Site;
 use crate::machine::definition::Index;
 use crate::machine::value::Value;
 
@@ -16,6 +17,14 @@ pub(crate) struct Sent {
     pub(crate) serial: Serial,
     /// Only what is in this state may take it, as the other regions have had their chance.
     pub(crate) audience: Index,
+    /// The line that sent it, if that was recorded.
+    pub(crate) at: Option<Site>,
+}
+
+impl Sent {
+    fn is_recorded(&self) -> bool {
+        self.at.is_some()
+    }
 }
 
 /// Which events the transitions can see in one look.
@@ -37,11 +46,18 @@ pub(crate) struct Events {
     next: Serial,
     by_kind: Vec<VecDeque<Sent>>,
     raised: VecDeque<Sent>,
+    /// Those that were recorded, and that nothing has taken, until the history has been told why.
+    pub(crate) dropped: Vec<Sent>,
 }
 
 impl Events {
-    pub(crate) const NONE: Self =
-        Self { len: 0, next: Serial(0), by_kind: Vec::new(), raised: VecDeque::new() };
+    pub(crate) const NONE: Self = Self {
+        len: 0,
+        next: Serial(0),
+        by_kind: Vec::new(),
+        raised: VecDeque::new(),
+        dropped: Vec::new(),
+    };
 
     pub(crate) fn make_queues(&mut self, kinds: usize) {
         self.by_kind = (0..kinds).map(|_| VecDeque::new()).collect();
@@ -62,18 +78,18 @@ impl Events {
     fn stamp(&mut self, kind: Index, value: Value, audience: Index) -> Sent {
         let serial = self.next;
         (self.len, self.next) = (self.len + 1, Serial(serial.0 + 1));
-        Sent { kind, value, serial, audience }
+        Sent { kind, value, serial, audience, at: None }
     }
 
     #[inline]
-    pub(crate) fn send(&mut self, kind: Index, value: Value, audience: Index) {
+    pub(crate) fn send(&mut self, kind: Index, value: Value, audience: Index) -> &mut Sent {
         let sent = self.stamp(kind, value, audience);
-        self.by_kind[kind as usize].push_back(sent);
+        self.by_kind[kind as usize].push_back_mut(sent)
     }
 
-    pub(crate) fn raise(&mut self, kind: Index, value: Value, audience: Index) {
+    pub(crate) fn raise(&mut self, kind: Index, value: Value, audience: Index) -> &mut Sent {
         let sent = self.stamp(kind, value, audience);
-        self.raised.push_back(sent);
+        self.raised.push_back_mut(sent)
     }
 
     /// Those of one kind that were sent, oldest first.
@@ -109,13 +125,13 @@ impl Events {
 
     /// Takes the one of this kind that is on offer.
     #[inline]
-    pub(crate) fn take(&mut self, offer: Offer, kind: Index) {
+    pub(crate) fn take(&mut self, offer: Offer, kind: Index) -> Option<Sent> {
         let queue = if offer == Offer::Raised {
             &mut self.raised
         } else {
             &mut self.by_kind[kind as usize]
         };
-        self.len -= usize::from(queue.pop_front().is_some());
+        queue.pop_front().inspect(|_| self.len -= 1)
     }
 
     /// Drops what was on offer, if that brings forward an event from before `end`, and returns whether it did.
@@ -131,7 +147,7 @@ impl Events {
             let before = self.len;
             for queue in &mut self.by_kind {
                 if queue.get(1).is_some_and(|it| is_early(it) && has_data(it.kind)) {
-                    queue.pop_front();
+                    self.dropped.extend(queue.pop_front().filter(Sent::is_recorded));
                     self.len -= 1;
                 }
             }
@@ -157,13 +173,15 @@ impl Events {
         match offer {
             _ if self.len == 0 => {}
             Offer::Oldest(None) => {}
-            Offer::Oldest(Some(kind)) => self.take(offer, kind),
-            Offer::Raised => self.take(offer, 0),
+            Offer::Oldest(Some(kind)) => self.drop_one(offer, kind),
+            Offer::Raised => self.drop_one(offer, 0),
             Offer::EachKind => {
                 for (kind, queue) in (0..).zip(&mut self.by_kind).filter(|it| !it.1.is_empty()) {
                     let early = queue.partition_point(|it| it.serial < end);
                     let offered = if early > 1 && has_data(kind) { 1 } else { early };
-                    (0..offered).for_each(|_| _ = queue.pop_front());
+                    self.dropped.extend(
+                        (0..offered).filter_map(|_| queue.pop_front()).filter(Sent::is_recorded),
+                    );
                     self.len -= offered;
                 }
             }
@@ -178,15 +196,22 @@ impl Events {
         }
         for (kind, queue) in (0..).zip(&mut self.by_kind) {
             if queue.front().is_some_and(|oldest| oldest.serial < end) && is_dropped(kind) {
-                self.len -= queue.drain(..queue.partition_point(|it| it.serial < end)).len();
+                let early = queue.drain(..queue.partition_point(|it| it.serial < end));
+                self.len -= early.len();
+                self.dropped.extend(early.filter(Sent::is_recorded));
             }
         }
     }
 
+    fn drop_one(&mut self, offer: Offer, kind: Index) {
+        let sent = self.take(offer, kind);
+        self.dropped.extend(sent.filter(Sent::is_recorded));
+    }
+
     pub(crate) fn clear(&mut self) {
-        let kinds = self.by_kind.len();
-        *self = Self { next: self.next, ..Self::NONE };
-        self.make_queues(kinds);
+        let all = self.by_kind.iter_mut().chain([&mut self.raised]).flat_map(std::mem::take);
+        self.dropped.extend(all.filter(Sent::is_recorded));
+        self.len = 0;
     }
 
     /// Those that were sent, oldest first.

@@ -1,10 +1,11 @@
 //! A machine's part of a dump.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Machine;
 
-use crate::inspect::{DescribeMachine, MachineDump, StateDump, TransitionDump};
+use crate::inspect::{Chart, DescribeMachine, MachineDump, StateDump, TransitionDump};
 use crate::machine::definition::Action;
 use crate::machine::definition::agenda::Way;
 use crate::machine::value::Value;
@@ -14,15 +15,16 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
         self.graph().name()
     }
 
+    fn chart(&self) -> &Arc<Chart> {
+        self.graph().chart()
+    }
+
     fn describe(&self) -> MachineDump {
         let (graph, now) = (self.graph(), self.now());
         let name = |state| graph.node(state).name.clone();
-        let words = |action| match action {
-            Action::To(target) => format!("to {}", name(target)),
-            Action::Push(target) => format!("push {}", name(target)),
-            Action::Pop => "pop".to_owned(),
-            Action::Finish => "finish".to_owned(),
-            Action::Stay => "stay".to_owned(),
+        let words = |action: Action| match action.target() {
+            Some(target) => format!("{} {}", action.verb(), name(target)),
+            None => action.verb().to_owned(),
         };
         let (agenda, progress) = (graph.agenda(&self.progress()), self.progress());
         let backlog = &progress.backlog;
@@ -64,6 +66,6 @@ impl<K: 'static, W: 'static, S: 'static> DescribeMachine for Machine<K, W, S> {
             is_region: graph.node(entry.state).region == entry.state,
             data: progress.data(entry.state).map(Value::text),
         });
-        MachineDump { states: states.collect(), transitions }
+        MachineDump { chart: graph.chart().id, states: states.collect(), transitions }
     }
 }

@@ -21,6 +21,7 @@ mod marks;
 mod moving;
 pub(crate) mod plan;
 pub(crate) mod progress;
+mod recording;
 mod requested;
 mod staying;
 

@@ -4,6 +4,8 @@ use super::acting::Acting;
 use super::engine::{Engine, Host};
 use super::plan::Plan;
 use super::progress::{Entry, Values};
+use crate::ids::Site;
+use crate::inspect::DropReason;
 use crate::machine::definition::agenda::Way;
 use crate::machine::definition::{Action, Index, ROOT};
 use crate::machine::value::Value;
@@ -15,6 +17,9 @@ pub(super) struct Move<'a> {
     pub(super) plan: &'a Plan,
     /// `None` if it was asked for.
     pub(super) edge: Option<Index>,
+    /// The line that asked for it, or else the state that returned it.
+    pub(super) asked_at: Option<Site>,
+    pub(super) returned_by: Option<Index>,
     pub(super) event: Option<&'a Value>,
     /// That of its target, if it came with the request.
     pub(super) data: Option<&'a Value>,
@@ -26,7 +31,7 @@ pub(super) type Companion<'a, K, W, S> = (&'a Way<K, W, S>, Option<Value>);
 impl<'a> Move<'a> {
     #[inline(always)]
     pub(super) fn new(plan: &'a Plan) -> Self {
-        Self { plan, edge: None, event: None, data: None }
+        Self { plan, edge: None, asked_at: None, returned_by: None, event: None, data: None }
     }
 
     #[inline(always)]
@@ -48,6 +53,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             tracing::debug_span!(target: "meanwhile", "transition", machine = self.graph.name())
                 .entered();
         let (machine, plan) = (self.machine, chosen.plan);
+        machine.record_transition(chosen);
         machine.showing(
             chosen.event,
             #[inline(always)]
@@ -109,6 +115,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
 
     fn carry_out_together(&mut self, moves: &[Move<'_>]) {
         let machine = self.machine;
+        moves.iter().for_each(|it| machine.record_transition(it));
         let changes = moves.iter().filter(|it| it.plan.action != Action::Stay);
         let mut changes: Vec<_> = changes.map(|it| (it, ROOT)).collect();
         changes.sort_by_key(|(it, _)| it.plan.within);
@@ -135,7 +142,9 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
         machine.mark_ended();
         if let Some(backlog) = machine.progress_mut().backlog.if_used_mut() {
             backlog.requests.clear();
+            backlog.events.clear();
         }
+        machine.record_dropped(|_| Some(DropReason::MachineEnded));
         let all = Plan::new(Action::Finish, ROOT, 0..machine.progress().entries.len());
         let from = self.leave(&all);
         chosen.into_iter().for_each(|it| self.run_effects(it));
@@ -164,6 +173,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             // The state's cleanups are part of its exit.
             machine.acting.set(Acting::Exit(state));
             self.host.close(scope);
+            machine.record_state(state, scope, false);
             machine.call(self.host, Acting::Exit(state), 0, |world| {
                 graph.node(state).hooks.exit(world, machine)
             });
@@ -215,6 +225,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
                 progress.values.push((state, Values { event: chosen.event.cloned(), data }));
             }
             drop(progress);
+            machine.record_state(state, scope, true);
             machine
                 .call(self.host, Acting::Enter(state), 0, |world| node.hooks.enter(world, machine));
             if !node.is_machine && node.region == ROOT {

@@ -33,11 +33,11 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
 
     fn make_request(&mut self, plan: &Plan, request: &Request) {
         let wanted = plan.action.target().and_then(|it| self.graph.node(it).data);
+        let asked =
+            Move { asked_at: request.at, returned_by: Some(request.asker), ..Move::new(plan) };
         self.make(&match request.value.as_ref() {
-            Some(value) if wanted == Some(value.of_type()) => {
-                Move { data: Some(value), ..Move::new(plan) }
-            }
-            event => Move { event, ..Move::new(plan) },
+            Some(value) if wanted == Some(value.of_type()) => Move { data: Some(value), ..asked },
+            event => Move { event, ..asked },
         });
     }
 
@@ -99,7 +99,7 @@ impl<K: Key, W: 'static, S: 'static, H: Host<W>> Engine<'_, K, W, S, H> {
             progress.requeue_overtaken(graph, *plan);
         }
         drop(progress);
-        self.make(&Move::new(plan));
+        self.make(&Move { returned_by: Some(state), ..Move::new(plan) });
         true
     }
 

@@ -82,6 +82,11 @@ impl Lanes {
         self.has_conditions |= wait.kind.is_condition();
     }
 
+    /// Those that a pass serves once. `None` during a pass, which has some of them out.
+    pub(crate) fn once_keys(&self) -> Option<impl Iterator<Item = WaitKey>> {
+        self.pass.is_none().then(|| self.lanes.iter().flat_map(|lane| lane.once.keys()))
+    }
+
     pub(super) fn keys(&self, pass: Pass) -> impl Iterator<Item = WaitKey> {
         let lane = &self.lanes[pass as usize];
         lane.repeating.keys().chain(lane.once.keys())

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, ready};
 use pin_project_lite::pin_project;
 
 use crate::Handle;
-use crate::runtime::{Command, Nesting, Runtime, push_pruning};
+use crate::runtime::{Command, Ending, Nesting, Runtime, push_pruning};
 
 /// Stops its branches when dropped, so that an arm also loses if its whole race is abandoned.
 struct Branches {
@@ -19,7 +19,10 @@ struct Branches {
 impl Drop for Branches {
     fn drop(&mut self) {
         if let Some(runtime) = self.runtime.upgrade() {
-            self.handles.drain(..).rev().for_each(|branch| runtime.enqueue(Command::Stop(branch)));
+            self.handles
+                .drain(..)
+                .rev()
+                .for_each(|branch| runtime.enqueue(Command::Stop(branch, Ending::LostRace)));
         }
     }
 }
