@@ -364,3 +364,32 @@ fn wide_sets_allocate_nothing_in_steady_frames() {
     }
     assert_steady(game, |_, _| ());
 }
+
+#[test]
+fn a_recording_stays_within_its_bound() {
+    let heap_after_play = |bound: usize, name_length: usize| {
+        let (before, mut game) = (live_bytes(), Game::new());
+        game.set_recording(bound);
+        let mut most = 0;
+        for _ in 0..100 {
+            for _ in 0..50 {
+                game.start(&mut 0, async move |co| {
+                    co.set_name("n".repeat(name_length));
+                    co.tween(0.1, |it| it, |_, _| {}).await;
+                    co.sleep(0.1).await;
+                });
+            }
+            game.frame(&mut 0, STEP);
+            most = most.max(live_bytes() - before);
+        }
+        most
+    };
+    // The first run pays for what a thread keeps.
+    heap_after_play(0, 0);
+    for name_length in [0, 40, 5_000] {
+        for bound in [2 << 10, 64 << 10, 1 << 20] {
+            let extra = heap_after_play(bound, name_length) - heap_after_play(0, name_length);
+            assert!((bound as isize / 4..=bound as isize).contains(&extra), "{extra} of {bound}");
+        }
+    }
+}

@@ -33,13 +33,11 @@ impl Tables {
 impl Runtime {
     /// Returns whether it was running.
     pub(crate) fn stop(&self, handle: Handle, why: Ending) -> bool {
-        self.tell(Happening::Ending(handle, why));
-        let mut state = self.state();
-        if !state.tasks.is_running(handle) {
+        if !self.peek().tasks.is_running(handle) {
             return false;
         }
-        state.doom(handle);
-        drop(state);
+        self.tell(Happening::Ending(handle, why));
+        self.state().doom(handle);
         self.end_family(handle);
         true
     }
@@ -105,6 +103,7 @@ impl Runtime {
     /// Ends a coroutine that has just left the call stack for good.
     #[inline(never)]
     pub(super) fn end(&self, handle: Handle) {
+        self.tell(Happening::Ending(handle, Ending::Returned));
         let mut state = self.state();
         let task = &mut state.tasks[handle.index()];
         task.revise();

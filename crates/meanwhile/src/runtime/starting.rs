@@ -319,7 +319,6 @@ impl Runtime {
         if !payload.is::<ScopeClosed>() {
             self.report(handle, Cause::Body, message_of(payload));
         }
-        self.tell(Happening::Ending(handle, Ending::Returned));
         self.end(handle);
     }
 }

@@ -5,6 +5,7 @@
 mod naive;
 mod program;
 mod real;
+mod recorded;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -23,6 +24,12 @@ fn config() -> ProptestConfig {
 
 proptest! {
     #![proptest_config(config())]
+
+    #[test]
+    fn the_history_adds_up_to_the_dump_and_changes_nothing(program in program::program()) {
+        let watched = real::run_watched(&program, 4 << 20, recorded::assert_agree);
+        prop_assert_eq!(watched, real::run(&program));
+    }
 
     #[test]
     fn the_scheduler_agrees_with_the_model(program in program::program()) {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::future::{FutureExt, LocalBoxFuture};
+use meanwhile::inspect::{Dump, History};
 use meanwhile::{Co, Defer, Handle, Scheduler, Scope};
 
 use crate::program::{Action, Event, HostStep, PARENTS, Script, Step, TICK, Target};
@@ -147,7 +148,17 @@ fn census(scheduler: &mut Scheduler<World>, world: &mut World) {
 
 /// Gives the events, and how many bodies and cleanups are still in memory after `shutdown`.
 pub(crate) fn run(program: &[HostStep]) -> (Vec<Event>, usize) {
+    run_watched(program, 0, |_, _| {})
+}
+
+/// The same, with so many bytes of recording. `watch` is called after each of the host's steps.
+pub(crate) fn run_watched(
+    program: &[HostStep],
+    bytes: usize,
+    mut watch: impl FnMut(History, Dump),
+) -> (Vec<Event>, usize) {
     let (mut scheduler, mut world) = (Scheduler::new(), World::default());
+    scheduler.set_recording(bytes);
     for parent in PARENTS {
         let scope = parent.map_or(scheduler.root(), |it| scheduler.new_scope(world.scopes[it]));
         world.scopes.push(scope);
@@ -158,6 +169,9 @@ pub(crate) fn run(program: &[HostStep]) -> (Vec<Event>, usize) {
             HostStep::Frame(span) => scheduler.frame(&mut world, ticks(span)),
         }
         census(&mut scheduler, &mut world);
+        if bytes > 0 {
+            watch(scheduler.history(), scheduler.dump());
+        }
     }
     scheduler.shutdown(&mut world);
     census(&mut scheduler, &mut world);

@@ -1,11 +1,13 @@
 //! The scheduler's promises, each checked against a whole trace of events.
 
 mod combinators;
+mod debugger;
 mod depth;
 mod ending;
 mod foreign;
 mod frames;
 mod helpers;
+mod history;
 mod lanes;
 mod layers;
 #[cfg(feature = "tracing")]

@@ -193,13 +193,13 @@ fn name_of(runtime: &Runtime, coroutine: Handle) -> Option<Box<str>> {
     runtime.peek().tasks.extras(coroutine.index())?.name.as_deref().map(Box::from)
 }
 
-/// Whose it is. A machine's own waits are left out, as its transitions stand for them.
+/// Whose it is, unless that has ended. A machine's own waits are left out, as its transitions stand for them.
 fn waiter(runtime: &Runtime, key: WaitKey) -> Option<Handle> {
     let tasks = &runtime.peek().tasks;
     let (wait, owner) = tasks.find_with_owner(key)?;
     let is_shown =
         wait.kind != Kind::Unpause && tasks.extras(owner).is_none_or(|it| it.machine.is_none());
-    is_shown.then(|| tasks[owner].handle)
+    Some(tasks[owner].handle).filter(|&it| is_shown && tasks.is_running(it))
 }
 
 fn wait_began(runtime: &Runtime, key: WaitKey) -> Option<Event> {
@@ -235,7 +235,7 @@ impl Recorder {
     }
 
     fn cancelled(&self, runtime: &Runtime, key: WaitKey) -> Option<Event> {
-        if self.satisfied.get() == key || !runtime.peek().tasks.is_running(waiter(runtime, key)?) {
+        if self.satisfied.get() == key {
             return None;
         }
         let has_lost = runtime.watching.is_abandoning.get();
@@ -284,6 +284,9 @@ impl Recorder {
         {
             let (tables, index) = (runtime.peek(), coroutine.index());
             let tasks = &tables.tasks;
+            // One that has been stopped runs on to its next wait, and may have started more.
+            let extras = tasks.exists(coroutine).then(|| tasks.extras(index)).flatten();
+            branches.extend(extras.into_iter().flat_map(|it| &it.branches));
             if !tasks.is_running(coroutine) {
                 continue;
             }
@@ -295,8 +298,8 @@ impl Recorder {
                     .into_iter()
                     .for_each(|it| self.push(runtime, it));
             }
-            let extras = tasks.extras(index);
-            branches.extend(extras.into_iter().flat_map(|it| &it.branches));
+            self.runs.borrow_mut().finish(coroutine).for_each(|it| self.push(runtime, it));
+
             let (name, scope) =
                 (name_of(runtime, coroutine), tables.scope_of(coroutine).unwrap_or_default());
             let (started_at, branch_of) =

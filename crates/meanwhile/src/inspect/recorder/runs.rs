@@ -23,9 +23,6 @@ struct Run {
     seen: u32,
 }
 
-/// A coroutine, and the address of a line.
-type Key = (u64, usize);
-
 /// The keys are not the user's, and the usual hash would be most of a look.
 #[derive(Default)]
 struct Mixer(u64);
@@ -39,17 +36,15 @@ impl Hasher for Mixer {
         self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
     }
 
-    fn write_usize(&mut self, word: usize) {
-        self.write_u64(word as u64);
-    }
-
     fn finish(&self) -> u64 {
         self.0
     }
 }
 
 pub(super) struct Runs {
-    all: HashMap<Key, Run, BuildHasherDefault<Mixer>>,
+    /// A coroutine has one for each line at which its arms wait.
+    all: HashMap<Handle, Vec<Run>, BuildHasherDefault<Mixer>>,
+    count: usize,
     /// Beyond so many at once, further ones are not recorded.
     most: usize,
     looks: u32,
@@ -59,11 +54,15 @@ pub(super) fn is_served_once(wait: &Wait) -> bool {
     wait.lane.is_some() && !wait.kind.repeats()
 }
 
-fn key(coroutine: Handle, at: Site) -> Key {
-    (coroutine.to_bits(), std::ptr::from_ref(at).addr())
-}
-
 impl Run {
+    fn is_at(&self, at: Site) -> bool {
+        std::ptr::eq(self.at, at)
+    }
+
+    fn goes_on_in(&self, wait: &Wait) -> bool {
+        self.is_at(wait.at) && (self.pass.is_some() || self.end == { wait.value })
+    }
+
     fn ended(&self, coroutine: Handle, outcome: Outcome) -> Event {
         let reason = self.pass.map_or(Reason::Tween(Default::default()), Reason::Pass);
         Event::WaitEnded { coroutine, at: self.at, reason, outcome }
@@ -73,8 +72,8 @@ impl Run {
 impl Runs {
     pub(super) fn new(bytes: usize) -> Self {
         // A table may have four places for each entry, and holds the old ones while it grows.
-        let most = bytes / (8 * (size_of::<(Key, Run)>() + 1));
-        Self { all: HashMap::default(), most, looks: 0 }
+        let each = 8 * (size_of::<(Handle, Vec<Run>)>() + 1) + 4 * size_of::<Run>();
+        Self { all: HashMap::default(), count: 0, most: bytes / each, looks: 0 }
     }
 
     /// Records those that have begun or ended since the last look. It does nothing during a pass.
@@ -84,52 +83,53 @@ impl Runs {
         let (seen, mut found, mut begun) = (self.looks, 0, Vec::new());
         for wait_key in keys {
             let Some((wait, owner)) = tasks.find_with_owner(wait_key) else { continue };
-            match self.all.get_mut(&key(tasks[owner].handle, wait.at)) {
+            let runs = self.all.get_mut(&tasks[owner].handle);
+            match runs.and_then(|runs| runs.iter_mut().find(|it| it.is_at(wait.at))) {
                 Some(run) if run.seen == seen => {}
-                Some(run) if run.pass.is_some() || run.end == { wait.value } => {
-                    (run.seen, found) = (seen, found + 1)
-                }
+                Some(run) if run.goes_on_in(wait) => (run.seen, found) = (seen, found + 1),
                 _ => begun.push(wait_key.index()),
             }
         }
-        if found < self.all.len() {
+        if found < self.count {
             self.end_unseen(tables, &mut record);
         }
-        for index in begun {
-            let (wait, coroutine) = (tasks.wait(index), tasks[tasks.owner(index)].handle);
-            if self.all.len() < self.most && !self.all.contains_key(&key(coroutine, wait.at)) {
-                let pass = wait.lane.filter(|_| wait.kind != Kind::Tween);
-                self.all.insert(
-                    key(coroutine, wait.at),
-                    Run { at: wait.at, pass, end: wait.value, seen },
-                );
-                let reason = pass.map_or_else(
-                    || Reason::Tween(as_duration(tables.time_left(index))),
-                    Reason::Pass,
-                );
-                record(Event::WaitBegan { coroutine, at: wait.at, reason });
-            }
+        begun.into_iter().filter_map(|index| self.begin(tables, index)).for_each(record);
+    }
+
+    fn begin(&mut self, tables: &Tables, index: u32) -> Option<Event> {
+        let tasks = &tables.tasks;
+        let (wait, coroutine) = (tasks.wait(index), tasks[tasks.owner(index)].handle);
+        let runs = (self.count < self.most).then(|| self.all.entry(coroutine).or_default())?;
+        if runs.iter().any(|it| it.is_at(wait.at)) {
+            return None;
         }
+        let pass = wait.lane.filter(|_| wait.kind != Kind::Tween);
+        runs.reserve_exact(1);
+        runs.push(Run { at: wait.at, pass, end: wait.value, seen: self.looks });
+        self.count += 1;
+        let tween = || Reason::Tween(as_duration(tables.time_left(index)));
+        Some(Event::WaitBegan {
+            coroutine,
+            at: wait.at,
+            reason: pass.map_or_else(tween, Reason::Pass),
+        })
     }
 
     fn end_unseen(&mut self, tables: &Tables, record: &mut impl FnMut(Event)) {
-        let tasks = &tables.tasks;
-        let is_over = |&(bits, _): &Key, run: &mut Run| {
-            let coroutine = Handle::from_bits(bits);
+        let (tasks, mut over) = (&tables.tasks, Vec::new());
+        self.all.retain(|&coroutine, runs| {
             // One that is paused has been taken out of its lane.
-            let is_it = |wait: &Wait| {
-                std::ptr::eq(wait.at, run.at) && (run.pass.is_some() || run.end == { wait.value })
+            let is_open = |run: &Run| {
+                tasks.is_running(coroutine)
+                    && tasks.waits_of(coroutine.index()).any(|it| run.goes_on_in(tasks.wait(it)))
             };
-            run.seen != self.looks
-                && !(tasks.is_running(coroutine)
-                    && tasks.waits_of(coroutine.index()).any(|it| is_it(tasks.wait(it))))
-        };
-        let mut over: Vec<_> = self.all.extract_if(is_over).collect();
-        // The table's order depends on addresses.
-        over.sort_unstable_by_key(|((bits, _), run)| (*bits, run.at.line(), run.at.column()));
-        over.iter().for_each(|((bits, _), run)| {
-            record(run.ended(Handle::from_bits(*bits), Outcome::Finished))
+            let ended = runs.extract_if(.., |run| run.seen != self.looks && !is_open(run));
+            over.extend(ended.map(|run| (coroutine, run)));
+            !runs.is_empty()
         });
+        self.count -= over.len();
+        over.sort_by_key(|(coroutine, _)| *coroutine);
+        over.iter().for_each(|(coroutine, run)| record(run.ended(*coroutine, Outcome::Finished)));
     }
 
     /// For a wait that is being closed before it is served.
@@ -139,11 +139,25 @@ impl Runs {
         at: Site,
         outcome: Outcome,
     ) -> Option<Event> {
-        self.all.remove(&key(coroutine, at)).map(|run| run.ended(coroutine, outcome))
+        let runs = self.all.get_mut(&coroutine)?;
+        let run = runs.remove(runs.iter().position(|it| it.is_at(at))?);
+        if runs.is_empty() {
+            self.all.remove(&coroutine);
+        }
+        self.count -= 1;
+        Some(run.ended(coroutine, outcome))
+    }
+
+    /// Those that a coroutine has finished since the last look, as it is ending.
+    pub(super) fn finish(&mut self, coroutine: Handle) -> impl Iterator<Item = Event> + use<> {
+        let runs = self.all.remove(&coroutine).unwrap_or_default();
+        self.count -= runs.len();
+        runs.into_iter().map(move |run| run.ended(coroutine, Outcome::Finished))
     }
 
     #[cfg(feature = "serde")]
     pub(super) fn clear(&mut self) {
         self.all.clear();
+        self.count = 0;
     }
 }
