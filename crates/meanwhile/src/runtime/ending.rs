@@ -75,11 +75,14 @@ impl Runtime {
     #[cold]
     fn tell_of_stop_all(&self, scope: Scope, close: bool, asker: Asker) {
         let why = if close { Ending::ScopeClosed(scope, asker) } else { Ending::Stopped(asker) };
-        for handle in self.coroutines_in(scope).into_iter().rev() {
-            if self.peek().tasks.extras(handle.index()).is_none_or(|it| it.parent.is_none()) {
-                self.tell(Happening::Ending(handle, why));
-            }
-        }
+        let roots: Vec<_> = {
+            let Tables { scopes, tasks, .. } = &*self.peek();
+            let subtree = scopes.find(scope).into_iter().flat_map(|it| scopes.subtree(it));
+            let members = subtree.flat_map(|it| scopes.members(tasks, it));
+            let is_root = |&it: &u32| tasks.extras(it).is_none_or(|it| it.parent.is_none());
+            members.filter(is_root).map(|it| tasks[it].handle).collect()
+        };
+        roots.into_iter().for_each(|it| self.tell(Happening::Ending(it, why)));
         if close {
             self.tell(Happening::ScopeClosing(scope, asker));
         }
