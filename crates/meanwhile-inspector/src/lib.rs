@@ -9,14 +9,18 @@
 //! - [`serve`] starts it, and [`Options`] chooses the port, the memory and the title.
 //! - An [`Inspector`] watches more schedulers, and says when the page is holding the game still.
 //! - A [`Rewind`] lets the page go back to an earlier frame.
+//! - [`write_recording`] and [`record_failure`] write the page as one file, which needs no game.
 //!
 //! The page is served on loopback only, to those who have the address, which holds a token that is new in each run.
 
 mod inspector;
 mod link;
+mod page;
+mod recording;
 mod rewind;
 mod server;
 mod session;
 
 pub use inspector::{Inspector, Options, serve};
+pub use recording::{FailureRecorder, record_failure, write_recording};
 pub use rewind::Rewind;

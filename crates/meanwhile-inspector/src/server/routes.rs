@@ -12,8 +12,9 @@ use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use super::gate::{Gate, parameter};
-use super::response::{JSON, Refusal, Response, no_content, ok};
+use super::response::{HTML, JSON, Refusal, Response, download, no_content, ok};
 use crate::link::{Command, Reply, Request, Update};
+use crate::{page, recording};
 
 /// How long a request waits for the game's next frame.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -43,8 +44,10 @@ impl Routes {
         let (request, body) = request.into_parts();
         self.gate.check(&request)?;
         match (&request.method, request.uri.path()) {
+            (&Method::GET, "/") => Ok(ok(HTML, page::html(None))),
             (&Method::GET, "/poll") => self.poll(&request.uri).await,
             (&Method::POST, "/command") => self.command(&request.uri, body).await,
+            (&Method::GET, "/recording") => self.recording().await,
             (method, path @ ("/" | "/poll" | "/command" | "/recording")) => {
                 Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, format!("{path} takes no {method}")))
             }
@@ -68,6 +71,11 @@ impl Routes {
         let scheduler = number(uri, "scheduler")?;
         let answer = self.ask(|reply| Request::Command { scheduler, command, reply }).await?;
         answer.map(|()| no_content()).ok_or_else(no_frames)
+    }
+
+    async fn recording(&self) -> Result<Response, Refusal> {
+        let snapshots = self.ask(|reply| Request::Recording { reply }).await?;
+        Ok(download(recording::html(&self.title, &snapshots.ok_or_else(no_frames)?)?))
     }
 
     /// `None` if the game did not answer in time. It then never will, as the request is abandoned.
