@@ -32,7 +32,7 @@ test('the problems lead to both of the bugs', async (t) => {
   await shows(page, '#details', /for the end of “guards”, which waits for it/);
   await shows(page, '.row[aria-selected=true]', /can never end\s+inspect\.rs:\d+/);
 
-  await page.locator('.problem', { hasText: /Parry was dropped.*Fighting, Slam/ }).click();
+  await page.locator('.problem', { hasText: /Parry was dropped.*Fighting, Slam waits/ }).click();
   await shows(page, '#details', /sent to “boss” at inspect\.rs:\d+, but no transition from Fighting, Slam/);
   assert.deepEqual(await page.locator('#chart .active text').allTextContents(), ['Fighting', 'Slam']);
   assert.deepEqual(await page.locator('#chart .lit text').allTextContents(), ['returned']);

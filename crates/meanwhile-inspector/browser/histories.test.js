@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { chooseFrame, eventually, newPage, shownFrame, shows, showsTree, startGame, treeRow } from './fixtures.js';
 
-const [ROOT, CAVE, BAT, OWL] = [[0, 1], [1, 1], [0, 1], [1, 1]];
+const [ROOT, CAVE, BAT, OWL] = [[1, 2], [2, 2], [1, 2], [2, 2]];
 const AT = 'src/cave.rs:7:9';
 const time = (secs) => ({ secs, nanos: 0 });
 const settings = (parent, scale = 1) =>

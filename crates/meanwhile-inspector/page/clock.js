@@ -34,8 +34,10 @@ export function lineage(spans, scope, frame) {
  * @param {number} to
  */
 export function timeBetween({ times, first }, clock, from, to) {
-  // The history may begin in the middle of a frame, after the record of its time.
-  const at = (/** @type {number} */ frame) => (times.get(frame) ?? times.get(first + 1))?.[clock] ?? 0;
+  // The first frame may have no record of its time. It is then taken to be as long as the next.
+  const [second, third] = [1, 2].map((step) => times.get(first + step)?.[clock]);
+  const guess = second === undefined ? 0 : Math.max(0, 2 * second - (third ?? second));
+  const at = (/** @type {number} */ frame) => times.get(frame)?.[clock] ?? guess;
   return at(to) - at(from);
 }
 

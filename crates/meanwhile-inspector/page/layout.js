@@ -164,10 +164,14 @@ function curve(start, end, bend) {
     return steps.map((t) => ({ x: x - 9 * Math.cos(t * Math.PI), y: y + side * radius * Math.sin(t * Math.PI) }));
   }
   let [a, b] = [centre(start), centre(end)];
-  // Between a state and one inside it, the arrow meets the outer one's top edge.
+  // Between a state and one inside it, the bend chooses which of the outer one's edges the arrow meets.
   const outer = overlap(start, end) ? (start.width > end.width ? start : end) : null;
-  if (outer === start) a = { x: b.x + bend / 4, y: start.y };
-  if (outer === end) b = { x: a.x + bend / 4, y: end.y };
+  if (outer) {
+    const { x, y } = outer === start ? b : a;
+    const side = { x: bend < 0 ? outer.x : outer.x + outer.width, y };
+    const edge = Math.abs(bend) < 20 ? { x: x + bend, y: bend < 0 ? outer.y + outer.height : outer.y } : side;
+    [a, b] = outer === start ? [edge, b] : [a, edge];
+  }
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const pull = { x: (a.x + b.x) / 2 + (bend * (b.y - a.y)) / length, y: (a.y + b.y) / 2 - (bend * (b.x - a.x)) / length };
   const along = (/** @type {number} */ t, /** @type {'x' | 'y'} */ axis) =>

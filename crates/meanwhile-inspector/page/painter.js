@@ -132,7 +132,7 @@ export class Painter {
     const isSolid = item.kind === 'mark' || item.kind === 'coroutine' || width < 4;
     pen.fillStyle = this.#colour(isSolid ? tone : `${tone}-soft`);
     pen.fill();
-    if (!isSolid) this.#fill(tone, left, top, 2, Math.max(1, height - 1));
+    if (!isSolid && item.from >= this.#range.from) this.#fill(tone, left, top, 2, Math.max(1, height - 1));
     if (item === selected && item.kind !== 'coroutine') {
       [pen.strokeStyle, pen.lineWidth] = [this.#colour('text'), 1.5];
       pen.stroke();

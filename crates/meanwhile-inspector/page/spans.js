@@ -217,6 +217,8 @@ export class Spans {
   #end({ coroutine, name, scope, started_at: at, branch_of: branchOf, cause }, frame) {
     const ended = this.#coroutine(coroutine);
     Object.assign(ended, { to: frame, name, scope, at, branchOf, cause: untag(cause), lastTransition: null });
+    // One that never started has no scope, and no past.
+    if (scope[0] === 0) ended.from = frame;
     for (const wait of [...ended.openWaits]) this.#closeWait(wait, frame, 'CoroutineEnded');
     for (const state of ended.states) state.to = Math.min(state.to, frame);
   }

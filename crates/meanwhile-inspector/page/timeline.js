@@ -28,7 +28,7 @@ export class TimelinePanel {
   constructor(view) {
     this.#view = view;
     const canvas = this.#canvas;
-    this.#scroller.onscroll = () => view.redraw();
+    this.#scroller.onscroll = () => this.draw();
     canvas.onpointerdown = (event) => this.#grab(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = (event) => this.#release(event);

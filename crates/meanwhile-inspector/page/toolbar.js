@@ -84,8 +84,8 @@ export class Toolbar {
 
     const back = byId('rewind', HTMLButtonElement);
     back.hidden = !isThere || !rewind || chosenFrame === null;
-    back.disabled = !rewind || frame < rewind.first || frame > rewind.last;
-    if (rewind) back.title = `The game can go back to any frame from ${rewind.first} to ${rewind.last}`;
+    back.disabled = !rewind || frame < rewind.first;
+    if (rewind) back.title = `Loads the last save up to this frame. The oldest is of frame ${rewind.first}.`;
 
     part('stop').hidden = !isThere || selectedCoroutine?.to !== Infinity;
     setText(part('stop'), selectedCoroutine?.chart === null ? 'Stop coroutine' : 'Stop machine');

@@ -4,11 +4,27 @@ import { settingsAt, statesAt, timeLeft } from './clock.js';
 import { byId, element, part, setText, syncChildren } from './dom.js';
 import { foldKey, parentAt, rowsAt } from './rows.js';
 import { coroutineName, counted, reasonText, reasonTone, scopeName, shortLine, timeText } from './words.js';
+/** @import { Coroutine } from './data.js' */
 /** @import { Row } from './rows.js' */
 /** @import { Spans } from './spans.js' */
 /** @import { View } from './view.js' */
 
 const ROW_HEIGHT = 24;
+
+/**
+ * Such as "Alive › Legs › Run, Arms › Aim".
+ * @param {Spans} spans
+ * @param {Coroutine} machine
+ * @param {number} frame
+ */
+function statesText(spans, machine, frame) {
+  const declared = spans.chartOf(machine)?.states ?? [];
+  return statesAt(spans, machine, frame).map(({ name }, index, active) => {
+    if (index === 0) return name;
+    const parent = declared[declared.find((it) => it.name === name)?.parent ?? -1];
+    return (parent?.name === active[index - 1].name ? ' › ' : ', ') + name;
+  }).join('');
+}
 
 /**
  * @param {Spans} spans
@@ -29,7 +45,7 @@ function rowWords(spans, item, frame) {
     return { style, name: scopeName(item), note: notes.filter(Boolean).join(', '), at: '' };
   }
   if (item.kind === 'coroutine') {
-    const note = item.chart === null ? '' : statesAt(spans, item, frame).map((it) => it.name).join(' › ');
+    const note = item.chart === null ? '' : statesText(spans, item, frame);
     const style = item.chart === null ? 'coroutine' : 'machine state';
     return { style, name: coroutineName(spans, item), note, at: item.at };
   }
