@@ -135,11 +135,13 @@ export class Layout {
     const tries = [0, 16, -16, 40, -40, 70, -70, 110, -110, 160, -160].flatMap((bend) => {
       const points = curve(start, end, bend);
       const crossings = points.filter((point) => this.#taken.some((it) => holds(it, point))).length;
+      const [first, last] = [points[0], points[points.length - 1]];
+      const isStubby = start !== end && Math.hypot(first.x - last.x, first.y - last.y) < 30;
       return [0.5, 0.35, 0.65].map((share) => {
         const middle = points[Math.floor(points.length * share)];
         const taken = { x: middle.x - width / 2, y: middle.y - 9, width, height: 18 };
         const covered = this.#taken.filter((it) => overlap(it, taken)).length;
-        const cost = 12 * covered + crossings + Math.abs(bend) / 25 + Math.abs(share - 0.5) * 8;
+        const cost = 12 * (covered + Number(isStubby)) + crossings + Math.abs(bend) / 25 + Math.abs(share - 0.5) * 8;
         return { points, middle, taken, cost };
       });
     });
