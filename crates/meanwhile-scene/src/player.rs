@@ -86,6 +86,8 @@ impl<G: 'static> PlayerLoop<G> {
 
     /// Runs a frame with nothing to draw on. Every hook is still sent.
     ///
+    /// A frame that a [debugger](meanwhile::Remote::set_debugger) holds sends only the hooks that draw.
+    ///
     /// # Panics
     /// If `real_delta` is NaN or infinite.
     #[track_caller]
@@ -103,11 +105,17 @@ impl<G: 'static> PlayerLoop<G> {
 
     #[track_caller]
     fn run_frame(&mut self, real_delta: impl Seconds, mut painter: Option<&mut dyn Painter<G>>) {
+        let last_frame = self.scheduler.time(self.scheduler.root()).map(|it| it.frame);
         if !self.advance(real_delta) {
             return;
         }
         #[cfg(feature = "serde")]
         let _playbacks = self.scene.animations.let_playbacks_be_found();
+        if last_frame == Some(self.scene.time.frame) {
+            // A debugger holds the frame. It is only drawn, so that the window does not go blank.
+            self.render_cameras(painter.as_deref_mut());
+            return self.draw_gizmos_and_gui(painter);
+        }
         self.scene.update_pass = UpdatePass::ToCome;
         self.scene.begin_input();
         self.apply_loads();

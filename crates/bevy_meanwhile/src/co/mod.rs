@@ -311,7 +311,7 @@ impl WorldAccess for Co {
     }
 
     fn stop_coroutine(self, coroutine: Coroutine) {
-        coroutine.stop(&Host::active().plain());
+        coroutine.stop(&Host::active().plain(), std::panic::Location::caller());
     }
 }
 

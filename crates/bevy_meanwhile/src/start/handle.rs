@@ -56,7 +56,7 @@ impl Coroutine {
     }
 
     /// Stops it, or else sees to it that it never begins.
-    pub(crate) fn stop(self, host: &Host) {
+    pub(crate) fn stop(self, host: &Host, at: crate::Site) {
         let waiters = self.while_queued(|requests| {
             requests.is_stopped = true;
             self.mark_ended();
@@ -64,7 +64,7 @@ impl Coroutine {
         });
         match waiters {
             Ok(waiters) => waiters.into_iter().for_each(Waker::wake),
-            Err(handle) => _ = host.remote.stop(handle),
+            Err(handle) => _ = host.remote.stop_at(at, handle),
         }
     }
 

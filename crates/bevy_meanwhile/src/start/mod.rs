@@ -74,8 +74,10 @@ pub trait StartCoroutine: Origin + Sized {
     }
 
     /// Ends a coroutine or a machine, cleanup and all. One that is still queued never starts.
+    #[track_caller]
     fn stop_coroutine(&mut self, coroutine: Coroutine) {
-        self.submit(move |world| Host::visit(world, move |host, _| coroutine.stop(host)));
+        let at = Location::caller();
+        self.submit(move |world| Host::visit(world, move |host, _| coroutine.stop(host, at)));
     }
 
     /// Ties what is started through the result to `state`: it ends when the app leaves that state.

@@ -46,8 +46,11 @@ impl<G: 'static> Object<'_, G> {
 
     /// Destroys a `B` and ends its coroutines, as [`destroy`](Self::destroy) does for a whole object.
     /// In a `B`'s own hook it is that one, and otherwise the first. Returns whether there was one.
+    #[track_caller]
     pub fn remove<B: Behaviour<G>>(&mut self) -> bool {
-        self.own_or_first::<B>().map(|id| self.scene.remove_behaviour(id)).is_some()
+        let Some(id) = self.own_or_first::<B>() else { return false };
+        self.scene.remove_behaviour(id);
+        true
     }
 
     /// Switches a `B` on or off, which leaves its coroutines running. In a `B`'s own hook it is that

@@ -108,12 +108,14 @@ impl<G: 'static> Object<'_, G> {
     }
 
     /// Stops a coroutine, when the outermost hook returns. Returns whether it is running now.
+    #[track_caller]
     pub fn stop(&mut self, handle: Handle) -> bool {
         self.scene.remote.stop(handle)
     }
 
     /// Stops the coroutines and machines of the behaviour whose hook this is. If the object was reached
     /// by its id, it stops all of the object's.
+    #[track_caller]
     pub fn stop_all(&mut self) {
         let object_scope = self.scene.objects[self.id].scope;
         if let Some(scope) = self.own().map_or(object_scope, |it| self.scene.behaviours[it].scope) {

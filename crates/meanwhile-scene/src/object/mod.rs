@@ -96,6 +96,7 @@ impl<G: 'static> Object<'_, G> {
     }
 
     /// See [`Scene::destroy`].
+    #[track_caller]
     pub fn destroy(&mut self) {
         self.scene.destroy(self.id);
     }

@@ -25,6 +25,7 @@ pub(super) enum Doomed {
 impl<G: 'static> Scene<G> {
     /// Disables an object and all beneath it at once, and ends their coroutines. OnDestroy follows
     /// after the next Fixed, Update or Late waits. With a stale id, or a second time, it does nothing.
+    #[track_caller]
     pub fn destroy(&mut self, id: ObjectId) {
         self.destroy_together([id]);
     }
@@ -60,6 +61,7 @@ impl<G: 'static> Scene<G> {
         self.destroy_together(roots.collect::<Vec<_>>());
     }
 
+    #[track_caller]
     fn destroy_together(&mut self, tops: impl IntoIterator<Item = ObjectId>) {
         let mut affected = Vec::new();
         for top in tops {
@@ -83,6 +85,7 @@ impl<G: 'static> Scene<G> {
         }
     }
 
+    #[track_caller]
     pub(crate) fn remove_behaviour(&mut self, id: BehaviourId) {
         if !std::mem::replace(&mut self.behaviours[id].is_doomed, true) {
             self.doomed.push(Doomed::Behaviour(id));

@@ -39,6 +39,7 @@ impl<G: 'static> Scene<G> {
         self.behaviours[id].scope
     }
 
+    #[track_caller]
     pub(super) fn close_scopes(&mut self, id: ObjectId) {
         let node = &mut self.objects[id];
         if let Some(scope) = node.scope.take() {
@@ -73,6 +74,7 @@ impl<G: 'static> Scene<G> {
         }
     }
 
+    #[track_caller]
     pub(super) fn close_behaviour_scope(&mut self, id: BehaviourId) {
         if let Some(scope) = self.behaviours[id].scope.take() {
             self.remote.close(scope);
