@@ -9,6 +9,10 @@ mod readme {}
 mod core_readme {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../meanwhile-inspector/README.md")]
+mod inspector_readme {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../meanwhile-scene/README.md")]
 mod scene_readme {}
 
@@ -35,6 +39,10 @@ mod coroutines {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/debugging.md")]
 mod debugging {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/inspector.md")]
+mod inspector {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/kerboscript.md")]

@@ -10,9 +10,12 @@
 //! - An [`Inspector`] watches more schedulers, and says when the page is holding the game still.
 //! - A [`Rewind`] lets the page go back to an earlier frame.
 //! - [`write_recording`] and [`record_failure`] write the page as one file, which needs no game.
+//! - With the `bevy` feature, `InspectorPlugin` serves an app's schedulers.
 //!
 //! The page is served on loopback only, to those who have the address, which holds a token that is new in each run.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 mod inspector;
 mod link;
 mod page;
@@ -21,6 +24,8 @@ mod rewind;
 mod server;
 mod session;
 
+#[cfg(feature = "bevy")]
+pub use bevy::InspectorPlugin;
 pub use inspector::{Inspector, Options, serve};
 pub use recording::{FailureRecorder, record_failure, write_recording};
 pub use rewind::Rewind;

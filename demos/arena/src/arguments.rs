@@ -6,19 +6,20 @@ use crate::headless::Run;
 
 pub(crate) const USAGE: &str = "\
 usage: arena                         play in a window
+             [--inspect]             and serve the inspector's page, which can rewind it
        arena --headless --frames N   play a script up to frame N, and print its events
              [--save-at FRAME FILE]  stop after that frame instead, and save
              [--load FILE]           go on from a save";
 
 pub(crate) enum Command {
     Help,
-    Window,
+    Window { is_inspected: bool },
     Headless(Run),
 }
 
 pub(crate) fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Command, String> {
     let (mut is_headless, mut frames, mut save_at, mut load) = (false, None, None, None);
-    let mut seen = Vec::new();
+    let (mut is_inspected, mut seen) = (false, Vec::new());
     while let Some(flag) = arguments.next() {
         let flag = flag.to_string_lossy().into_owned();
         let mut value = |what| arguments.next().ok_or_else(|| format!("{flag} needs {what}"));
@@ -26,6 +27,7 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Com
             _ if seen.contains(&flag) => return Err(format!("{flag} is given twice")),
             "--help" | "-h" => return Ok(Command::Help),
             "--headless" => is_headless = true,
+            "--inspect" => is_inspected = true,
             "--frames" => frames = Some(number(&flag, value("a whole number")?)?),
             "--save-at" => {
                 let frame = number(&flag, value("a frame and a file")?)?;
@@ -45,8 +47,11 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Com
         ];
         return match given.into_iter().find(|&(_, is_given)| is_given) {
             Some((flag, _)) => Err(format!("{flag} needs --headless")),
-            None => Ok(Command::Window),
+            None => Ok(Command::Window { is_inspected }),
         };
+    }
+    if is_inspected {
+        return Err("--inspect needs a window, so it cannot go with --headless".to_owned());
     }
     let frames = frames.ok_or("--headless needs --frames")?;
     match save_at {

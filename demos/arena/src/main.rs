@@ -41,7 +41,7 @@ fn run() -> Result<(), String> {
     let command = arguments::parse(std::env::args_os().skip(1));
     match command.map_err(|why| format!("{why}\n{USAGE}"))? {
         Command::Help => println!("{USAGE}"),
-        Command::Window => window::play(),
+        Command::Window { is_inspected } => window::play(is_inspected),
         Command::Headless(run) => run.play(&mut io::stdout().lock())?,
     }
     Ok(())

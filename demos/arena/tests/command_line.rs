@@ -110,6 +110,7 @@ fn bad_arguments_are_named() {
         (&["--headless", "--save-at", "3"], "--save-at needs a file after the frame"),
         (&["--save-at", "a", "3"], "--save-at needs a whole number, but got `a`"),
         (&["--headless", "--frames", "2", "--save-at", "3", "a"], "after the last frame"),
+        (&["--headless", "--frames", "1", "--inspect"], "--inspect needs a window"),
         (&["--fullscreen"], "`--fullscreen` is not understood\nusage:"),
     ] {
         let (succeeded, events, errors) = arena(arguments);

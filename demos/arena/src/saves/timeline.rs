@@ -5,6 +5,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use meanwhile_inspector::{Inspector, Rewind};
+use meanwhile_scene::durable::SceneSave;
 use meanwhile_scene::input::Key;
 
 use super::{History, file};
@@ -20,6 +22,7 @@ pub(crate) struct Timeline {
     file: PathBuf,
     history: History,
     notice: Option<Notice>,
+    inspection: Option<(Inspector, Rewind<PlayerLoop, SceneSave>)>,
 }
 
 /// How a save or a load went.
@@ -31,11 +34,28 @@ pub(crate) struct Notice {
 
 impl Timeline {
     pub(crate) fn new(game: PlayerLoop, file: impl Into<PathBuf>) -> Self {
-        Self { game, file: file.into(), history: History::default(), notice: None }
+        Self {
+            game,
+            file: file.into(),
+            history: History::default(),
+            notice: None,
+            inspection: None,
+        }
+    }
+
+    /// Keeps saves for the inspector's page too.
+    pub(crate) fn let_rewind(&mut self, inspector: &Inspector) {
+        let rewind = Rewind::new(inspector, |game: &mut PlayerLoop| game.save(), PlayerLoop::load);
+        self.inspection = Some((inspector.clone(), rewind));
+    }
+
+    /// Is the inspector's page holding the game still? The keys are then as the last frame left them, so they do nothing.
+    fn is_held(&self) -> bool {
+        self.inspection.as_ref().is_some_and(|(inspector, _)| inspector.is_holding())
     }
 
     pub(crate) fn is_rewinding(&self) -> bool {
-        self.game.scene().input().key_held(Key::R)
+        self.game.scene().input().key_held(Key::R) && !self.is_held()
     }
 
     pub(crate) fn history(&self) -> &History {
@@ -66,8 +86,14 @@ impl Timeline {
             self.record(delta);
         }
         let mut events = take_events(&mut self.game);
-        self.use_file();
+        if !self.is_held() {
+            self.use_file();
+        }
         events.extend(take_events(&mut self.game));
+        if self.inspection.as_mut().is_some_and(|(_, rewind)| rewind.update(&mut self.game)) {
+            // Its saves may be of frames that are now yet to come.
+            self.history = History::default();
+        }
         events
     }
 
@@ -75,7 +101,10 @@ impl Timeline {
         // A rewind passes straight over pauses and loading screens.
         let game = &self.game.scene().game;
         let is_idle = game.is_paused || game.stage == Stage::Loading || self.game.has_quit();
-        if !is_idle && let Err(why) = self.history.record(&self.game, delta) {
+        if !is_idle
+            && !self.is_held()
+            && let Err(why) = self.history.record(&self.game, delta)
+        {
             self.tell(Err(why.to_string()));
         }
     }

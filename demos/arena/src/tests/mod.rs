@@ -1,6 +1,7 @@
 //! Tests that play the game, and what they share.
 
 mod cutscene;
+mod inspector;
 mod rules;
 mod saves;
 

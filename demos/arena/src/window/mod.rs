@@ -19,7 +19,7 @@ use crate::saves::Timeline;
 /// In the folder that the game is run from.
 const SAVE_FILE: &str = "arena.save";
 
-pub(crate) fn play() {
+pub(crate) fn play(is_inspected: bool) {
     let conf = Conf {
         window_title: "Arena".to_owned(),
         window_width: 1280,
@@ -40,12 +40,16 @@ pub(crate) fn play() {
     }));
     macroquad::Window::from_config(conf, async move {
         panic::set_hook(usual_hook);
-        run().await;
+        run(is_inspected).await;
     });
 }
 
-async fn run() {
+async fn run(is_inspected: bool) {
     let mut timeline = Timeline::new(level::new_game(), SAVE_FILE);
+    if is_inspected {
+        let options = meanwhile_inspector::Options::new().title("Arena");
+        timeline.let_rewind(&options.serve(timeline.game.scene().remote()));
+    }
     let (mut screen, feed) = (Screen::new(), Feed::new());
     prevent_quit();
     while !timeline.game.has_quit() {

@@ -1,0 +1,72 @@
+//! The inspector as a Bevy plugin.
+
+use bevy_app::{App, First, Plugin};
+use bevy_ecs::prelude::*;
+use bevy_meanwhile::durable::DurableRemote;
+use bevy_time::{Time, TimeSystems, Virtual};
+use meanwhile::Remote;
+
+use crate::{Inspector, Options};
+
+/// Serves the schedulers of `MeanwhilePlugin`, which must be added first: the plain one as `main`, and any durable one
+/// as `durable`.
+///
+/// While the page holds the game, `Time<Virtual>` is paused. Your systems still run, and can ask the [`Inspector`],
+/// which is non-send data.
+///
+/// ```
+/// bevy_app::App::new()
+///     .add_plugins((bevy_time::TimePlugin, bevy_meanwhile::MeanwhilePlugin))
+///     .add_plugins(meanwhile_inspector::InspectorPlugin::default())
+///     .update();
+/// ```
+#[derive(Clone, Default, Debug)]
+pub struct InspectorPlugin(Options);
+
+impl InspectorPlugin {
+    /// With another port, memory or title.
+    pub fn new(options: Options) -> Self {
+        Self(options)
+    }
+}
+
+impl Plugin for InspectorPlugin {
+    fn build(&self, app: &mut App) {
+        let remote = app.world().get_non_send::<Remote<World>>();
+        let remote = remote.expect("add `MeanwhilePlugin` before `InspectorPlugin`");
+        let inspector = self.0.clone().serve(remote);
+        if let Some(session) = inspector.session.upgrade() {
+            session.is_led.set(true);
+        }
+        app.insert_non_send(inspector)
+            .add_systems(First, (watch_durable, begin_round).chain().before(TimeSystems));
+    }
+}
+
+/// It is made when the first routine or machine is registered, which may be after this plugin is built.
+fn watch_durable(
+    inspector: NonSend<'_, Inspector>,
+    durable: Option<NonSend<'_, DurableRemote>>,
+    mut is_watched: Local<'_, bool>,
+) {
+    if let Some(durable) = durable.filter(|_| !*is_watched) {
+        inspector.watch("durable", &durable);
+        *is_watched = true;
+    }
+}
+
+/// Comes before the clocks move, so that a held frame loses no time and a step has its own.
+fn begin_round(
+    inspector: NonSend<'_, Inspector>,
+    mut time: ResMut<'_, Time<Virtual>>,
+    mut is_our_pause: Local<'_, bool>,
+) {
+    let Some(session) = inspector.session.upgrade() else { return };
+    session.begin_round();
+    if session.is_holding.get() {
+        *is_our_pause |= !time.is_paused();
+        time.pause();
+    } else if std::mem::take(&mut *is_our_pause) {
+        time.unpause();
+    }
+}

@@ -1,0 +1,65 @@
+//! The plugin.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::world::World;
+use bevy_meanwhile::MeanwhilePlugin;
+use bevy_meanwhile::durable::{DurableApp, DurableRemote};
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
+use meanwhile::Remote;
+use meanwhile::durable::Routine;
+use meanwhile_inspector::{Inspector, InspectorPlugin};
+use serde_json::json;
+
+use crate::client::Client;
+
+const FRAME: Duration = Duration::from_millis(20);
+
+fn app() -> (App, Client) {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, MeanwhilePlugin, InspectorPlugin::default()))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .register_routine(Routine::<()>::new("idle", 1), async |_, ()| {});
+    app.update();
+    let client = Client::of(app.world().non_send::<Inspector>());
+    (app, client)
+}
+
+fn command(app: &mut App, client: &Client, word: &str) {
+    let answer = client.send_during(&client.post(0, json!({"do": word})), || app.update());
+    assert_eq!(answer.status, 204);
+    (0..3).for_each(|_| app.update());
+}
+
+fn clocks(app: &App) -> [Duration; 3] {
+    let world = app.world();
+    let (plain, durable) = (world.non_send::<Remote<World>>(), world.non_send::<DurableRemote>());
+    [world.resource::<Time<Virtual>>().elapsed(), plain.dump().now, durable.dump().now]
+}
+
+#[test]
+fn both_schedulers_pause_and_step_with_bevys_clock() {
+    let (mut app, client) = app();
+    let poll = client.send_during(&client.get("/poll", ""), || app.update()).json();
+    assert_eq!(poll["schedulers"], json!(["main", "durable"]));
+
+    command(&mut app, &client, "pause");
+    let [paused_at, ..] = clocks(&app);
+    assert_eq!(clocks(&app), [paused_at; 3]);
+    command(&mut app, &client, "step");
+    assert_eq!(clocks(&app), [paused_at + FRAME; 3]);
+    command(&mut app, &client, "resume");
+    let [now, ..] = clocks(&app);
+    assert!(now >= paused_at + FRAME * 4);
+    assert_eq!(clocks(&app), [now; 3]);
+}
+
+#[test]
+fn a_resume_leaves_the_games_own_pause() {
+    let (mut app, client) = app();
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    command(&mut app, &client, "pause");
+    command(&mut app, &client, "resume");
+    assert!(app.world().resource::<Time<Virtual>>().is_paused());
+}
