@@ -29,6 +29,8 @@ const SUITES: &[Suite] = &[
     ("games", games::run),
     #[cfg(feature = "games")]
     ("time", games::time::run),
+    #[cfg(feature = "inspector")]
+    ("inspector", games::inspector::run),
     #[cfg(feature = "coroutines")]
     ("coroutines", coroutines::run),
     #[cfg(feature = "machines")]

@@ -15,7 +15,17 @@ fn crowd<F>(world: &mut World, body: impl Fn(Co<World>, usize) -> F + Copy + 'st
 where
     F: Future<Output = ()> + 'static,
 {
-    let mut scheduler = Scheduler::new();
+    crowd_on(Scheduler::new(), world, body)
+}
+
+fn crowd_on<F>(
+    mut scheduler: Scheduler<World>,
+    world: &mut World,
+    body: impl Fn(Co<World>, usize) -> F + Copy + 'static,
+) -> Frame
+where
+    F: Future<Output = ()> + 'static,
+{
     for id in 0..world.len() {
         let scope = scheduler.new_scope(scheduler.root());
         scheduler.start_in(scope, world, move |co| body(co, id));
@@ -36,7 +46,11 @@ pub fn chasers(world: &mut World) -> Frame {
 }
 
 pub fn bosses(world: &mut World) -> Frame {
-    crowd(world, async |co, id| {
+    bosses_on(Scheduler::new(), world)
+}
+
+pub fn bosses_on(scheduler: Scheduler<World>, world: &mut World) -> Frame {
+    crowd_on(scheduler, world, async |co, id| {
         loop {
             boss_round!(co, id);
         }

@@ -6,6 +6,8 @@ mod by_executor;
 mod by_meanwhile;
 mod contest;
 mod executors;
+#[cfg(feature = "inspector")]
+pub mod inspector;
 pub mod time;
 mod waits;
 mod world;

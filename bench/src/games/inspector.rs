@@ -1,0 +1,136 @@
+//! What the recorder costs the bosses, and what an open page adds to that.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use meanwhile::Scheduler;
+use meanwhile_inspector::Options;
+
+use super::by_meanwhile::bosses_on;
+use super::world::{Frame, World, poke, world};
+use crate::measure::{best_of_all, time_each};
+use crate::table::{Table, Target};
+
+const ACTORS: usize = 5_000;
+const MEMORY: usize = 16 << 20;
+/// Frames here take no real time, so the page goes by theirs: at 64 a second, this is ten polls.
+const FRAMES_FOR_EACH_POLL: u32 = 6;
+const POLLS_IN_A_ROUND: u32 = 43;
+/// Enough for a request to reach the game's queue.
+const QUEUE_TIME: Duration = Duration::from_millis(1);
+/// After this, a request is taken to have missed the frames that were run for it.
+const ANSWER_TIME: Duration = Duration::from_millis(500);
+
+pub fn run(table: &mut Table) {
+    let mut recorded = Scheduler::new();
+    recorded.set_recording(MEMORY);
+    let mut players = [
+        Player::new(Scheduler::new(), None),
+        Player::new(recorded, None),
+        Player::polled(None),
+        // The page asks for a dump of this size every two seconds.
+        Player::polled(Some(20)),
+    ];
+    let times = best_of_all(&mut players.each_mut().map(|player| || player.round()));
+    assert!(players.iter().all(|it| it.world == players[0].world), "watching has changed the game");
+    assert!(players.iter().flat_map(|it| &it.page).all(|it| it.since > 0), "a page saw nothing");
+
+    for (name, ours, (other, theirs), target) in [
+        ("recorded", 1, ("not recorded", 0), Target::Ratio(1.25)),
+        ("polled with no dumps", 2, ("only recorded", 1), Target::None),
+        ("a page open, with its dumps", 3, ("only recorded", 1), Target::Ratio(1.1)),
+    ] {
+        let name = format!("Inspector: a boss, {name}");
+        table.compare(&name, "ns", times[ours], (other, times[theirs]), target);
+    }
+}
+
+struct Player {
+    world: World,
+    frame: Frame,
+    now: u32,
+    page: Option<Page>,
+}
+
+impl Player {
+    /// Has played a round, as in the first the actors are all in step.
+    fn new(scheduler: Scheduler<World>, page: Option<Page>) -> Self {
+        let mut world = world(ACTORS);
+        let mut player = Self { frame: bosses_on(scheduler, &mut world), world, now: 0, page };
+        player.round();
+        player
+    }
+
+    fn polled(polls_for_each_dump: Option<u32>) -> Self {
+        let scheduler = Scheduler::new();
+        let inspector = Options::new().memory(MEMORY).try_serve(&scheduler.remote()).unwrap();
+        let address = inspector.address().unwrap().trim_start_matches("http://").to_owned();
+        let page = Page { address, polls_for_each_dump, polls: 0, since: 0, poll: None };
+        Self::new(scheduler, Some(page))
+    }
+
+    /// Gives the time of a frame, for each actor. Waiting for the page is left out, as a game does none.
+    fn round(&mut self) -> f64 {
+        let mut sum = 0.0;
+        for _ in 0..POLLS_IN_A_ROUND {
+            self.page.iter_mut().for_each(Page::ask);
+            sum += time_each(|| {
+                for _ in 0..FRAMES_FOR_EACH_POLL {
+                    self.now += 1;
+                    poke(&mut self.world, self.now);
+                    (self.frame)(&mut self.world, self.now);
+                }
+                u64::from(FRAMES_FOR_EACH_POLL) * ACTORS as u64
+            });
+            self.page.iter_mut().for_each(Page::await_answer);
+        }
+        sum / f64::from(POLLS_IN_A_ROUND)
+    }
+}
+
+struct Page {
+    address: String,
+    polls_for_each_dump: Option<u32>,
+    polls: u32,
+    since: u64,
+    /// It gives the next serial, unless the server gave up on the game.
+    poll: Option<JoinHandle<Option<u64>>>,
+}
+
+impl Page {
+    fn ask(&mut self) {
+        if self.poll.is_some() {
+            return;
+        }
+        self.polls += 1;
+        let dump = self.polls_for_each_dump.is_some_and(|it| self.polls.is_multiple_of(it));
+        let (host, token) = self.address.split_once('/').unwrap();
+        let query = format!("{token}&since={}&dump={}", self.since, u8::from(dump));
+        let mut stream = TcpStream::connect(host).unwrap();
+        let request = format!("GET /poll{query} HTTP/1.1\r\nHost: {host}\r\n\r\n");
+        stream.write_all(request.as_bytes()).unwrap();
+        self.poll = Some(thread::spawn(move || {
+            let mut answer = String::new();
+            stream.read_to_string(&mut answer).unwrap();
+            answer.rsplit_once(r#","next":"#)?.1.split([',', '}']).next()?.parse().ok()
+        }));
+        spin(QUEUE_TIME, || false);
+    }
+
+    fn await_answer(&mut self) {
+        spin(ANSWER_TIME, || self.poll.as_ref().is_none_or(JoinHandle::is_finished));
+        if let Some(poll) = self.poll.take_if(|it| it.is_finished()) {
+            self.since = poll.join().unwrap().unwrap_or(self.since);
+        }
+    }
+}
+
+/// A sleep would let this core cool, which the other contenders' does not.
+fn spin(limit: Duration, is_over: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_over() && began.elapsed() < limit {
+        thread::yield_now();
+    }
+}
