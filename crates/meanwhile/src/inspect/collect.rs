@@ -150,8 +150,12 @@ impl Tables {
     }
 
     pub(super) fn reason(&self, index: u32) -> Reason {
+        self.reason_with(index, || as_duration(self.time_left(index)))
+    }
+
+    #[inline]
+    pub(super) fn reason_with(&self, index: u32, left: impl Fn() -> Duration) -> Reason {
         let wait = self.tasks.wait(index);
-        let left = || as_duration(self.time_left(index));
         match wait.kind {
             Kind::NextFrame | Kind::Tween | Kind::Closed => {
                 Reason::Pass(wait.lane.unwrap_or(Pass::Update))

@@ -96,7 +96,7 @@ impl Runtime {
             // A machine's driver must finish the transition that it is making.
             state.tasks.status(self.current()) == Status::Stopping
                 && !state.scopes[state.tasks[index].scope].open
-                && state.tasks.extras(index).is_none_or(|extras| extras.machine.is_none())
+                && !state.tasks[index].is_driver
         };
         if self.ends_on_close.get() && self.can_act() && is_closed() {
             std::panic::resume_unwind(Box::new(ScopeClosed));

@@ -103,9 +103,7 @@ impl Tables {
             }
             let (tasks, scopes, index) = (&self.tasks, &self.scopes, handle.index());
             reached.extend(tasks.extras(index).into_iter().flat_map(|it| &it.branches));
-            if tasks.extras(index).is_some_and(|it| it.machine.is_some())
-                && tasks[index].status != Status::Reserved
-            {
+            if tasks[index].is_driver && tasks[index].status != Status::Reserved {
                 let states = scopes
                     .subtree(tasks[index].scope)
                     .filter(|&it| scopes[it].supervisor == handle);

@@ -14,6 +14,7 @@ use runs::{Runs, is_served_once};
 
 use super::{Chart, DropReason, EndCause, Event, History, Outcome, ScopeSettings};
 use crate::panic::Cause;
+use crate::runtime::tasks::Status;
 use crate::runtime::{Asker, Ending, Happening, Kind, Runtime, WaitKey, Watcher};
 use crate::{Handle, Panic, Scope};
 
@@ -38,7 +39,7 @@ impl Runtime {
     pub(crate) fn set_recording(&self, bytes: usize) {
         let next = self.recorder().map_or(0, |it| it.ring.borrow().next());
         self.watching.watcher.take();
-        let runs = bytes / 4;
+        let runs = bytes / 8;
         let recorder = Recorder {
             ring: Ring::new((bytes - runs).saturating_sub(2 * size_of::<Recorder>()), next).into(),
             runs: Runs::new(runs).into(),
@@ -197,16 +198,18 @@ fn name_of(runtime: &Runtime, coroutine: Handle) -> Option<Box<str>> {
 fn waiter(runtime: &Runtime, key: WaitKey) -> Option<Handle> {
     let tasks = &runtime.peek().tasks;
     let (wait, owner) = tasks.find_with_owner(key)?;
-    let is_shown =
-        wait.kind != Kind::Unpause && tasks.extras(owner).is_none_or(|it| it.machine.is_none());
-    Some(tasks[owner].handle).filter(|&it| is_shown && tasks.is_running(it))
+    let task = &tasks[owner];
+    let is_running = matches!(task.status, Status::Reserved | Status::Live);
+    (is_running && !task.is_driver && wait.kind != Kind::Unpause).then_some(task.handle)
 }
 
 fn wait_began(runtime: &Runtime, key: WaitKey) -> Option<Event> {
     let (coroutine, tables) = (waiter(runtime, key)?, runtime.peek());
     let wait = Some(tables.tasks.wait(key.index())).filter(|it| !is_served_once(it))?;
     let (at, mut reason) = (wait.at, tables.reason(key.index()));
-    let subject = tables.tasks.attachment(key.index()).and_then(|it| it.subject.clone());
+    let has_words = matches!(wait.kind, Kind::Signal | Kind::Detector);
+    let subject =
+        has_words.then(|| tables.tasks.attachment(key.index())?.subject.clone()).flatten();
     drop(tables);
     subject.inspect(|it| reason.describe(&**it));
     Some(Event::WaitBegan { coroutine, at, reason })
@@ -227,10 +230,15 @@ impl Recorder {
             return (outcome != Outcome::Finished)
                 .then(|| self.runs.borrow_mut().cut_short(coroutine, wait.at, outcome))?;
         }
-        let mut reason = tables.reason(key.index());
-        let subject = tables.tasks.attachment(key.index()).and_then(|it| it.subject.as_ref());
+        let mut reason = match outcome {
+            Outcome::Finished => tables.reason_with(key.index(), || Duration::ZERO),
+            _ => tables.reason(key.index()),
+        };
         // A signal's words are no code of the user's.
-        subject.filter(|_| wait.kind == Kind::Signal).inspect(|it| reason.describe(&***it));
+        if wait.kind == Kind::Signal {
+            let subject = tables.tasks.attachment(key.index()).and_then(|it| it.subject.as_ref());
+            subject.inspect(|it| reason.describe(&***it));
+        }
         Some(Event::WaitEnded { coroutine, at: wait.at, reason, outcome })
     }
 
@@ -298,7 +306,8 @@ impl Recorder {
                     .into_iter()
                     .for_each(|it| self.push(runtime, it));
             }
-            self.runs.borrow_mut().finish(coroutine).for_each(|it| self.push(runtime, it));
+            std::iter::from_fn(|| self.runs.borrow_mut().finish_one(coroutine))
+                .for_each(|it| self.push(runtime, it));
 
             let (name, scope) =
                 (name_of(runtime, coroutine), tables.scope_of(coroutine).unwrap_or_default());

@@ -3,17 +3,20 @@
 //! These begin anew in every frame, which is too often to record, or even to ask whether to. So the lanes are looked
 //! through between frames, and a coroutine that is found at one line again and again is in one *run* of them.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-use crate::ids::Site;
+use crate::ids::{NIL, PLAIN, Site};
 use crate::inspect::{Event, Outcome, Reason};
 use crate::runtime::wait::Wait;
 use crate::runtime::{Kind, Tables};
 use crate::time::as_duration;
 use crate::{Handle, Pass};
 
+/// Most coroutines are in no run, so there is room for more of them than of runs.
+const HEADS_PER_RUN: usize = 8;
+
+#[derive(Clone, Copy)]
 struct Run {
+    /// `Handle::NONE` in a free place.
+    coroutine: Handle,
     at: Site,
     /// `None` for a tween.
     pass: Option<Pass>,
@@ -21,32 +24,17 @@ struct Run {
     end: u64,
     /// The last look that found it.
     seen: u32,
+    /// Its coroutine's run at another line, or the next free place.
+    next: u32,
 }
 
-/// The keys are not the user's, and the usual hash would be most of a look.
-#[derive(Default)]
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&it| self.write_u64(it.into()));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
+/// Neither list grows past its first capacity. What does not fit is not recorded.
 pub(super) struct Runs {
-    /// A coroutine has one for each line at which its arms wait.
-    all: HashMap<Handle, Vec<Run>, BuildHasherDefault<Mixer>>,
+    all: Vec<Run>,
+    /// Each coroutine's newest run.
+    heads: Vec<u32>,
+    free: u32,
     count: usize,
-    /// Beyond so many at once, further ones are not recorded.
-    most: usize,
     looks: u32,
 }
 
@@ -54,26 +42,39 @@ pub(super) fn is_served_once(wait: &Wait) -> bool {
     wait.lane.is_some() && !wait.kind.repeats()
 }
 
+/// Plain and durable coroutines are numbered apart, and take turns here.
+fn head_of(coroutine: Handle) -> usize {
+    let index = coroutine.index();
+    2 * (index & !PLAIN) as usize + usize::from(index & PLAIN != 0)
+}
+
 impl Run {
-    fn is_at(&self, at: Site) -> bool {
-        std::ptr::eq(self.at, at)
-    }
-
     fn goes_on_in(&self, wait: &Wait) -> bool {
-        self.is_at(wait.at) && (self.pass.is_some() || self.end == { wait.value })
-    }
-
-    fn ended(&self, coroutine: Handle, outcome: Outcome) -> Event {
-        let reason = self.pass.map_or(Reason::Tween(Default::default()), Reason::Pass);
-        Event::WaitEnded { coroutine, at: self.at, reason, outcome }
+        std::ptr::eq(self.at, wait.at) && (self.pass.is_some() || self.end == { wait.value })
     }
 }
 
 impl Runs {
     pub(super) fn new(bytes: usize) -> Self {
-        // A table may have four places for each entry, and holds the old ones while it grows.
-        let each = 8 * (size_of::<(Handle, Vec<Run>)>() + 1) + 4 * size_of::<Run>();
-        Self { all: HashMap::default(), count: 0, most: bytes / each, looks: 0 }
+        let most = bytes / (size_of::<Run>() + HEADS_PER_RUN * size_of::<u32>());
+        let (all, heads) = (Vec::with_capacity(most), Vec::with_capacity(most * HEADS_PER_RUN));
+        Self { all, heads, free: NIL, count: 0, looks: 0 }
+    }
+
+    fn newest(&self, coroutine: Handle) -> u32 {
+        self.heads.get(head_of(coroutine)).copied().unwrap_or(NIL)
+    }
+
+    #[inline]
+    fn find(&self, coroutine: Handle, at: Site) -> Option<u32> {
+        let mut place = self.newest(coroutine);
+        loop {
+            let run = self.all.get(place as usize)?;
+            if std::ptr::eq(run.at, at) {
+                return Some(place);
+            }
+            place = run.next;
+        }
     }
 
     /// Records those that have begun or ended since the last look. It does nothing during a pass.
@@ -81,15 +82,14 @@ impl Runs {
         let (tasks, Some(keys)) = (&tables.tasks, tables.lanes.once_keys()) else { return };
         self.looks = self.looks.wrapping_add(1);
         let (seen, mut found, mut begun) = (self.looks, 0, Vec::new());
-        for wait_key in keys {
-            let Some((wait, owner)) = tasks.find_with_owner(wait_key) else { continue };
-            let runs = self.all.get_mut(&tasks[owner].handle);
-            match runs.and_then(|runs| runs.iter_mut().find(|it| it.is_at(wait.at))) {
+        keys.for_each(|key| {
+            let Some((wait, owner)) = tasks.find_with_owner(key) else { return };
+            match self.find(tasks[owner].handle, wait.at).map(|it| &mut self.all[it as usize]) {
                 Some(run) if run.seen == seen => {}
                 Some(run) if run.goes_on_in(wait) => (run.seen, found) = (seen, found + 1),
-                _ => begun.push(wait_key.index()),
+                _ => begun.push(key.index()),
             }
-        }
+        });
         if found < self.count {
             self.end_unseen(tables, &mut record);
         }
@@ -99,37 +99,61 @@ impl Runs {
     fn begin(&mut self, tables: &Tables, index: u32) -> Option<Event> {
         let tasks = &tables.tasks;
         let (wait, coroutine) = (tasks.wait(index), tasks[tasks.owner(index)].handle);
-        let runs = (self.count < self.most).then(|| self.all.entry(coroutine).or_default())?;
-        if runs.iter().any(|it| it.is_at(wait.at)) {
+        let (at, head) = (wait.at, head_of(coroutine));
+        let fits = self.count < self.all.capacity() && head < self.heads.capacity();
+        if !fits || self.find(coroutine, at).is_some() {
             return None;
         }
-        let pass = wait.lane.filter(|_| wait.kind != Kind::Tween);
-        runs.reserve_exact(1);
-        runs.push(Run { at: wait.at, pass, end: wait.value, seen: self.looks });
-        self.count += 1;
+        let (pass, next) = (wait.lane.filter(|_| wait.kind != Kind::Tween), self.newest(coroutine));
+        let run = Run { coroutine, at, pass, end: wait.value, seen: self.looks, next };
+        self.heads.resize(self.heads.len().max(head + 1), NIL);
+        self.heads[head] = self.insert(run);
         let tween = || Reason::Tween(as_duration(tables.time_left(index)));
-        Some(Event::WaitBegan {
-            coroutine,
-            at: wait.at,
-            reason: pass.map_or_else(tween, Reason::Pass),
-        })
+        Some(Event::WaitBegan { coroutine, at, reason: pass.map_or_else(tween, Reason::Pass) })
+    }
+
+    fn insert(&mut self, run: Run) -> u32 {
+        self.count += 1;
+        match self.all.get_mut(self.free as usize) {
+            Some(free) => std::mem::replace(&mut self.free, std::mem::replace(free, run).next),
+            None => {
+                self.all.push(run);
+                self.all.len() as u32 - 1
+            }
+        }
+    }
+
+    fn end(&mut self, place: u32, outcome: Outcome) -> Event {
+        let Run { coroutine, at, pass, next, .. } = self.all[place as usize];
+        let mut newer = self.newest(coroutine);
+        if newer == place {
+            self.heads[head_of(coroutine)] = next;
+        } else {
+            while self.all[newer as usize].next != place {
+                newer = self.all[newer as usize].next;
+            }
+            self.all[newer as usize].next = next;
+        }
+        let run = &mut self.all[place as usize];
+        (run.coroutine, run.next) = (Handle::NONE, self.free);
+        (self.free, self.count) = (place, self.count - 1);
+        let reason = pass.map_or(Reason::Tween(Default::default()), Reason::Pass);
+        Event::WaitEnded { coroutine, at, reason, outcome }
     }
 
     fn end_unseen(&mut self, tables: &Tables, record: &mut impl FnMut(Event)) {
-        let (tasks, mut over) = (&tables.tasks, Vec::new());
-        self.all.retain(|&coroutine, runs| {
-            // One that is paused has been taken out of its lane.
-            let is_open = |run: &Run| {
-                tasks.is_running(coroutine)
-                    && tasks.waits_of(coroutine.index()).any(|it| run.goes_on_in(tasks.wait(it)))
-            };
-            let ended = runs.extract_if(.., |run| run.seen != self.looks && !is_open(run));
-            over.extend(ended.map(|run| (coroutine, run)));
-            !runs.is_empty()
-        });
-        self.count -= over.len();
-        over.sort_by_key(|(coroutine, _)| *coroutine);
-        over.iter().for_each(|(coroutine, run)| record(run.ended(*coroutine, Outcome::Finished)));
+        let tasks = &tables.tasks;
+        // One that is paused has been taken out of its lane.
+        let is_open = |run: &Run| {
+            tasks.is_running(run.coroutine)
+                && tasks.waits_of(run.coroutine.index()).any(|it| run.goes_on_in(tasks.wait(it)))
+        };
+        for place in 0..self.all.len() {
+            let run = &self.all[place];
+            if run.seen != self.looks && run.coroutine != Handle::NONE && !is_open(run) {
+                record(self.end(place as u32, Outcome::Finished));
+            }
+        }
     }
 
     /// For a wait that is being closed before it is served.
@@ -139,25 +163,20 @@ impl Runs {
         at: Site,
         outcome: Outcome,
     ) -> Option<Event> {
-        let runs = self.all.get_mut(&coroutine)?;
-        let run = runs.remove(runs.iter().position(|it| it.is_at(at))?);
-        if runs.is_empty() {
-            self.all.remove(&coroutine);
-        }
-        self.count -= 1;
-        Some(run.ended(coroutine, outcome))
+        self.find(coroutine, at).map(|place| self.end(place, outcome))
     }
 
-    /// Those that a coroutine has finished since the last look, as it is ending.
-    pub(super) fn finish(&mut self, coroutine: Handle) -> impl Iterator<Item = Event> + use<> {
-        let runs = self.all.remove(&coroutine).unwrap_or_default();
-        self.count -= runs.len();
-        runs.into_iter().map(move |run| run.ended(coroutine, Outcome::Finished))
+    /// One that a coroutine has finished since the last look, as it is ending.
+    pub(super) fn finish_one(&mut self, coroutine: Handle) -> Option<Event> {
+        Some(self.newest(coroutine))
+            .filter(|&it| it != NIL)
+            .map(|it| self.end(it, Outcome::Finished))
     }
 
     #[cfg(feature = "serde")]
     pub(super) fn clear(&mut self) {
         self.all.clear();
-        self.count = 0;
+        self.heads.clear();
+        (self.free, self.count) = (NIL, 0);
     }
 }

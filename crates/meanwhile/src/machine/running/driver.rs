@@ -160,6 +160,7 @@ impl<K: Key, W: 'static, S: 'static> MachineHandle<K, W, S> {
 
         let tasks = &mut runtime.state().tasks;
         if tasks.exists(driver) {
+            tasks[driver.index()].is_driver = true;
             tasks.extras_mut(driver.index()).machine =
                 Some(Box::new(Rc::downgrade(&self.0) as MachineLink));
         }

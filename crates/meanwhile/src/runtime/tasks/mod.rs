@@ -91,6 +91,8 @@ pub(crate) struct Task {
     pub(crate) woken: bool,
     /// Its scope is halted or supervised, so there is more to resuming it than a poll.
     pub(crate) needs_care: bool,
+    /// It drives the machine that is in its extras.
+    pub(crate) is_driver: bool,
 }
 
 impl Task {
@@ -109,6 +111,7 @@ impl Task {
             status: Status::Free,
             woken: false,
             needs_care: false,
+            is_driver: false,
         }
     }
 
@@ -258,6 +261,7 @@ impl Tasks {
     #[inline(never)]
     fn release_extras(&mut self, owner: u32) {
         self.set_spare_spill(NIL);
+        self.slots[owner].is_driver = false;
         let index = std::mem::replace(&mut self.slots[owner].extras, NIL);
         // Its buffers go too. Kept, each record's would grow to suit the greediest coroutine.
         let cleanups = take(&mut self.extras[index].cleanups);
