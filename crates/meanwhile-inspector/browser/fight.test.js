@@ -68,7 +68,7 @@ test('a scope can be slowed, and a coroutine stopped', async (t) => {
   await treeRow(page, 'shield bash').click();
   await shows(page, '#details', /shield bash/);
   await page.click('#stop');
-  await shows(page, '#details', /Ended\s+In frame \d+, after .*It was stopped/);
+  await shows(page, '#details', /Ended\s+In frame \d+, after .*It was stopped from the inspector/);
   assert.equal(await treeRow(page, 'shield bash').count(), 0);
 });
 

@@ -10,6 +10,7 @@ import { counted, quotedName, reasonText, scopeName, shortLine, shortType, untag
  * @param {Asker} asker
  */
 export function askerText(spans, { at, by }) {
+  if (at && /meanwhile-inspector[^\\/]*[\\/]src[\\/]/.test(at)) return ' from the inspector';
   return (by ? ` by ${quotedName(spans, by)}` : '') + (at ? ` at ${shortLine(at)}` : '');
 }
 
