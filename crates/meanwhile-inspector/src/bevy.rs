@@ -1,6 +1,6 @@
 //! The inspector as a Bevy plugin.
 
-use bevy_app::{App, First, Plugin};
+use bevy_app::{App, First, Plugin, PreStartup};
 use bevy_ecs::prelude::*;
 use bevy_meanwhile::durable::DurableRemote;
 use bevy_time::{Time, TimeSystems, Virtual};
@@ -39,19 +39,26 @@ impl Plugin for InspectorPlugin {
             session.is_led.set(true);
         }
         app.insert_non_send(inspector)
+            .add_systems(PreStartup, watch_durable)
             .add_systems(First, (watch_durable, begin_round).chain().before(TimeSystems));
+    }
+
+    fn finish(&self, app: &mut App) {
+        watch_durable(app.world_mut());
     }
 }
 
-/// It is made when the first routine or machine is registered, which may be after this plugin is built.
-fn watch_durable(
-    inspector: NonSend<'_, Inspector>,
-    durable: Option<NonSend<'_, DurableRemote>>,
-    mut is_watched: Local<'_, bool>,
-) {
-    if let Some(durable) = durable.filter(|_| !*is_watched) {
-        inspector.watch("durable", &durable);
-        *is_watched = true;
+#[derive(Resource)]
+struct DurableIsWatched;
+
+/// It is made when the first routine or machine is registered, which may be after this plugin is built. It must be
+/// watched before the startup, or what starts there has no beginning in the history.
+fn watch_durable(world: &mut World) {
+    if !world.contains_resource::<DurableIsWatched>()
+        && let Some(durable) = world.get_non_send::<DurableRemote>()
+    {
+        world.non_send::<Inspector>().watch("durable", durable);
+        world.insert_resource(DurableIsWatched);
     }
 }
 

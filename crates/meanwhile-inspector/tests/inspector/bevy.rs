@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use bevy_app::App;
-use bevy_ecs::world::World;
+use bevy_app::{App, Startup};
+use bevy_ecs::prelude::*;
 use bevy_meanwhile::MeanwhilePlugin;
-use bevy_meanwhile::durable::{DurableApp, DurableRemote};
+use bevy_meanwhile::durable::prelude::*;
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
 use meanwhile::Remote;
-use meanwhile::durable::Routine;
+use meanwhile::inspect::Event;
 use meanwhile_inspector::{Inspector, InspectorPlugin};
 use serde_json::json;
 
@@ -62,4 +62,25 @@ fn a_resume_leaves_the_games_own_pause() {
     command(&mut app, &client, "pause");
     command(&mut app, &client, "resume");
     assert!(app.world().resource::<Time<Virtual>>().is_paused());
+}
+
+#[test]
+fn durable_work_of_the_startup_has_its_start_recorded() {
+    const IDLE: Routine = Routine::new("idle", 1);
+    let begin = |mut commands: Commands<'_, '_>| _ = commands.spawn(()).start_routine(IDLE, ());
+    // `App::run` finishes the plugins, and then the first state is entered before any startup system.
+    for is_finished in [false, true] {
+        let mut app = App::new();
+        app.add_plugins((TimePlugin, MeanwhilePlugin, InspectorPlugin::default()))
+            .register_routine(IDLE, async |co, ()| co.sleep(9).await);
+        if is_finished {
+            app.finish();
+            app.world_mut().run_system_cached(begin).unwrap();
+        } else {
+            app.add_systems(Startup, begin);
+        }
+        app.update();
+        let records = app.world().non_send::<DurableRemote>().history().records;
+        assert!(records.iter().any(|it| matches!(it.event, Event::Started { .. })), "{records:?}");
+    }
 }
