@@ -143,3 +143,25 @@ test('a game that runs no frames is told from one that has gone', async (t) => {
   await shows(page, '#status', /Live/);
   assert.ok(await page.isHidden('#banner'));
 });
+
+test('a load ends what was not saved, and leaves the line that started the rest', async (t) => {
+  const started = (handle) => ({ Started: { coroutine: handle, scope: CAVE, at: 'src/nest.rs:3:1', branch_of: null, by: null } });
+  const story = new Story().in(2, started(BAT), started(OWL), { Named: { coroutine: BAT, name: 'bat' } });
+  story.in(5, { Saved: { checksum: 1 } }).in(5, { Loaded: { back_to: story.next - 1 } }).in(9);
+  story.cave.coroutines = [coroutine(OWL, 'owl')];
+  const page = await openStories(t, story);
+  await showsTree(page, ['root', ' cave', '  owl']);
+  await shows(page, '#tree', /nest\.rs:3/);
+  await chooseFrame(page, 4);
+  await treeRow(page, 'bat').click();
+  await shows(page, '#details', /In frame 5, .*it was not in that save/);
+});
+
+test('a pause shows in the scopes beneath it, and odd names can be read', async (t) => {
+  const story = new Story().in(3, { ScopeOpened: { scope: [3, 2], parent: CAVE } });
+  story.in(3, { ScopeNamed: { scope: [3, 2], name: 'nook' } });
+  story.cave.settings.is_paused = true;
+  story.cave.coroutines = [coroutine(BAT, ''), coroutine(OWL, '\u202eowl')];
+  const page = await openStories(t, story);
+  await showsTree(page, ['root', ' cave: paused', '  nook: paused', '  coroutine 1', '  owl']);
+});

@@ -11,6 +11,10 @@ import { counted, quotedName, reasonText, scopeName, shortLine, shortType, untag
  */
 export function askerText(spans, { at, by }) {
   if (at && /meanwhile-inspector[^\\/]*[\\/]src[\\/]/.test(at)) return ' from the inspector';
+  if (at && /bevy_meanwhile[^\\/]*[\\/]src[\\/]/.test(at)) return ' by the Bevy plugin';
+  // Bevy's commands act through a nameless coroutine of the same line, which is over at once.
+  const agent = spans.findCoroutine(by);
+  if (agent && agent.name === null && agent.at === at && agent.from === agent.to) by = null;
   return (by ? ` by ${quotedName(spans, by)}` : '') + (at ? ` at ${shortLine(at)}` : '');
 }
 
@@ -44,6 +48,7 @@ export function endText(spans, { tag, it }) {
     case 'PartEnded': return 'The step that it was a branch of ended.';
     case 'Replaced': return `It was replaced in its slot by ${quotedName(spans, it.by)}.`;
     case 'OutOfGrace': return 'It was asked to stop, and its grace ran out.';
+    case 'NotSaved': return 'A save was loaded, and it was not in that save.';
     default: return tag;
   }
 }
@@ -88,6 +93,7 @@ function dropReasonText({ tag, it }) {
     case 'TooEarly': return `the time of the transition at ${shortLine(it.at)} had yet to come`;
     case 'AlreadyThere': return `the target of the transition at ${shortLine(it.at)} was active already`;
     case 'Overtaken': return `another transition came before the one at ${shortLine(it.at)}`;
+    case 'Lapsed': return 'it was held, and then its state was left, it was replaced or its condition failed';
     case 'Cycle': return 'the machine went round in a cycle';
     default: return tag;
   }

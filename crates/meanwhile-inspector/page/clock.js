@@ -27,6 +27,16 @@ export function lineage(spans, scope, frame) {
 }
 
 /**
+ * Is it paused, by itself or by one around it?
+ * @param {Spans} spans
+ * @param {Scope | undefined} scope
+ * @param {number} frame
+ */
+export function isPausedAt(spans, scope, frame) {
+  return lineage(spans, scope, frame).map((it) => settingsAt(it, frame)).some((it) => it.is_paused || it.pause_guards > 0);
+}
+
+/**
  * The seconds that pass on one of the scheduler's clocks between two frames.
  * @param {Spans} spans
  * @param {'now' | 'real'} clock

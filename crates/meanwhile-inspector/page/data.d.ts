@@ -16,7 +16,7 @@ export type Reason = Cases<
 
 export type Asker = { at: string | null; by: Id | null };
 export type EndCause = Cases<
-  Record<'Returned' | 'LostRace' | 'ParentEnded' | 'PartEnded' | 'OutOfGrace', null> &
+  Record<'Returned' | 'LostRace' | 'ParentEnded' | 'PartEnded' | 'OutOfGrace' | 'NotSaved', null> &
     Record<'Failed' | 'Panicked', { message: string }> & {
       Stopped: Asker;
       ScopeClosed: Asker & { scope: Id };
@@ -24,7 +24,7 @@ export type EndCause = Cases<
     }
 >;
 export type DropReason = Cases<
-  Record<'NoListener' | 'SignalClosed' | 'Unknown' | 'MachineEnded' | 'Cycle', null> &
+  Record<'NoListener' | 'SignalClosed' | 'Unknown' | 'MachineEnded' | 'Lapsed' | 'Cycle', null> &
     Record<'ConditionFailed' | 'TooEarly' | 'AlreadyThere' | 'Overtaken', { at: string }> & {
       NoTransition: { states: string };
     }

@@ -55,6 +55,8 @@ export function lanesIn(spans, range, search) {
   };
   const shown = [...spans.coroutines.values()].filter((it) => {
     const end = Math.max(it.to, it.marks.at(-1)?.to ?? -Infinity);
+    const isBlank = it.name === null && it.from === it.to && it.waits.length + it.marks.length === 0;
+    if (isBlank && it.cause?.tag === 'Returned') return false;
     return it.from <= range.to && end >= range.from && (!search || isFound(it));
   });
   const owners = [null, ...shown.filter((it) => it.chart !== null), ...shown.filter((it) => it.chart === null)];

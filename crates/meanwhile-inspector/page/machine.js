@@ -1,7 +1,7 @@
 // The panel that draws one machine, with its active states and its last transition lit.
 
 import { transitionText } from './causes.js';
-import { statesAt } from './clock.js';
+import { isPausedAt, statesAt } from './clock.js';
 import { byId, part, setText, shape, syncOptions } from './dom.js';
 import { Layout } from './layout.js';
 import { idKey, isOpenAt } from './spans.js';
@@ -76,9 +76,12 @@ export class MachinePanel {
     if (!machine || !chart) return setText(part('last-transition'), '');
 
     const { layout, boxes } = this.#drawn?.chart === chart ? this.#drawn : this.#drawChart(chart);
-    const active = statesAt(spans, machine, frame).map((it) => it.name);
+    const active = statesAt(spans, machine, frame);
     layout.boxes.forEach(({ state }, index) => {
-      boxes[index].classList.toggle('active', state !== null && active.includes(chart.states[state].name));
+      const visit = active.findLast((it) => state !== null && it.name === chart.states[state].name);
+      boxes[index].classList.toggle('active', Boolean(visit));
+      // A push pauses the state that it covers.
+      boxes[index].classList.toggle('still', Boolean(visit && isPausedAt(spans, spans.findScope(visit.scope), frame)));
     });
     const mark = machine.marks.findLast((it) => it.event.tag === 'Transition' && it.from <= frame);
     const last = mark?.event.tag === 'Transition' ? mark.event.it : null;

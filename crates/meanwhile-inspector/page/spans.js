@@ -134,7 +134,22 @@ export class Spans {
       scope.settings = settings;
       for (const seen of coroutines) this.#fillInCoroutine(seen, id, dump.frame);
     }
+    if (!this.#hasHadDump) this.#endUnsaved();
     this.#hasHadDump = true;
+  }
+
+  /** A load ends transient coroutines, and no record tells of it. They are the open ones that the dump lacks. */
+  #endUnsaved() {
+    const loads = this.marks.filter((it) => it.event.tag === 'Loaded');
+    for (const it of this.coroutines.values()) {
+      if (it.to < Infinity || it.dump) continue;
+      const lastSeen = Math.max(it.from, it.waits.at(-1)?.from ?? -Infinity);
+      const load = loads.find(({ from }) => from >= lastSeen);
+      if (!load) continue;
+      Object.assign(it, { to: load.from, cause: { tag: 'NotSaved', it: null } });
+      for (const wait of [...it.openWaits]) this.#closeWait(wait, load.from, 'CoroutineEnded');
+      for (const state of it.states) state.to = Math.min(state.to, load.from);
+    }
   }
 
   /**
@@ -144,7 +159,7 @@ export class Spans {
    */
   #fillInCoroutine(dump, scope, frame) {
     const owner = this.#coroutine(dump.handle);
-    Object.assign(owner, { dump, scope, name: dump.name, at: dump.started_at, branchOf: dump.branch_of });
+    Object.assign(owner, { dump, scope, name: dump.name, at: owner.at || dump.started_at, branchOf: dump.branch_of });
     const unmatched = [...owner.openWaits];
     for (const { at, reason, endless } of dump.waits) {
       const index = unmatched.findIndex((it) => it.at === at);
@@ -216,7 +231,7 @@ export class Spans {
    */
   #end({ coroutine, name, scope, started_at: at, branch_of: branchOf, cause }, frame) {
     const ended = this.#coroutine(coroutine);
-    Object.assign(ended, { to: frame, name, scope, at, branchOf, cause: untag(cause), lastTransition: null });
+    Object.assign(ended, { to: frame, name, scope, at: ended.at || at, branchOf, cause: untag(cause), lastTransition: null });
     // One that never started has no scope, and no past.
     if (scope[0] === 0) ended.from = frame;
     for (const wait of [...ended.openWaits]) this.#closeWait(wait, frame, 'CoroutineEnded');

@@ -1,6 +1,6 @@
 // The tree panel. Only the rows in sight have elements.
 
-import { settingsAt, statesAt, timeLeft } from './clock.js';
+import { isPausedAt, settingsAt, statesAt, timeLeft } from './clock.js';
 import { byId, element, part, setText, syncChildren } from './dom.js';
 import { foldKey, parentAt, rowsAt } from './rows.js';
 import { coroutineName, counted, reasonText, reasonTone, scopeName, shortLine, timeText } from './words.js';
@@ -37,7 +37,7 @@ function rowWords(spans, item, frame) {
     const settings = settingsAt(item, frame);
     const speed = settings.scale * settings.guards_scale;
     const notes = [
-      (settings.is_paused || settings.pause_guards > 0) && 'paused',
+      isPausedAt(spans, item, frame) && 'paused',
       speed !== 1 && `speed ${Number(speed.toPrecision(3))}`,
       settings.follows_real_time && 'real time',
     ];

@@ -56,7 +56,7 @@ export function shortType(type) {
  * @param {Coroutine} coroutine
  */
 export function coroutineName(spans, coroutine) {
-  return coroutine.name ?? spans.chartOf(coroutine)?.name ?? `coroutine ${coroutine.id[0]}`;
+  return unturned(coroutine.name || spans.chartOf(coroutine)?.name || `coroutine ${coroutine.id[0] % 2 ** 31}`);
 }
 
 /**
@@ -70,8 +70,13 @@ export function quotedName(spans, id) {
 
 /** @param {Scope} scope */
 export function scopeName(scope) {
-  if (!scope.settings.parent) return scope.name ?? 'root';
-  return scope.name ?? (scope.machineName ? `scope of ${scope.machineName}` : `scope ${scope.id[0]}`);
+  const stand = scope.machineName ? `scope of ${scope.machineName}` : `scope ${scope.id[0]}`;
+  return unturned(scope.name || (scope.settings.parent ? stand : 'root'));
+}
+
+/** @param {string} name It loses the marks that would turn the words after it from right to left. */
+function unturned(name) {
+  return name.replace(/[\u202a-\u202e\u2066-\u2069]/g, '');
 }
 
 /** @type {Record<string, string>} */

@@ -277,6 +277,8 @@ pub enum Event {
         checksum: u32,
     },
     /// A save has been loaded. The history has gone back with it, so that it tells of one course of events.
+    ///
+    /// Transient coroutines that were running at the save have no record of their end.
     #[non_exhaustive]
     Loaded {
         /// The serial of that save's own record, after which all have been dropped. With `None` there was no such record, and the history has begun afresh.
@@ -469,6 +471,8 @@ pub enum DropReason {
         #[cfg_attr(feature = "serde", serde(serialize_with = "crate::inspect::serialize::line"))]
         at: &'static Location<'static>,
     },
+    /// It was held, and then the state was left in another way, a later event took its place, or its condition had ceased to hold.
+    Lapsed,
     /// The machine went round in a cycle, and dropped all that was queued.
     Cycle,
 }

@@ -3,7 +3,7 @@
 use std::future::pending;
 
 use meanwhile::inspect::{DropReason, EndCause, Event, Impulse};
-use meanwhile::machine::Blueprint;
+use meanwhile::machine::{Blueprint, Machine};
 
 use crate::support::{Host, World};
 
@@ -229,5 +229,33 @@ fn a_load_takes_the_history_back_with_it() {
     assert_eq!(
         trace(&host),
         "0 started, 0 waits Sleep, 1 saved, 1 loaded, 3 Sleep Finished, 3 ended Returned"
+    );
+}
+
+#[test]
+fn a_held_event_is_taken_or_else_dropped() {
+    let after_holding = |go_on: fn(&Machine<&'static str, World>)| {
+        let mut host = recording();
+        let blueprint = Blueprint::<&str, World>::build("fighter", |b| {
+            b.state("swing", ()).holds();
+            b.state("dodge", ());
+            b.state("dead", ());
+            b.default("swing");
+            b.from("swing").to("dodge").on("roll");
+            b.from("swing").to("dead").on("hit").forced();
+        });
+        let fighter = host.scheduler.start_machine(&mut host.world, &blueprint.unwrap(), ());
+        fighter.send("roll");
+        host.frames(1);
+        go_on(&fighter);
+        host.frames(2);
+        trace(&host)
+            .strip_prefix("0 started, 0 transition, 0 in swing, 0 sent, 1 held, ")
+            .map(String::from)
+    };
+    assert_eq!(after_holding(|it| it.ready()).unwrap(), "2 transition, 2 left swing, 2 in dodge");
+    assert_eq!(
+        after_holding(|it| _ = it.send("hit")).unwrap(),
+        "1 sent, 2 transition, 2 left swing, 2 in dead, 2 dropped roll Lapsed"
     );
 }

@@ -48,6 +48,8 @@ pub(crate) struct Events {
     raised: VecDeque<Sent>,
     /// Those that were recorded, and that nothing has taken, until the history has been told why.
     pub(crate) dropped: Vec<Sent>,
+    /// Those that the history has as held, until it has been told what became of them.
+    pub(crate) held: Vec<Sent>,
 }
 
 impl Events {
@@ -57,6 +59,7 @@ impl Events {
         by_kind: Vec::new(),
         raised: VecDeque::new(),
         dropped: Vec::new(),
+        held: Vec::new(),
     };
 
     pub(crate) fn make_queues(&mut self, kinds: usize) {

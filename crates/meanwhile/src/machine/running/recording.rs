@@ -12,7 +12,7 @@ use crate::inspect::{DropReason, Event, Impulse};
 use crate::machine::definition::agenda::{Agenda, Way};
 use crate::machine::definition::{Index, ROOT};
 use crate::machine::state::name_of;
-use crate::machine::value::Value;
+
 use crate::panic::catch;
 use crate::runtime::Runtime;
 use crate::{Handle, Scope};
@@ -35,6 +35,12 @@ impl Sending {
 /// Recording must not change what a game does, so a `Debug` that panics ends nothing.
 fn text_of(text: impl FnOnce() -> String) -> Box<str> {
     catch(text).unwrap_or_else(|message| format!("(`Debug` panicked: {message})")).into()
+}
+
+impl Sent {
+    fn words(&self) -> (Box<str>, Site) {
+        (text_of(|| self.value.text()), self.at.expect("it was recorded"))
+    }
 }
 
 impl<K, W, S> Machine<K, W, S> {
@@ -78,6 +84,11 @@ impl<K, W, S> Machine<K, W, S> {
 
     #[cold]
     fn transition(&self, machine: Handle, chosen: &Move<'_>) -> Event {
+        if let (Some(taken), Some(backlog)) =
+            (chosen.event, self.progress_mut().backlog.if_used_mut())
+        {
+            backlog.events.held.retain(|it| !it.value.is(taken));
+        }
         let (graph, plan) = (self.graph(), chosen.plan);
         let from = self.progress().innermost_in(graph, graph.region(plan.within));
         let (at, impulse) = match (chosen.edge, chosen.asked_at) {
@@ -107,7 +118,11 @@ impl<K, W, S> Machine<K, W, S> {
     #[inline(always)]
     pub(super) fn record_dropped(&self, why: impl Fn(&Sent) -> Option<DropReason>) {
         if self.link.is_some()
-            && self.progress().backlog.if_used().is_some_and(|it| !it.events.dropped.is_empty())
+            && self
+                .progress()
+                .backlog
+                .if_used()
+                .is_some_and(|it| it.events.dropped.len() + it.events.held.len() > 0)
         {
             self.record_each_dropped(&why);
         }
@@ -116,16 +131,36 @@ impl<K, W, S> Machine<K, W, S> {
     #[cold]
     fn record_each_dropped(&self, why: &dyn Fn(&Sent) -> Option<DropReason>) {
         let mut dropped = std::mem::take(&mut self.progress_mut().backlog.events.dropped);
+        let held = std::mem::take(&mut self.progress_mut().backlog.events.held);
         let Some((runtime, machine)) = self.if_recording() else { return };
-        dropped.sort_by_key(|it| it.serial);
-        for sent in dropped {
-            let (event, sent_at) =
-                (text_of(|| sent.value.text()), sent.at.expect("it was recorded"));
-            runtime.record(match why(&sent) {
-                Some(reason) => Event::Dropped { machine: Some(machine), event, sent_at, reason },
-                None => Event::Held { machine, event, sent_at },
+        let (mut held, lapsed): (Vec<_>, Vec<_>) =
+            held.into_iter().partition(|it| self.is_delayed(it) && !self.has_ended());
+        for sent in lapsed {
+            let (event, sent_at) = sent.words();
+            runtime.record(Event::Dropped {
+                machine: Some(machine),
+                event,
+                sent_at,
+                reason: DropReason::Lapsed,
             });
         }
+        dropped.sort_by_key(|it| it.serial);
+        for sent in dropped {
+            let (event, sent_at) = sent.words();
+            runtime.record(match why(&sent) {
+                Some(reason) => Event::Dropped { machine: Some(machine), event, sent_at, reason },
+                None => {
+                    held.retain(|it| !it.value.is(&sent.value));
+                    held.push(sent);
+                    Event::Held { machine, event, sent_at }
+                }
+            });
+        }
+        self.progress_mut().backlog.events.held = held;
+    }
+
+    fn is_delayed(&self, sent: &Sent) -> bool {
+        self.progress().backlog.delayed.iter().any(|it| it.event.is(&sent.value))
     }
 
     /// `agenda` is that of the states that were offered it. `None` if it waits for a state that holds.
@@ -135,7 +170,7 @@ impl<K, W, S> Machine<K, W, S> {
         sent: &Sent,
     ) -> Option<DropReason> {
         let (graph, progress) = (self.graph(), self.progress());
-        if progress.backlog.delayed.iter().any(|it| Value::is(&it.event, &sent.value)) {
+        if self.is_delayed(sent) {
             return None;
         }
         let waits_for_it = |way: &&Way<K, W, S>| {
