@@ -20,15 +20,21 @@ const FRAMES_FOR_EACH_POLL: u32 = 6;
 const POLLS_IN_A_ROUND: u32 = 43;
 /// Enough for a request to reach the game's queue.
 const QUEUE_TIME: Duration = Duration::from_millis(1);
+/// From one poll to the next. A cache cools meanwhile, so a page is measured against a game that waits as long.
+const POLL_TIME: Duration = Duration::from_millis(8);
 /// After this, a request is taken to have missed the frames that were run for it.
 const ANSWER_TIME: Duration = Duration::from_millis(500);
 
 pub fn run(table: &mut Table) {
-    let mut recorded = Scheduler::new();
-    recorded.set_recording(MEMORY);
+    let recorded = || {
+        let mut scheduler = Scheduler::new();
+        scheduler.set_recording(MEMORY);
+        scheduler
+    };
     let mut players = [
-        Player::new(Scheduler::new(), None),
-        Player::new(recorded, None),
+        Player::new(Scheduler::new(), Duration::ZERO, None),
+        Player::new(recorded(), Duration::ZERO, None),
+        Player::new(recorded(), POLL_TIME, None),
         Player::polled(None),
         // The page asks for a dump of this size every two seconds.
         Player::polled(Some(20)),
@@ -39,8 +45,8 @@ pub fn run(table: &mut Table) {
 
     for (name, ours, (other, theirs), target) in [
         ("recorded", 1, ("not recorded", 0), Target::Ratio(1.25)),
-        ("polled with no dumps", 2, ("only recorded", 1), Target::None),
-        ("a page open, with its dumps", 3, ("only recorded", 1), Target::Ratio(1.1)),
+        ("polled with no dumps", 3, ("only recorded", 2), Target::None),
+        ("a page open, with its dumps", 4, ("only recorded", 2), Target::Ratio(1.1)),
     ] {
         let name = format!("Inspector: a boss, {name}");
         table.compare(&name, "ns", times[ours], (other, times[theirs]), target);
@@ -51,14 +57,16 @@ struct Player {
     world: World,
     frame: Frame,
     now: u32,
+    pace: Duration,
     page: Option<Page>,
 }
 
 impl Player {
     /// Has played a round, as in the first the actors are all in step.
-    fn new(scheduler: Scheduler<World>, page: Option<Page>) -> Self {
+    fn new(scheduler: Scheduler<World>, pace: Duration, page: Option<Page>) -> Self {
         let mut world = world(ACTORS);
-        let mut player = Self { frame: bosses_on(scheduler, &mut world), world, now: 0, page };
+        let mut player =
+            Self { frame: bosses_on(scheduler, &mut world), world, now: 0, pace, page };
         player.round();
         player
     }
@@ -68,13 +76,14 @@ impl Player {
         let inspector = Options::new().memory(MEMORY).try_serve(&scheduler.remote()).unwrap();
         let address = inspector.address().unwrap().trim_start_matches("http://").to_owned();
         let page = Page { address, polls_for_each_dump, polls: 0, since: 0, poll: None };
-        Self::new(scheduler, Some(page))
+        Self::new(scheduler, POLL_TIME, Some(page))
     }
 
     /// Gives the time of a frame, for each actor. Waiting for the page is left out, as a game does none.
     fn round(&mut self) -> f64 {
         let mut sum = 0.0;
         for _ in 0..POLLS_IN_A_ROUND {
+            let began = Instant::now();
             self.page.iter_mut().for_each(Page::ask);
             sum += time_each(|| {
                 for _ in 0..FRAMES_FOR_EACH_POLL {
@@ -85,6 +94,7 @@ impl Player {
                 u64::from(FRAMES_FOR_EACH_POLL) * ACTORS as u64
             });
             self.page.iter_mut().for_each(Page::await_answer);
+            spin(self.pace.saturating_sub(began.elapsed()), || false);
         }
         sum / f64::from(POLLS_IN_A_ROUND)
     }
